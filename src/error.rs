@@ -60,7 +60,7 @@ impl Error {
     }
 }
 
-/// The limit that stopped some work.
+/// Why some work stopped before its end. Mostly that is a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum Reason {
@@ -79,10 +79,17 @@ pub enum Reason {
     /// A request to cancel.
     #[error("cancelled")]
     Cancelled,
+    /// An incomplete engine has nothing left to try, though there may be a solution.
+    #[error("the engine gave up")]
+    GaveUp,
+    /// Whoever runs the search asked for a [pause](crate::search::Driver). An engine passes it on
+    /// like any other reason; no [`Answer`](crate::catalog::Answer) has it.
+    #[error("paused")]
+    Paused,
 }
 
 impl Reason {
-    /// The name in records: `time`, `nodes`, `memory`, `depth` or `cancelled`.
+    /// The name in records: `time`, `nodes`, `memory`, `depth`, `cancelled` or `gave-up`.
     pub fn name(&self) -> &str {
         match self {
             Self::Time => "time",
@@ -90,6 +97,8 @@ impl Reason {
             Self::Memory => "memory",
             Self::Depth => "depth",
             Self::Cancelled => "cancelled",
+            Self::GaveUp => "gave-up",
+            Self::Paused => "paused",
         }
     }
 }

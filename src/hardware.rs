@@ -50,3 +50,14 @@ pub(crate) fn return_freed_memory() {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
     }
 }
+
+/// Makes all threads allocate from one heap. The GNU allocator maps 64 MiB for each further one,
+/// which counts against `ulimit -v` whether it is used or not.
+#[cfg(feature = "cli")]
+pub(crate) fn share_one_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: as for `return_freed_memory`.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}

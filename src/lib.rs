@@ -93,8 +93,11 @@ pub mod notation;
 pub mod prune;
 pub mod puzzle;
 pub mod puzzles;
+mod schedule;
 pub mod search;
 pub mod setup;
+pub mod store;
+mod table;
 mod threads;
 
 pub use engine::Engine;

@@ -1,35 +1,65 @@
-//! Running one job on several threads.
+//! Threads for building, and small helpers for sharing.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Result;
 
-/// What `work` gives on each of up to `threads` threads, this one included. Fewer run if the system
-/// has no more, so they must share out the job as they go.
-pub(crate) fn on_threads<T: Send>(
+/// The threads of one build, the caller's among them. They start when they are first needed.
+///
+/// Each build has its own, as in a shared pool a small one would queue behind a large one.
+pub(crate) struct Pool {
     threads: usize,
-    work: impl Fn() -> Result<T> + Sync,
-) -> Result<Vec<T>> {
-    let results = Mutex::new(Vec::new());
-    run(threads, &|| {
-        let result = work();
-        results.lock().unwrap_or_else(PoisonError::into_inner).push(result);
-    });
-    results.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().collect()
+    /// `None` if the system has no more threads.
+    helpers: OnceLock<Option<ThreadPool>>,
 }
 
-/// Not generic, as starting a thread takes much code.
-fn run(threads: usize, work: &(dyn Fn() + Sync)) {
-    thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-        let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
-        work();
-        helpers.into_iter().for_each(join);
-    });
+impl Pool {
+    pub(crate) fn new(threads: usize) -> Self {
+        Self { threads: threads.max(1), helpers: OnceLock::new() }
+    }
+
+    /// What `work` gives on each of up to `most` threads. They must share out the job as they go.
+    pub(crate) fn run<T: Send>(
+        &self,
+        most: usize,
+        work: impl Fn() -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let results = Mutex::new(Vec::new());
+        self.run_erased(most.min(self.threads), &|| {
+            let result = work();
+            lock(&results).push(result);
+        });
+        results.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().collect()
+    }
+
+    fn run_erased(&self, threads: usize, work: &(dyn Fn() + Sync)) {
+        let start = || ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
+        let Some(Some(helpers)) = (threads > 1).then(|| self.helpers.get_or_init(start)) else {
+            return work();
+        };
+        helpers.in_place_scope(|scope| {
+            (1..threads).for_each(|_| scope.spawn(|_| work()));
+            work();
+        });
+    }
 }
 
 /// The thread's result. Its panic goes on in this thread, with the same message.
 pub(crate) fn join<T>(thread: thread::ScopedJoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Locks `mutex`, even after a panic: that is reported by the thread that had it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// `value` if something else holds it too. Otherwise it is freed.
+pub(crate) fn keep_if_shared<T: ?Sized>(value: Arc<T>) -> Option<Arc<T>> {
+    let weak = Arc::downgrade(&value);
+    drop(value);
+    weak.upgrade()
 }

@@ -3,28 +3,22 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
-use crate::notation::Notation;
-use crate::search::{Report, Solution, Statistics};
+use super::any_puzzle::AnyPuzzle;
+use crate::schedule::{Erased, Found};
+use crate::search::{Solution, Statistics};
 use crate::{Cost, Outcome, Result};
 
 /// How an [`Instance`](super::Instance) was solved, and what came of it.
 pub struct Answer<'a> {
+    pub(super) puzzle: &'a dyn AnyPuzzle,
+    pub(super) start: &'a Erased,
     /// The engine, heuristic and pruning.
-    names: [&'a str; 3],
-    setup_time: Duration,
-    report: Report<()>,
-    solved: Box<dyn AnySolved + 'a>,
+    pub(super) names: [&'a str; 3],
+    pub(super) setup_time: Duration,
+    pub(super) found: Found,
 }
 
 impl<'a> Answer<'a> {
-    pub(super) fn new<P: Notation>(
-        names: [&'a str; 3],
-        setup_time: Duration,
-        solved: Solved<'a, P>,
-    ) -> Self {
-        Self { names, setup_time, report: solved.report.without_moves(), solved: Box::new(solved) }
-    }
-
     /// The engine that gave this answer; never `auto`.
     pub fn engine(&self) -> &'a str {
         self.names[0]
@@ -42,22 +36,27 @@ impl<'a> Answer<'a> {
 
     /// How the search ended. For the moves, see [`moves`](Self::moves).
     pub fn outcome(&self) -> &Outcome<()> {
-        self.report.outcome()
+        self.found.report.outcome()
     }
 
     /// The cost of the solution, if there is one.
     pub fn cost(&self) -> Option<Cost> {
-        self.report.solution().map(Solution::cost)
+        self.found.report.solution().map(Solution::cost)
     }
 
     /// The moves in the puzzle's notation; none unless solved.
     pub fn moves(&self) -> Vec<String> {
-        self.solved.moves()
+        self.cost().map(|_| self.best_moves()).unwrap_or_default()
+    }
+
+    /// The moves of the [best](Outcome::best) solution, which a stopped search may have too.
+    pub fn best_moves(&self) -> Vec<String> {
+        self.puzzle.move_names(&self.found.moves)
     }
 
     /// The work of the search.
     pub fn statistics(&self) -> &Statistics {
-        self.report.statistics()
+        self.found.report.statistics()
     }
 
     /// The time that this instance waited for tables and pruners.
@@ -67,66 +66,9 @@ impl<'a> Answer<'a> {
 
     /// Appends the text that `deepen solve` prints, with its final newline.
     pub fn write_text(&self, out: &mut String) {
-        self.solved.write_text(out);
-    }
-
-    /// A picture of the start, and then of the state after each move.
-    pub fn drawings(&self) -> Vec<String> {
-        self.solved.drawings()
-    }
-
-    /// The puzzle's [advice](Notation::unsolvable_hint), if the instance is unsolvable.
-    pub fn unsolvable_hint(&self) -> Option<String> {
-        self.solved.unsolvable_hint()
-    }
-
-    /// Replays the solution, if there is one.
-    ///
-    /// # Errors
-    /// As for [`Solution::verify`].
-    pub fn verify(&self) -> Result<()> {
-        self.solved.verify()
-    }
-}
-
-impl fmt::Debug for Answer<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("Answer").field("strategy", &self.names))
-            .field("report", &self.report)
-            .field("moves", &self.moves())
-            .finish_non_exhaustive()
-    }
-}
-
-trait AnySolved: Send + Sync {
-    fn moves(&self) -> Vec<String>;
-    fn write_text(&self, out: &mut String);
-    fn drawings(&self) -> Vec<String>;
-    fn unsolvable_hint(&self) -> Option<String>;
-    fn verify(&self) -> Result<()>;
-}
-
-pub(super) struct Solved<'a, P: Notation> {
-    pub(super) puzzle: &'a P,
-    pub(super) start: &'a P::State,
-    pub(super) report: Report<P::Move>,
-}
-
-impl<P: Notation> Solved<'_, P> {
-    fn path(&self) -> &[P::Move] {
-        self.report.solution().map_or(&[], Solution::moves)
-    }
-}
-
-impl<P: Notation> AnySolved for Solved<'_, P> {
-    fn moves(&self) -> Vec<String> {
-        self.path().iter().map(|&mv| self.puzzle.write_move(mv)).collect()
-    }
-
-    fn write_text(&self, out: &mut String) {
-        match self.report.outcome() {
+        match self.outcome() {
             Outcome::Solved(solution) => {
-                self.puzzle.write_solution(self.start, solution.moves(), solution.cost(), out);
+                self.puzzle.write_solution(self.start, &self.found.moves, solution.cost(), out);
                 if let Some(factor) = solution.suboptimality() {
                     out.truncate(out.strip_suffix('\n').unwrap_or(out).len());
                     let _ = if factor.is_finite() {
@@ -137,28 +79,45 @@ impl<P: Notation> AnySolved for Solved<'_, P> {
                 }
             }
             Outcome::Unsolvable => out.push_str("unsolvable\n"),
-            Outcome::Stopped { reason, lower_bound } => {
-                let _ = writeln!(out, "stopped: {reason}; the cost is at least {lower_bound}");
+            Outcome::Stopped { reason, lower_bound, best } => {
+                let _ = write!(out, "stopped: {reason}; the cost is at least {lower_bound}");
+                if let Some(best) = best {
+                    let (cost, moves) = (best.cost(), self.best_moves().join(" "));
+                    let _ = write!(out, "; the best so far is {cost}: {moves}");
+                }
+                out.push('\n');
             }
         }
     }
 
-    fn drawings(&self) -> Vec<String> {
-        let mut state = self.start.clone();
-        let mut drawings = vec![self.puzzle.draw(&state)];
-        for &mv in self.path() {
-            state = self.puzzle.apply(&state, mv);
-            drawings.push(self.puzzle.draw(&state));
-        }
-        drawings
+    /// A picture of the start, and then of the state after each move.
+    pub fn drawings(&self) -> Vec<String> {
+        let none = Erased::new(());
+        self.puzzle
+            .drawings(self.start, if self.cost().is_some() { &self.found.moves } else { &none })
     }
 
-    fn unsolvable_hint(&self) -> Option<String> {
-        let is_unsolvable = matches!(self.report.outcome(), Outcome::Unsolvable);
-        is_unsolvable.then(|| self.puzzle.unsolvable_hint(self.start))?
+    /// The puzzle's [advice](Notation::unsolvable_hint), if the instance is unsolvable.
+    pub fn unsolvable_hint(&self) -> Option<String> {
+        matches!(self.outcome(), Outcome::Unsolvable).then(|| self.puzzle.hint(self.start))?
     }
 
-    fn verify(&self) -> Result<()> {
-        self.report.solution().map_or(Ok(()), |solution| solution.verify(self.puzzle, self.start))
+    /// Replays the [best](Outcome::best) solution, if there is one.
+    ///
+    /// # Errors
+    /// As for [`Solution::verify`].
+    pub fn verify(&self) -> Result<()> {
+        let replay =
+            |best: &Solution<()>| self.puzzle.verify(self.start, &self.found.moves, best.cost());
+        self.outcome().best().map_or(Ok(()), replay)
+    }
+}
+
+impl fmt::Debug for Answer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Answer").field("strategy", &self.names))
+            .field("report", &self.found.report)
+            .field("moves", &self.moves())
+            .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,11 @@
 //! The entries of the built-in puzzles. Extend one to try a heuristic or engine of your own.
 
-use super::{Entry, Kit, Strategy};
+use std::time::Duration;
+
+use super::entry::Entry;
+use super::kit::Kit;
+use super::menu::unknown;
+use super::strategy::Strategy;
 use crate::heuristic::BuiltinHeuristic;
 use crate::notation::Options;
 use crate::puzzles::hanoi::Hanoi;
@@ -14,13 +19,9 @@ use crate::{Error, Result};
 ///
 /// Exploring it counts the placements of one symbol.
 pub fn rotation() -> Entry<Rotation, impl Kit<Rotation>> {
-    let make = |options: &Options| {
-        refuse("rotation", "--size", options.size())?;
-        refuse("rotation", "--goal", options.goal())?;
-        Ok(Rotation::new())
-    };
-    Entry::bare("rotation", make)
+    Entry::bare("rotation", |_| Ok(Rotation::new()))
         .about("The Rotation Game: eight equal symbols in the centre of a #")
+        .without_options()
         .heuristic("centre", |_, _| Ok(BuiltinHeuristic))
         .alias("center", "centre")
         .heuristic("pdb-small", Rotation::partial_database)
@@ -30,12 +31,15 @@ pub fn rotation() -> Entry<Rotation, impl Kit<Rotation>> {
         .random()
         .composable()
         .prefer(|_| Strategy::new().with_engine("ida").with_pruning("builtin"))
+        .node_time(|_| Duration::from_nanos(8))
 }
 
 /// Sliding tiles, 4×4 by default, with the heuristics `manhattan`, `linear-conflict` and `pdb`.
 pub fn tiles() -> Entry<Tiles, impl Kit<Tiles>> {
     Entry::bare("tiles", tiles_from)
         .about("sliding tiles: the 8-, 15- and 24-puzzle and other rectangles")
+        .option("size", "SIZE", "rows and columns, as 3x4")
+        .option("goal", "GOAL", "blank-first or blank-last")
         .heuristic("manhattan", |puzzle, _| Ok(Manhattan::new(puzzle)))
         .heuristic("linear-conflict", |puzzle, _| Ok(LinearConflict::new(puzzle)))
         .heuristic("pdb", Tiles::pattern_database)
@@ -49,7 +53,7 @@ fn tiles_from(options: &Options) -> Result<Tiles> {
     let goal = match options.goal() {
         None | Some("blank-first") => Goal::BlankFirst,
         Some("blank-last") => Goal::BlankLast,
-        Some(other) => return Err(super::unknown("goal", other, ["blank-first", "blank-last"])),
+        Some(other) => return Err(unknown("goal", other, ["blank-first", "blank-last"])),
     };
     let size = options.size().unwrap_or("4x4");
     let sides = size.split_once(['x', 'X', '×']);
@@ -62,12 +66,9 @@ fn tiles_from(options: &Options) -> Result<Tiles> {
 
 /// Pancake sorting, 10 pancakes by default, with the heuristics `pdb` and `gap`.
 pub fn pancake() -> Entry<Pancake, impl Kit<Pancake>> {
-    let make = |options: &Options| {
-        refuse("pancake", "--goal", options.goal())?;
-        Pancake::new(options.parse_size()?.unwrap_or(10))
-    };
-    Entry::bare("pancake", make)
+    Entry::bare("pancake", |options: &Options| Pancake::new(options.parse_size()?.unwrap_or(10)))
         .about("pancake sorting: order a stack by flipping its top")
+        .option("size", "SIZE", "the number of pancakes")
         .heuristic("pdb", Pancake::pattern_database)
         .heuristic("gap", |_, _| Ok(Gap))
         .explored_as(Largest::all)
@@ -79,10 +80,6 @@ pub fn pancake() -> Entry<Pancake, impl Kit<Pancake>> {
 
 /// Four-peg Hanoi, 8 discs by default, with tables of up to 10 discs (`pdb-small`) or 14 (`pdb`).
 pub fn hanoi() -> Entry<Hanoi, impl Kit<Hanoi>> {
-    let make = |options: &Options| {
-        refuse("hanoi", "--goal", options.goal())?;
-        Hanoi::new(options.parse_size()?.unwrap_or(8))
-    };
     let tables_of = |most_discs: u32| {
         move |puzzle: &Hanoi, setup: &Setup| {
             // Half of the memory is left for the search.
@@ -90,16 +87,13 @@ pub fn hanoi() -> Entry<Hanoi, impl Kit<Hanoi>> {
             puzzle.pattern_database(most_discs.min(fitting) as usize, setup)
         }
     };
-    Entry::bare("hanoi", make)
+    Entry::bare("hanoi", |options: &Options| Hanoi::new(options.parse_size()?.unwrap_or(8)))
         .about("the Tower of Hanoi with four pegs")
+        .option("size", "SIZE", "the number of discs")
         .heuristic("pdb-small", tables_of(10))
         .heuristic("pdb", tables_of(14))
         .explored_as(|&puzzle| Some(puzzle))
         .reversible()
         .random()
         .composable()
-}
-
-fn refuse(puzzle: &str, option: &str, value: Option<&str>) -> Result<()> {
-    value.map_or(Ok(()), |_| Err(Error::Invalid(format!("{puzzle} takes no {option}"))))
 }

@@ -1,21 +1,26 @@
 //! Telling the catalog of a puzzle and all it can do.
 
-use std::fmt;
+use std::fmt::{self, Display};
 use std::marker::PhantomData;
+use std::str::FromStr;
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::engines::{BIDIRECTIONAL, STANDARD, Standard, WithBidirectional, WithEngine};
-use super::heuristics::{FromFn, OnlyZero, WithHeuristic};
-use super::kit::{Kit, Playable};
-use super::{Solver, Strategy};
+use super::any_puzzle::{AnyPuzzle, Declaration, Playable, Typed};
+use super::definition::{AnyValue, Builder, Definition, LEARNED};
+use super::engines::{self, AnyEngine};
+use super::kit::{self, Bare, Kit, WithEngine, WithHeuristic, WithPruner};
+use super::menu::Name;
+use super::solver::Solver;
+use super::strategy::Strategy;
 use crate::check::Checker;
-use crate::explore::{Exploration, Layer};
 use crate::heuristic::{Abstraction, BuiltinHeuristic};
 use crate::notation::Options;
-use crate::prune::{BuiltinPruner, LearnedPruner};
-use crate::puzzle::{Composable, Random, Reversible, Rng, walk_from_goal};
+use crate::prune::LearnedPruner;
+use crate::puzzle::{Composable, Random, Reversible, walk_from_goal};
+use crate::schedule::Erased;
 use crate::setup::Setup;
-use crate::{Cost, Engine, Heuristic, Puzzle, Result};
+use crate::{Cost, Engine, Heuristic, Pruner, Puzzle, Result};
 
 /// A puzzle as the catalog knows it: its name, its heuristics and its capabilities.
 ///
@@ -35,36 +40,8 @@ use crate::{Cost, Engine, Heuristic, Puzzle, Result};
 /// ```
 #[must_use]
 pub struct Entry<P: Puzzle, K = ()> {
-    pub(super) facts: Facts<P>,
-    pub(super) kit: K,
-}
-
-type Make<P> = dyn Fn(&Options) -> Result<P> + Send + Sync;
-type Prefer<P> = dyn Fn(&P) -> Strategy + Send + Sync;
-type Walk<P> = fn(&P, u64, &mut Rng) -> Option<<P as Puzzle>::State>;
-type Declare<P> = for<'a> fn(Checker<'a, P>) -> Checker<'a, P>;
-pub(super) type Visit<'a> = &'a mut dyn FnMut(Layer) -> Result<()>;
-/// `None` if it cannot serve this puzzle.
-type Explore<P> = dyn Fn(&P, Exploration, Visit) -> Option<Result<()>> + Send + Sync;
-
-/// The part of an entry whose type does not change as it grows.
-pub(super) struct Facts<P: Puzzle> {
-    pub(super) name: String,
-    pub(super) about: String,
-    pub(super) make: Box<Make<P>>,
-    pub(super) prefer: Box<Prefer<P>>,
-    pub(super) heuristics: Vec<String>,
-    /// Other spellings of heuristics, each with the name it stands for.
-    pub(super) aliases: Vec<(String, String)>,
-    /// The heuristics that a comparison runs only when they are named.
-    pub(super) costly: Vec<String>,
-    pub(super) added_engines: Vec<String>,
-    pub(super) random: Option<fn(&P, &mut Rng) -> P::State>,
-    pub(super) walk: Option<Walk<P>>,
-    /// The ways to count states by distance, the best first.
-    pub(super) explorers: Vec<Box<Explore<P>>>,
-    /// Each tells a check of one capability.
-    pub(super) capabilities: Vec<Declare<P>>,
+    definition: Box<Definition>,
+    types: PhantomData<fn() -> (P, K)>,
 }
 
 impl<P: Playable> Entry<P> {
@@ -84,21 +61,10 @@ impl<P: Playable> Entry<P> {
     where
         M: Fn(&Options) -> Result<P> + Send + Sync + 'static,
     {
-        let facts = Facts {
-            name: name.to_owned(),
-            about: String::new(),
-            make: Box::new(make),
-            prefer: Box::new(|_| Strategy::new()),
-            heuristics: vec!["zero".to_owned()],
-            aliases: Vec::new(),
-            costly: Vec::new(),
-            added_engines: Vec::new(),
-            random: None,
-            walk: None,
-            explorers: Vec::new(),
-            capabilities: Vec::new(),
-        };
-        Entry { facts, kit: (OnlyZero, Standard, PhantomData::<BuiltinPruner>) }
+        let make =
+            move |options: &Options| Ok(Box::new(Typed(make(options)?)) as Box<dyn AnyPuzzle>);
+        let definition = Box::new(Definition::new(name, Box::new(make), engines::standard::<P>));
+        Entry::<P, Bare> { definition, types: PhantomData }
     }
 }
 
@@ -106,7 +72,36 @@ impl<P: Playable> Entry<P> {
 impl<P: Playable, K: Kit<P>> Entry<P, K> {
     /// A line that describes the puzzle in listings.
     pub fn about(mut self, about: impl Into<String>) -> Self {
-        self.facts.about = about.into();
+        self.definition.listing.about = about.into();
+        self
+    }
+
+    /// Declares an option, which becomes the flag `--NAME VALUE_NAME` of every command that takes a
+    /// puzzle. `make` finds its value in [`Options`].
+    ///
+    /// A puzzle refuses the options that it does not declare. One that declares none is given
+    /// `size` and `goal` as they come.
+    ///
+    /// ```
+    /// use deepen::catalog::Entry;
+    /// use deepen::notation::Options;
+    /// use deepen::puzzles::pancake::Pancake;
+    ///
+    /// let entry = || {
+    ///     Entry::new("flapjacks", |options| Pancake::new(options.parse("height")?.unwrap_or(8)))
+    ///         .option("height", "N", "the number of flapjacks")
+    /// };
+    /// assert!(entry().open(&Options::new().with("height", "5")).is_ok());
+    /// assert!(entry().open(&Options::new().with_size("5")).is_err());
+    /// ```
+    pub fn option(mut self, name: &str, value_name: &str, help: &str) -> Self {
+        self.definition.listing.declare_option(name, value_name, help);
+        self
+    }
+
+    /// Declares that the puzzle has no options, not even `size` and `goal`.
+    pub fn without_options(mut self) -> Self {
+        self.definition.listing.options = Some(Vec::new());
         self
     }
 
@@ -114,14 +109,22 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
     ///
     /// Add them from the weakest to the strongest: `auto` uses the last one that is
     /// [worth its set-up](Setup::afford) so far.
-    pub fn heuristic<H, F>(self, name: &str, build: F) -> Entry<P, impl Kit<P> + use<P, K, H, F>>
+    pub fn heuristic<H, F>(
+        mut self,
+        name: &str,
+        build: F,
+    ) -> Entry<P, impl Kit<P> + use<P, K, H, F>>
     where
         H: Heuristic<P> + 'static,
         F: Fn(&P, &Setup) -> Result<H> + Send + Sync + 'static,
     {
-        let (mut facts, (earlier, engines)) = (self.facts, self.kit.split());
-        facts.heuristics.push(name.to_owned());
-        Entry { facts, kit: (WithHeuristic { earlier, build }, engines, PhantomData::<K::Learner>) }
+        let (build, checked) = (Arc::new(build), name.to_owned());
+        self.definition.add_heuristic(name, builder(Arc::clone(&build)));
+        self.declare(move |checker| {
+            let build = Arc::clone(&build);
+            checker.heuristic(&checked, move |puzzle, setup| build(puzzle, setup))
+        });
+        self.with_kit::<WithHeuristic<P, K, H>>()
     }
 
     /// Adds a heuristic that needs no set-up: a function of the puzzle and a state.
@@ -130,7 +133,8 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
     /// use deepen::Puzzle;
     ///
     /// let entry = deepen::catalog::builtin::hanoi()
-    ///     .heuristic_fn("unsolved", |puzzle, position| (!puzzle.is_goal(position)).into());
+    ///     .heuristic_fn("unsolved", |puzzle, position| (!puzzle.is_goal(position)).into())
+    ///     .baseline("unsolved");
     /// ```
     pub fn heuristic_fn<F>(self, name: &str, estimate: F) -> Entry<P, impl Kit<P> + use<P, K, F>>
     where
@@ -139,27 +143,110 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
         self.heuristic(name, move |_, _| Ok(FromFn(estimate.clone())))
     }
 
+    /// Adds a heuristic for each value of a parameter. With the `pattern` `capped:K`, the name
+    /// `capped:3` calls `build` with 3.
+    ///
+    /// These are used only where they are named: `auto`, a check and the default comparison would
+    /// not know which value to take.
+    ///
+    /// ```
+    /// use deepen::Cost;
+    /// use deepen::puzzles::pancake::Stack;
+    ///
+    /// let entry = deepen::catalog::builtin::pancake().heuristic_with_parameter(
+    ///     "capped:K",
+    ///     |&puzzle, &most: &Cost, _setup| {
+    ///         Ok(move |stack: &Stack| deepen::Puzzle::heuristic(&puzzle, stack).min(most))
+    ///     },
+    /// );
+    /// ```
+    pub fn heuristic_with_parameter<T, H, F>(
+        mut self,
+        pattern: &str,
+        build: F,
+    ) -> Entry<P, impl Kit<P> + use<P, K, T, H, F>>
+    where
+        T: FromStr<Err: Display> + Send + Sync + 'static,
+        H: Heuristic<P> + 'static,
+        F: Fn(&P, &T, &Setup) -> Result<H> + Send + Sync + 'static,
+    {
+        let build = Arc::new(build);
+        let with_value = move |name: Name| {
+            let (value, build) = (name.parameter()?, Arc::clone(&build));
+            Ok(builder(Arc::new(move |puzzle: &P, setup: &Setup| build(puzzle, &value, setup))))
+        };
+        self.definition.heuristics.declare(pattern, true, Box::new(with_value));
+        self.definition.listing.heuristic_patterns.push(pattern.to_owned());
+        self.with_kit::<WithHeuristic<P, K, H>>()
+    }
+
     /// Accepts `alias` as another spelling of the heuristic `name`.
     pub fn alias(mut self, alias: &str, name: &str) -> Self {
-        self.facts.aliases.push((alias.to_owned(), name.to_owned()));
+        self.definition.aliases.push((alias.to_owned(), name.to_owned()));
         self
     }
 
     /// Keeps the heuristic `name` out of comparisons that do not name it, as it takes long to build.
     pub fn costly(mut self, name: &str) -> Self {
-        self.facts.costly.push(name.to_owned());
+        self.definition.costly.push(name.to_owned());
         self
     }
 
-    /// Adds an engine, which then runs with each of the entry's heuristics.
-    pub fn engine<E>(self, name: &str, engine: E) -> Entry<P, impl Kit<P> + use<P, K, E>>
+    /// Keeps `auto` from picking the heuristic `name`: it is weak, and there to be compared with.
+    pub fn baseline(mut self, name: &str) -> Self {
+        self.definition.baselines.push(name.to_owned());
+        self
+    }
+
+    /// Adds a kind of move pruning. `build` is called when a puzzle first needs it.
+    ///
+    /// As with heuristics, `auto` uses the last one that is worth its set-up so far.
+    pub fn pruner<R, F>(mut self, name: &str, build: F) -> Entry<P, impl Kit<P> + use<P, K, R, F>>
+    where
+        R: Pruner<P> + 'static,
+        F: Fn(&P, &Setup) -> Result<R> + Send + Sync + 'static,
+    {
+        let (build, checked) = (Arc::new(build), name.to_owned());
+        self.definition.add_pruning(name, builder(Arc::clone(&build)));
+        self.declare(move |checker| {
+            let build = Arc::clone(&build);
+            checker.built_pruner(&checked, move |puzzle, setup| build(puzzle, setup))
+        });
+        self.with_kit::<WithPruner<P, K, R>>()
+    }
+
+    /// Adds an engine, which then runs with each of the entry's heuristics and pruners.
+    pub fn engine<E>(mut self, name: &str, engine: E) -> Entry<P, impl Kit<P> + use<P, K, E>>
     where
         E: Engine<P> + 'static,
     {
-        let (mut facts, (heuristics, earlier)) = (self.facts, self.kit.split());
-        facts.added_engines.push(name.to_owned());
-        let engines = WithEngine { earlier, name: name.to_owned(), engine };
-        Entry { facts, kit: (heuristics, engines, PhantomData::<K::Learner>) }
+        self.definition.add_engine(name, AnyEngine::new(engine));
+        self.with_kit::<WithEngine<P, K, E>>()
+    }
+
+    /// Adds an engine for each value of a parameter. With the `pattern` `hasty:WEIGHT`, the name
+    /// `hasty:2` calls `make` with 2. The default comparison leaves these out.
+    ///
+    /// ```
+    /// use deepen::engine::WeightedAStar;
+    ///
+    /// let entry = deepen::catalog::builtin::tiles()
+    ///     .engine_with_parameter("hasty:WEIGHT", WeightedAStar::new);
+    /// ```
+    pub fn engine_with_parameter<T, E, F>(
+        mut self,
+        pattern: &str,
+        make: F,
+    ) -> Entry<P, impl Kit<P> + use<P, K, T, E, F>>
+    where
+        T: FromStr<Err: Display>,
+        E: Engine<P> + 'static,
+        F: Fn(T) -> Result<E> + Send + Sync + 'static,
+    {
+        let with_value = move |name: Name| make(name.parameter()?).map(AnyEngine::new);
+        self.definition.engines.declare(pattern, true, Box::new(with_value));
+        self.definition.list_engine(pattern);
+        self.with_kit::<WithEngine<P, K, E>>()
     }
 
     /// Declares that the puzzle is [`Reversible`], which gives it the `bidirectional` engine,
@@ -168,12 +255,15 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
     where
         P: Reversible,
     {
-        self.facts.walk = Some(walk_from_goal);
-        self.facts.capabilities.push(|checker| checker.reversible());
-        self.facts.explorers.push(Box::new(|puzzle, how, visit| Some(how.states(puzzle, visit))));
-        let (heuristics, engines) = self.kit.split();
-        let kit = (heuristics, WithBidirectional(engines), PhantomData::<K::Learner>);
-        Entry { facts: self.facts, kit }
+        self.declare(|checker| checker.reversible());
+        let definition = &mut self.definition;
+        definition.add_bidirectional(engines::bidirectional::<P>());
+        definition.walk = Some(|puzzle, steps, rng| {
+            walk_from_goal::<P>(puzzle.typed(), steps, rng).map(Erased::new)
+        });
+        let explorers = &mut definition.explorers;
+        explorers.push(Box::new(|puzzle, how, visit| Some(how.states::<P>(puzzle.typed(), visit))));
+        self
     }
 
     /// Makes [`Solver::explore`] count the patterns of `abstraction`, for the puzzles that have one.
@@ -183,9 +273,12 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
         mut self,
         abstraction: impl Fn(&P) -> Option<A> + Send + Sync + 'static,
     ) -> Self {
-        let explorers = &mut self.facts.explorers;
-        explorers
-            .insert(0, Box::new(move |p, how, visit| Some(how.patterns(&abstraction(p)?, visit))));
+        self.definition.explorers.insert(
+            0,
+            Box::new(move |puzzle, how, visit| {
+                Some(how.patterns(&abstraction(puzzle.typed())?, visit))
+            }),
+        );
         self
     }
 
@@ -194,8 +287,9 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
     where
         P: Random,
     {
-        self.facts.random = Some(P::random_state);
-        self.facts.capabilities.push(|checker| checker.random());
+        self.declare(|checker| checker.random());
+        self.definition.random =
+            Some(|puzzle, rng| Erased::new(P::random_state(puzzle.typed(), rng)));
         self
     }
 
@@ -204,18 +298,27 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
     where
         P: Composable,
     {
-        self.facts.capabilities.push(|checker| checker.composable());
-        let (heuristics, engines) = self.kit.split();
-        Entry { facts: self.facts, kit: (heuristics, engines, PhantomData::<LearnedPruner>) }
+        self.declare(|checker| checker.composable());
+        self.definition.add_pruning(LEARNED, builder(Arc::new(LearnedPruner::build::<P>)));
+        self.with_kit::<WithPruner<P, K, LearnedPruner>>()
     }
 
     /// Tells `auto` what suits a puzzle best. It works up to a heuristic or pruning named here
     /// as that becomes worth its set-up.
     ///
-    /// By default these are `astar`, which is safe on any puzzle, the last heuristic, and
-    /// `learned` pruning if there is any. Where few paths lead to the same state, `ida` is faster.
+    /// By default these are `astar`, which is safe on any puzzle, and the last heuristic and
+    /// pruning. Where few paths lead to the same state, `ida` is faster.
     pub fn prefer(mut self, strategy: impl Fn(&P) -> Strategy + Send + Sync + 'static) -> Self {
-        self.facts.prefer = Box::new(strategy);
+        self.definition.prefer = Box::new(move |puzzle| strategy(puzzle.typed()));
+        self
+    }
+
+    /// Tells `auto` about how long it takes to generate and estimate a node. The default is 15 ns.
+    ///
+    /// `auto` counts nodes, and weighs them at this rate against [prices](Setup::afford). If nodes
+    /// are much slower than it thinks, it builds tables later than it should.
+    pub fn node_time(mut self, time: impl Fn(&P) -> Duration + Send + Sync + 'static) -> Self {
+        self.definition.node_time = Box::new(move |puzzle| time(puzzle.typed()));
         self
     }
 
@@ -224,20 +327,46 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
     /// # Errors
     /// If the entry does not accept `options`.
     pub fn open(self, options: &Options) -> Result<Solver> {
-        Solver::open(Arc::new(self), options)
+        Solver::open(self.into_definition(), options)
     }
-}
 
-impl<P: Puzzle> Facts<P> {
-    pub(super) fn engines(&self) -> Vec<String> {
-        let standard = STANDARD.iter().map(|&(name, _)| name.to_owned());
-        let standard = standard.filter(|name| name != BIDIRECTIONAL || self.walk.is_some());
-        standard.chain(self.added_engines.iter().cloned()).collect()
+    pub(super) fn into_definition(mut self) -> Arc<Definition> {
+        self.definition.compile = kit::compile::<P, K>;
+        self.definition.into()
+    }
+
+    fn declare(
+        &mut self,
+        declare: impl for<'a> Fn(Checker<'a, P>) -> Checker<'a, P> + Send + Sync + 'static,
+    ) {
+        self.definition.declarations.push(Box::new(Declaration::<P>(Box::new(declare))));
+    }
+
+    fn with_kit<Larger>(self) -> Entry<P, Larger> {
+        Entry { definition: self.definition, types: PhantomData }
     }
 }
 
 impl<P: Puzzle, K> fmt::Debug for Entry<P, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Entry").field("name", &self.facts.name).finish_non_exhaustive()
+        f.debug_struct("Entry").field("name", &self.definition.listing.name).finish_non_exhaustive()
+    }
+}
+
+fn builder<P: Playable, T: Send + Sync + 'static>(
+    build: Arc<impl Fn(&P, &Setup) -> Result<T> + Send + Sync + 'static>,
+) -> Builder {
+    Arc::new(move |puzzle, setup| Ok(Box::new(build(puzzle.typed(), setup)?) as AnyValue))
+}
+
+/// A function of the puzzle and a state, as a heuristic.
+struct FromFn<F>(F);
+
+impl<P: Playable, F: Fn(&P, &P::State) -> Cost + Send + Sync> Heuristic<P> for FromFn<F> {
+    type Memo = ();
+
+    #[inline(always)]
+    fn estimate(&self, puzzle: &P, state: &P::State) -> (Cost, ()) {
+        (self.0(puzzle, state), ())
     }
 }

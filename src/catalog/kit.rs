@@ -1,85 +1,188 @@
 //! The types that an entry collects.
 //!
-//! Each engine is compiled for each heuristic and pruner, so an entry must know them all by type
-//! until it is complete. The builder keeps them in lists made of types, hidden behind [`Kit`].
+//! A kernel is compiled for each heuristic and pruner, and so is an engine that a user adds. So an
+//! entry must know those types until it is complete. It keeps them in lists made of types, `()` or
+//! `(Earlier, T)`, which hold no values: a value finds its type by being downcast to each in turn.
 
+use std::any::Any;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
-use super::engines::EngineList;
-use super::heuristics::HeuristicList;
-use crate::notation::Notation;
-use crate::prune::{BuiltinPruner, LearnedPruner};
-use crate::puzzle::Composable;
-use crate::setup::Setup;
-use crate::{Pruner, Puzzle, Result};
-
-/// A puzzle that a catalog can hold: one with a [`Notation`] that can be compared with `==`.
-///
-/// Instances whose puzzles are equal share their tables.
-#[diagnostic::on_unimplemented(
-    note = "a puzzle in a catalog needs `impl Notation` and `#[derive(PartialEq)]`"
-)]
-pub trait Playable: Notation + PartialEq + 'static {}
-
-impl<P: Notation + PartialEq + 'static> Playable for P {}
+use super::any_puzzle::{AnyHeuristic, Compiled, Playable};
+use super::engines::{AnyProblem, Kernels};
+use crate::engine::kernel::{self, Estimator, TreeKernel};
+use crate::prune::{BuiltinPruner, NoPruner};
+use crate::schedule::Built;
+use crate::search::{Context, Report};
+use crate::{Engine, Heuristic, Problem, Pruner, Result};
 
 /// The heuristics, engines and pruners of an [`Entry`](super::Entry), as one type.
 ///
 /// Name it only to return an entry from a function: `Entry<MyPuzzle, impl Kit<MyPuzzle>>`.
 /// It is sealed: only the methods of `Entry` make such types.
-pub trait Kit<P: Playable>: Parts<P> {}
+pub trait Kit<P: Playable>: Lists<P> {}
 
-impl<P: Playable, K: Parts<P>> Kit<P> for K {}
+impl<P: Playable, K: Lists<P>> Kit<P> for K {}
 
-pub trait Parts<P: Playable>: Send + Sync + 'static {
+pub trait Lists<P: Playable>: Send + Sync + 'static {
     type Heuristics: HeuristicList<P>;
     type Engines: EngineList<P>;
-    type Learner: Learner<P>;
-
-    fn split(self) -> (Self::Heuristics, Self::Engines);
-    fn heuristics(&self) -> &Self::Heuristics;
-    fn engines(&self) -> &Self::Engines;
+    type Pruners: PrunerList<P>;
 }
 
-impl<P: Playable, H: HeuristicList<P>, E: EngineList<P>, L: Learner<P>> Parts<P>
-    for (H, E, PhantomData<L>)
-{
+impl<P: Playable, H: HeuristicList<P>, E: EngineList<P>, R: PrunerList<P>> Lists<P> for (H, E, R) {
     type Heuristics = H;
     type Engines = E;
-    type Learner = L;
+    type Pruners = R;
+}
 
-    fn split(self) -> (H, E) {
-        (self.0, self.1)
+/// The kit with which every entry starts.
+pub(super) type Bare = (((), crate::heuristic::Zero), (), (((), NoPruner), BuiltinPruner));
+pub(super) type WithHeuristic<P, K, H> = ((Heuristics<P, K>, H), Engines<P, K>, Pruners<P, K>);
+pub(super) type WithEngine<P, K, E> = (Heuristics<P, K>, (Engines<P, K>, E), Pruners<P, K>);
+pub(super) type WithPruner<P, K, R> = (Heuristics<P, K>, Engines<P, K>, (Pruners<P, K>, R));
+
+type Heuristics<P, K> = <K as Lists<P>>::Heuristics;
+type Engines<P, K> = <K as Lists<P>>::Engines;
+type Pruners<P, K> = <K as Lists<P>>::Pruners;
+
+/// Joins a heuristic of the kit `K` to the code compiled for it.
+pub(super) fn compile<P: Playable, K: Kit<P>>(heuristic: Box<dyn Any + Send + Sync>) -> Built {
+    K::Heuristics::compile::<K::Engines, K::Pruners>(heuristic)
+}
+
+struct WithLists<H, E, R>(Box<H>, PhantomData<fn() -> (E, R)>);
+
+impl<P: Playable, H: Heuristic<P>, E, R: PrunerList<P>> Kernels<P> for WithLists<H, E, R> {
+    fn estimator(&self) -> &dyn Estimator<P> {
+        &*self.0
     }
 
-    fn heuristics(&self) -> &H {
-        &self.0
-    }
-
-    fn engines(&self) -> &E {
-        &self.1
+    fn tree<'a>(
+        &'a self,
+        puzzle: &'a P,
+        start: P::State,
+        pruner: &'a dyn Any,
+    ) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {
+        R::tree(puzzle, start, &*self.0, pruner)
     }
 }
 
-/// The best pruner that a puzzle's capabilities allow.
-pub trait Learner<P: Puzzle>: Pruner<P> + Sized + 'static {
-    const LEARNS: bool;
-
-    fn learn(puzzle: &P, setup: &Setup) -> Result<Self>;
-}
-
-impl<P: Puzzle> Learner<P> for BuiltinPruner {
-    const LEARNS: bool = false;
-
-    fn learn(_: &P, _: &Setup) -> Result<Self> {
-        Ok(Self)
+impl<P: Playable, H: Heuristic<P>, E: EngineList<P>, R: PrunerList<P>> Compiled<P>
+    for WithLists<H, E, R>
+{
+    fn search(
+        &self,
+        engine: &dyn Any,
+        any: &AnyProblem<P>,
+        context: Context,
+    ) -> Result<Report<P::Move>> {
+        let problem =
+            Problem::from_parts(any.puzzle, any.start.clone(), &*self.0, &NoPruner, context);
+        E::search::<H, R>(engine, problem, any.pruner)
     }
 }
 
-impl<P: Composable> Learner<P> for LearnedPruner {
-    const LEARNS: bool = true;
+pub trait HeuristicList<P: Playable>: Send + Sync + 'static {
+    fn compile<E: EngineList<P>, R: PrunerList<P>>(heuristic: Box<dyn Any + Send + Sync>) -> Built;
+}
 
-    fn learn(puzzle: &P, setup: &Setup) -> Result<Self> {
-        Self::build(puzzle, setup)
+impl<P: Playable> HeuristicList<P> for () {
+    fn compile<E, R>(_: Box<dyn Any + Send + Sync>) -> Built {
+        unreachable!("the kit lists every heuristic")
+    }
+}
+
+impl<P: Playable, L: HeuristicList<P>, H: Heuristic<P> + 'static> HeuristicList<P> for (L, H) {
+    fn compile<E: EngineList<P>, R: PrunerList<P>>(heuristic: Box<dyn Any + Send + Sync>) -> Built {
+        match heuristic.downcast::<H>() {
+            Ok(own) => {
+                Arc::new(AnyHeuristic::<P>(Box::new(WithLists::<H, E, R>(own, PhantomData))))
+            }
+            Err(other) => L::compile::<E, R>(other),
+        }
+    }
+}
+
+pub trait EngineList<P: Playable>: Send + Sync + 'static {
+    fn search<H: Heuristic<P>, R: PrunerList<P>>(
+        engine: &dyn Any,
+        problem: Problem<P, H, NoPruner>,
+        pruner: &dyn Any,
+    ) -> Result<Report<P::Move>>;
+}
+
+/// The list ends in the engines of `pathfinding`, which take no pruner.
+impl<P: Playable> EngineList<P> for () {
+    #[cfg_attr(not(feature = "pathfinding"), expect(unused_variables))]
+    fn search<H: Heuristic<P>, R>(
+        engine: &dyn Any,
+        problem: Problem<P, H, NoPruner>,
+        _: &dyn Any,
+    ) -> Result<Report<P::Move>> {
+        #[cfg(feature = "pathfinding")]
+        if let Some(peer) = engine.downcast_ref::<crate::engine::Pathfinding>() {
+            return peer.search(&problem);
+        }
+        unreachable!("the kit lists every engine")
+    }
+}
+
+impl<P: Playable, L: EngineList<P>, E: Engine<P> + 'static> EngineList<P> for (L, E) {
+    fn search<H: Heuristic<P>, R: PrunerList<P>>(
+        engine: &dyn Any,
+        problem: Problem<P, H, NoPruner>,
+        pruner: &dyn Any,
+    ) -> Result<Report<P::Move>> {
+        match engine.downcast_ref::<E>() {
+            Some(own) => R::search(own, problem, pruner),
+            None => L::search::<H, R>(engine, problem, pruner),
+        }
+    }
+}
+
+pub trait PrunerList<P: Playable>: Send + Sync + 'static {
+    fn tree<'a, H: Heuristic<P>>(
+        _puzzle: &'a P,
+        _start: P::State,
+        _heuristic: &'a H,
+        _pruner: &'a dyn Any,
+    ) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {
+        unreachable!("the kit lists every pruner")
+    }
+
+    fn search<H: Heuristic<P>>(
+        _engine: &impl Engine<P>,
+        _problem: Problem<P, H, NoPruner>,
+        _pruner: &dyn Any,
+    ) -> Result<Report<P::Move>> {
+        unreachable!("the kit lists every pruner")
+    }
+}
+
+impl<P: Playable> PrunerList<P> for () {}
+
+impl<P: Playable, L: PrunerList<P>, R: Pruner<P> + 'static> PrunerList<P> for (L, R) {
+    fn tree<'a, H: Heuristic<P>>(
+        puzzle: &'a P,
+        start: P::State,
+        heuristic: &'a H,
+        pruner: &'a dyn Any,
+    ) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {
+        match pruner.downcast_ref::<R>() {
+            Some(own) => kernel::tree(puzzle, start, heuristic, own),
+            None => L::tree(puzzle, start, heuristic, pruner),
+        }
+    }
+
+    fn search<H: Heuristic<P>>(
+        engine: &impl Engine<P>,
+        problem: Problem<P, H, NoPruner>,
+        pruner: &dyn Any,
+    ) -> Result<Report<P::Move>> {
+        match pruner.downcast_ref::<R>() {
+            Some(own) => engine.search(&problem.with_pruner(own)),
+            None => L::search(engine, problem, pruner),
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! The entry for puzzles in `.psvn` rule files.
 
-use super::{Catalog, Entry, Solver, Strategy};
+use super::entry::Entry;
+use super::solver::Solver;
+use super::strategy::Strategy;
 use crate::notation::Options;
 use crate::puzzles::psvn::{Databases, Psvn, RuleFile};
 use crate::setup::Setup;
@@ -12,13 +14,10 @@ const SMALL: (&str, usize) = ("pdb-small", 10_000);
 const MEDIUM: (&str, usize) = ("pdb-medium", 700_000);
 const LARGE: (&str, usize) = ("pdb", 8_000_000);
 
-/// `catalog`, and the puzzles of files whose names end in `.psvn`.
-pub(super) fn with_rule_files(catalog: Catalog) -> Catalog {
-    let heuristics = ["zero", SMALL.0, MEDIUM.0, LARGE.0];
-    catalog.with_file_type("psvn", "your own puzzle, described in a rule file", heuristics, load)
-}
+pub(super) const ABOUT: &str = "your own puzzle, described in a rule file";
+pub(super) const HEURISTICS: [&str; 4] = ["zero", SMALL.0, MEDIUM.0, LARGE.0];
 
-fn load(options: &Options) -> Result<Solver> {
+pub(super) fn load(options: &Options) -> Result<Solver> {
     let (Some(path), None, None) = (options.file(), options.size(), options.goal()) else {
         return Err(Error::Invalid("a rule file states its own size and goal".into()));
     };
@@ -50,5 +49,6 @@ fn open<const WIDTH: usize>(name: &str, file: RuleFile, options: &Options) -> Re
         .prefer(|puzzle| {
             Strategy::new().with_engine(if puzzle.is_tree_like() { "ida" } else { "astar" })
         })
+        .node_time(Psvn::node_time)
         .open(options)
 }

@@ -2,18 +2,21 @@
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 
-use super::entry::Visit;
-use super::kit::{Kit, Learner, Playable};
-use super::strategy::{AUTO, Pruning};
-use super::variant::Variant;
-use super::{Entry, Instance, Strategy};
+use super::any_puzzle::AnyPuzzle;
+use super::definition::Definition;
+use super::instance::Instance;
+use super::strategy::Strategy;
+use super::variant::{Opened, Variant};
 use crate::check::{Scope, Verdict};
 use crate::explore::{Exploration, Layer};
 use crate::notation::{self, Layout, Misread, Options, Words};
 use crate::puzzle::Rng;
+use crate::schedule::Scheduler;
 use crate::setup::Setup;
+use crate::threads::lock;
 use crate::{Error, Result};
 
 /// The walk that generates instances of a puzzle that cannot draw one at random.
@@ -25,72 +28,42 @@ const MOST_IDLE_VARIANTS: usize = 8;
 
 /// A puzzle opened from a [`Catalog`](super::Catalog). It reads and generates instances, and keeps
 /// the heuristics that they share.
-pub struct Solver(Box<dyn AnySolver>);
+pub struct Solver {
+    /// The puzzle that the options asked for.
+    main: Arc<Variant>,
+    /// Those that instances brought with them, the latest first.
+    others: Mutex<VecDeque<Arc<Variant>>>,
+    layout: Layout,
+}
 
 impl Solver {
-    pub(super) fn open<P: Playable, K: Kit<P>>(
-        entry: Arc<Entry<P, K>>,
-        options: &Options,
-    ) -> Result<Self> {
-        let puzzle = (entry.facts.make)(options)?;
+    pub(super) fn open(definition: Arc<Definition>, options: &Options) -> Result<Self> {
+        let puzzle = definition.make(options)?;
         let layout = puzzle.layout(options);
-        let main = Arc::new(Variant::new(entry, Arc::new(options.clone()), puzzle));
-        Ok(Self(Box::new(Opened {
-            main,
-            layout,
-            options: options.clone(),
-            others: Mutex::default(),
-        })))
+        let opened =
+            Opened { definition, options: options.clone(), scheduler: Scheduler::default() };
+        let main = Arc::new(Variant::new(Arc::new(opened), puzzle));
+        Ok(Self { main, others: Mutex::default(), layout })
     }
 
     /// The puzzle's name.
     pub fn name(&self) -> &str {
-        self.0.name()
+        self.definition().listing.name()
     }
 
-    /// The options that it was opened with.
-    #[cfg_attr(not(feature = "compare"), expect(dead_code))]
-    pub(crate) fn options(&self) -> &Options {
-        self.0.options()
-    }
-
-    /// Its heuristics, weakest first.
+    /// Its heuristics, weakest first, but for those that take a parameter.
     pub fn heuristics(&self) -> &[String] {
-        self.0.heuristics()
+        self.definition().listing.heuristics()
     }
 
-    /// The engines that it can use. `wastar:WEIGHT` stands for every weight.
+    /// The engines that it can use. One such as `wastar:WEIGHT` stands for every value.
     pub fn engines(&self) -> Vec<String> {
-        self.0.engines()
-    }
-
-    /// Those of its heuristics that are [costly](Entry::costly).
-    #[cfg_attr(not(feature = "compare"), expect(dead_code))]
-    pub(crate) fn costly_heuristics(&self) -> &[String] {
-        self.0.costly_heuristics()
-    }
-
-    /// Those of its engines that its [`Entry`] added.
-    #[cfg_attr(not(feature = "compare"), expect(dead_code))]
-    pub(crate) fn added_engines(&self) -> &[String] {
-        self.0.added_engines()
-    }
-
-    /// The pruning that `auto` settles on when there is enough work to pay for it.
-    #[cfg_attr(not(feature = "compare"), expect(dead_code))]
-    pub(crate) fn preferred_pruning(&self) -> &str {
-        match self.0.preference().pruning() {
-            AUTO | "learned" if self.0.learns() => Pruning::Learned.name(),
-            AUTO | "learned" => Pruning::Builtin.name(),
-            named => named,
-        }
+        self.definition().listing.engines.iter().map(|(name, _)| name.clone()).collect()
     }
 
     /// The kinds of pruning that it has.
     pub fn prunings(&self) -> Vec<String> {
-        let kinds =
-            Pruning::ALL.into_iter().filter(|&kind| kind != Pruning::Learned || self.0.learns());
-        kinds.map(|kind| kind.name().to_owned()).collect()
+        self.definition().listing.prunings.clone()
     }
 
     /// Checks the names in `strategy`, and gives it in its plainest form: a heuristic or pruning
@@ -99,12 +72,12 @@ impl Solver {
     /// # Errors
     /// If a name is unknown, or the combination is impossible.
     pub fn resolve(&self, strategy: &Strategy) -> Result<Strategy> {
-        self.0.resolve(strategy)
+        self.definition().plan(strategy).map(|plan| self.definition().strategy(&plan))
     }
 
     /// How instances are laid out in a file, for a [`Reader`](notation::Reader).
     pub fn layout(&self) -> Layout {
-        self.0.layout().clone()
+        self.layout.clone()
     }
 
     /// The instance in `words`, which a [`Reader`](notation::Reader) gives.
@@ -112,7 +85,9 @@ impl Solver {
     /// # Errors
     /// If they are no instance of this puzzle.
     pub fn read(&self, words: &Words) -> Result<Instance, Misread> {
-        self.0.read(words)
+        let (other, start) = self.main.puzzle.read(words)?;
+        let variant = other.map_or_else(|| Arc::clone(&self.main), |puzzle| self.variant(puzzle));
+        Ok(Instance::new(variant, start))
     }
 
     /// The one instance in `text`.
@@ -131,7 +106,22 @@ impl Solver {
     pub fn generate(&self, seed: u64, index: u64, walk: Option<u64>) -> Result<Instance> {
         // Mixed twice, so that neighbouring seeds and indices share no numbers.
         let mut rng = Rng::new(Rng::new(Rng::new(seed).next_u64() ^ index).next_u64());
-        self.0.generate(&mut rng, walk)
+        let (puzzle, definition) = (&*self.main.puzzle, self.definition());
+        let cannot = |why| Error::Unsupported(format!("cannot generate {}: {why}", self.name()));
+        let start = match (definition.random, definition.walk, walk) {
+            (Some(random), _, None) => random(puzzle, &mut rng),
+            (_, Some(walk_from_goal), _) => {
+                walk_from_goal(puzzle, walk.unwrap_or(DEFAULT_WALK), &mut rng)
+                    .ok_or_else(|| cannot("it has no goal"))?
+            }
+            (Some(_), None, Some(_)) => {
+                return Err(cannot("a walk needs a puzzle declared `reversible`"));
+            }
+            (None, None, _) => {
+                return Err(cannot("it is declared neither `random` nor `reversible`"));
+            }
+        };
+        Ok(Instance::new(Arc::clone(&self.main), start))
     }
 
     /// [Checks](crate::check) the puzzle, with every heuristic and capability of its entry.
@@ -151,7 +141,7 @@ impl Solver {
     /// As for [`Checker::run`](crate::check::Checker::run). A puzzle that is neither reversible nor
     /// random needs [`Instance::check`].
     pub fn check(&self, scope: &Scope, setup: &Setup) -> Result<Verdict> {
-        self.0.check(scope, setup)
+        self.main.check(None, scope, setup)
     }
 
     /// Tells `visit` how many states lie at each distance from the goals, nearest first.
@@ -164,138 +154,84 @@ impl Solver {
         exploration: Exploration,
         mut visit: impl FnMut(Layer) -> Result<()>,
     ) -> Result<()> {
-        self.0.explore(exploration, &mut visit)
+        let mut explorers = self.definition().explorers.iter();
+        let explored =
+            explorers.find_map(|count| count(&*self.main.puzzle, exploration, &mut visit));
+        explored.unwrap_or_else(|| {
+            let cause = format!("cannot explore {}: it is not declared `reversible`", self.name());
+            Err(Error::Unsupported(cause))
+        })
     }
-}
 
-impl fmt::Debug for Solver {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Solver").field(&self.name()).finish()
+    fn definition(&self) -> &Definition {
+        &self.main.opened.definition
     }
-}
 
-trait AnySolver: Send + Sync {
-    fn name(&self) -> &str;
-    fn heuristics(&self) -> &[String];
-    fn engines(&self) -> Vec<String>;
-    fn costly_heuristics(&self) -> &[String];
-    fn added_engines(&self) -> &[String];
-    fn options(&self) -> &Options;
-    fn preference(&self) -> &Strategy;
-    fn learns(&self) -> bool;
-    fn resolve(&self, strategy: &Strategy) -> Result<Strategy>;
-    fn layout(&self) -> &Layout;
-    fn read(&self, words: &Words) -> Result<Instance, Misread>;
-    fn generate(&self, rng: &mut Rng, walk: Option<u64>) -> Result<Instance>;
-    fn explore(&self, exploration: Exploration, visit: Visit) -> Result<()>;
-    fn check(&self, scope: &Scope, setup: &Setup) -> Result<Verdict>;
-}
-
-struct Opened<P: Playable, K: Kit<P>> {
-    /// The puzzle that the options asked for.
-    main: Arc<Variant<P, K>>,
-    layout: Layout,
-    options: Options,
-    /// Those that instances brought with them, the latest first.
-    others: Mutex<VecDeque<Arc<Variant<P, K>>>>,
-}
-
-impl<P: Playable, K: Kit<P>> Opened<P, K> {
-    fn variant(&self, puzzle: P) -> Arc<Variant<P, K>> {
-        if puzzle == self.main.puzzle {
-            return Arc::clone(&self.main);
-        }
-        let mut others = self.others.lock().unwrap_or_else(PoisonError::into_inner);
-        let place = others.iter().position(|known| known.puzzle == puzzle);
+    fn variant(&self, puzzle: Box<dyn AnyPuzzle>) -> Arc<Variant> {
+        let mut others = lock(&self.others);
+        let place = others.iter().position(|known| known.puzzle.equals(&*puzzle));
         let variant = place.and_then(|place| others.remove(place)).unwrap_or_else(|| {
             let mut idle = 0;
             others.retain(|known| {
-                let is_idle = Arc::strong_count(known) == 1;
+                let is_idle = known.instances.load(Relaxed) == 0;
                 idle += usize::from(is_idle);
                 !is_idle || idle <= MOST_IDLE_VARIANTS
             });
             others.truncate(MOST_VARIANTS);
-            let Variant { entry, options, .. } = &*self.main;
-            Arc::new(Variant::new(Arc::clone(entry), Arc::clone(options), puzzle))
+            Arc::new(Variant::new(Arc::clone(&self.main.opened), puzzle))
         });
         others.push_front(Arc::clone(&variant));
         variant
     }
 }
 
-impl<P: Playable, K: Kit<P>> AnySolver for Opened<P, K> {
-    fn name(&self) -> &str {
-        &self.main.entry.facts.name
+/// What an experiment needs to know.
+#[cfg(feature = "compare")]
+impl Solver {
+    /// The options that it was opened with.
+    pub(crate) fn options(&self) -> &Options {
+        &self.main.opened.options
     }
 
-    fn heuristics(&self) -> &[String] {
-        &self.main.entry.facts.heuristics
+    /// Those of its heuristics that are [costly](super::Entry::costly).
+    pub(crate) fn costly_heuristics(&self) -> &[String] {
+        &self.definition().costly
     }
 
-    fn engines(&self) -> Vec<String> {
-        self.main.entry.facts.engines()
+    /// Those of its engines that its entry added, and that take no parameter.
+    pub(crate) fn added_engines(&self) -> &[String] {
+        &self.definition().added_engines
     }
 
-    fn costly_heuristics(&self) -> &[String] {
-        &self.main.entry.facts.costly
+    /// The pruning that `auto` settles on when there is enough work to pay for it.
+    pub(crate) fn preferred_pruning(&self) -> Result<&str> {
+        let best = self.main.preference()?.prunings.last();
+        Ok(best.map_or("none", |&number| self.definition().prunings.name(number)))
+    }
+}
+
+/// Solving many instances by one strategy.
+#[cfg(feature = "cli")]
+impl Solver {
+    /// Resolves `strategy`, once for all of them.
+    pub(crate) fn plan(&self, strategy: &Strategy) -> Result<crate::schedule::Plan> {
+        self.definition().plan(strategy)
     }
 
-    fn added_engines(&self) -> &[String] {
-        &self.main.entry.facts.added_engines
+    /// What one thread solves them with.
+    pub(crate) fn worker<'a>(
+        &'a self,
+        plan: &'a crate::schedule::Plan,
+        limits: &'a crate::Limits,
+        setup: &'a Setup,
+    ) -> crate::schedule::Worker<'a> {
+        crate::schedule::Worker::new(&self.main.opened.scheduler, plan, limits, setup)
+            .occupying_a_core()
     }
+}
 
-    fn options(&self) -> &Options {
-        &self.options
-    }
-
-    fn preference(&self) -> &Strategy {
-        self.main.preference()
-    }
-
-    fn learns(&self) -> bool {
-        K::Learner::LEARNS
-    }
-
-    fn resolve(&self, strategy: &Strategy) -> Result<Strategy> {
-        Ok(self.main.entry.strategy(self.main.entry.choice(strategy)?))
-    }
-
-    fn layout(&self) -> &Layout {
-        &self.layout
-    }
-
-    fn read(&self, words: &Words) -> Result<Instance, Misread> {
-        let (puzzle, start) = self.main.puzzle.read(words)?;
-        Ok(Instance::new(self.variant(puzzle), start))
-    }
-
-    fn generate(&self, rng: &mut Rng, steps: Option<u64>) -> Result<Instance> {
-        let (puzzle, facts) = (&self.main.puzzle, &self.main.entry.facts);
-        let cannot = |why| Error::Unsupported(format!("cannot generate {}: {why}", facts.name));
-        let start = match (facts.random, facts.walk, steps) {
-            (Some(random), _, None) => random(puzzle, rng),
-            (_, Some(walk), _) => walk(puzzle, steps.unwrap_or(DEFAULT_WALK), rng)
-                .ok_or_else(|| cannot("it has no goal"))?,
-            (Some(_), None, Some(_)) => {
-                return Err(cannot("a walk needs a puzzle declared `reversible`"));
-            }
-            (None, None, _) => {
-                return Err(cannot("it is declared neither `random` nor `reversible`"));
-            }
-        };
-        Ok(Instance::new(Arc::clone(&self.main), start))
-    }
-
-    fn check(&self, scope: &Scope, setup: &Setup) -> Result<Verdict> {
-        self.main.check(None, scope, setup)
-    }
-
-    fn explore(&self, exploration: Exploration, visit: Visit) -> Result<()> {
-        let (puzzle, facts) = (&self.main.puzzle, &self.main.entry.facts);
-        let explored = facts.explorers.iter().find_map(|count| count(puzzle, exploration, visit));
-        explored.unwrap_or_else(|| {
-            let cause = format!("cannot explore {}: it is not declared `reversible`", facts.name);
-            Err(Error::Unsupported(cause))
-        })
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Solver").field(&self.name()).finish()
     }
 }

@@ -1,7 +1,6 @@
 //! A choice of engine, heuristic and pruning, by name.
 
-use super::unknown;
-use crate::{Result, TieBreak};
+use crate::TieBreak;
 
 pub(super) const AUTO: &str = "auto";
 
@@ -32,7 +31,7 @@ impl Strategy {
         Self { heuristic: heuristic.into(), ..self }
     }
 
-    /// Prunes moves this way: `none`, `builtin` or `learned`.
+    /// Prunes moves this way: `none`, `builtin`, `learned`, or one that the entry adds.
     #[must_use]
     pub fn with_pruning(self, pruning: impl Into<String>) -> Self {
         Self { pruning: pruning.into(), ..self }
@@ -76,30 +75,5 @@ impl Strategy {
 impl Default for Strategy {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pruning {
-    None,
-    Builtin,
-    Learned,
-}
-
-impl Pruning {
-    pub(super) const ALL: [Self; 3] = [Self::None, Self::Builtin, Self::Learned];
-
-    pub(super) fn name(self) -> &'static str {
-        ["none", "builtin", "learned"][self as usize]
-    }
-
-    /// `None` for `auto`.
-    pub(super) fn parse(name: &str) -> Result<Option<Self>> {
-        match Self::ALL.into_iter().find(|pruning| pruning.name() == name) {
-            None if name != AUTO => {
-                Err(unknown("pruning", name, [AUTO].into_iter().chain(Self::ALL.map(Self::name))))
-            }
-            pruning => Ok(pruning),
-        }
     }
 }

@@ -1,20 +1,20 @@
 //! Saying what to check.
 
 use std::fmt;
+use std::rc::Rc;
 
-use super::estimates::Estimator;
-use super::pruning::Rejects;
-use super::subject::{MOST_PREDECESSORS, Reversal, Subject};
-use super::{Scope, Verdict, run};
+use super::adapter::{Adapter, HeuristicAdapter, PrunerAdapter};
+use super::checklist::Checklist;
+use super::run;
+use super::scope::Scope;
+use super::traits::{DynHeuristic, DynPruner, DynPuzzle};
+use super::verdict::Verdict;
 use crate::heuristic::{BuiltinHeuristic, Heuristic};
-use crate::notation::{self, Notation, Options};
+use crate::notation::{Notation, Options};
 use crate::prune::{BuiltinPruner, LearnedPruner, Pruner};
 use crate::puzzle::{Composable, Random, Reversible};
 use crate::setup::Setup;
-use crate::{Error, Puzzle, Result};
-
-pub(super) type Build<'a, T> = Box<dyn FnOnce(&Setup) -> Result<T> + 'a>;
-type AnyHeuristic<'a, P> = Box<dyn Estimator<P> + 'a>;
+use crate::{Puzzle, Result};
 
 /// A check of one puzzle. Capabilities are declared as for an [`Entry`](crate::catalog::Entry).
 ///
@@ -39,11 +39,8 @@ type AnyHeuristic<'a, P> = Box<dyn Estimator<P> + 'a>;
 /// ```
 #[must_use]
 pub struct Checker<'a, P: Puzzle> {
-    pub(super) subject: Subject<'a, P>,
-    pub(super) starts: Vec<P::State>,
-    pub(super) heuristics: Vec<(String, Build<'a, AnyHeuristic<'a, P>>)>,
-    pub(super) pruners: Vec<(String, Rejects<'a, P::Move>)>,
-    pub(super) learned: Option<Build<'a, Rejects<'a, P::Move>>>,
+    adapter: Rc<Adapter<'a, P>>,
+    list: Checklist<'a>,
 }
 
 impl<'a, P: Puzzle> Checker<'a, P> {
@@ -54,14 +51,15 @@ impl<'a, P: Puzzle> Checker<'a, P> {
 
     /// The same without a heuristic.
     pub(crate) fn bare(puzzle: &'a P) -> Self {
-        let (starts, heuristics, pruners) = Default::default();
-        Self { subject: Subject::new(puzzle), starts, heuristics, pruners, learned: None }
-            .pruner("builtin", BuiltinPruner)
+        let adapter = Rc::new(Adapter::new(puzzle));
+        Self { list: Checklist::new(adapter.clone()), adapter }.pruner("builtin", BuiltinPruner)
     }
 
     /// Explores from these states too. A puzzle that is neither reversible nor random needs one.
     pub fn starts(mut self, starts: impl IntoIterator<Item = P::State>) -> Self {
-        self.starts.extend(starts);
+        for start in starts {
+            self.list.starts.push(self.adapter.store(start));
+        }
         self
     }
 
@@ -72,15 +70,33 @@ impl<'a, P: Puzzle> Checker<'a, P> {
         name: &str,
         build: impl FnOnce(&P, &Setup) -> Result<H> + 'a,
     ) -> Self {
-        let puzzle = self.subject.puzzle;
-        let build = move |setup: &Setup| Ok(Box::new(build(puzzle, setup)?) as AnyHeuristic<P>);
-        self.heuristics.push((name.to_owned(), Box::new(build)));
+        let adapter = self.adapter.clone();
+        let build = move |setup: &Setup| -> Result<Box<dyn DynHeuristic + 'a>> {
+            Ok(Box::new(HeuristicAdapter { heuristic: build(adapter.puzzle, setup)?, adapter }))
+        };
+        self.list.heuristics.push((name.to_owned(), Box::new(build)));
         self
     }
 
     /// Checks a pruner.
     pub fn pruner(mut self, name: &str, pruner: impl Pruner<P> + 'a) -> Self {
-        self.pruners.push((name.to_owned(), rejects(self.subject.puzzle, pruner)));
+        let pruner = PrunerAdapter { adapter: self.adapter.clone(), pruner };
+        self.list.pruners.push((name.to_owned(), Box::new(pruner)));
+        self
+    }
+
+    /// Checks a pruner that needs set-up. It is skipped, with a note, if that would take too long,
+    /// or if the alphabet that it may be learned from is wrong.
+    pub(crate) fn built_pruner<R: Pruner<P> + 'a>(
+        mut self,
+        name: &str,
+        build: impl FnOnce(&P, &Setup) -> Result<R> + 'a,
+    ) -> Self {
+        let adapter = self.adapter.clone();
+        let build = move |setup: &Setup| -> Result<Box<dyn DynPruner + 'a>> {
+            Ok(Box::new(PrunerAdapter { pruner: build(adapter.puzzle, setup)?, adapter }))
+        };
+        self.list.pruners_to_build.push((name.to_owned(), Box::new(build)));
         self
     }
 
@@ -97,14 +113,8 @@ impl<'a, P: Puzzle> Checker<'a, P> {
     where
         P: Notation,
     {
-        let puzzle = self.subject.puzzle;
-        let layout = puzzle.layout(options);
-        let read = move |text: &str| {
-            notation::parse_with(layout.clone(), text, |words| puzzle.read(words))
-        };
-        self.subject.write = P::write;
-        self.subject.write_move = P::write_move;
-        self.subject.read = Some(Box::new(read));
+        let layout = self.adapter.puzzle.layout(options);
+        self.list.puzzle.notation = Some((self.adapter.clone(), layout));
         self
     }
 
@@ -113,12 +123,7 @@ impl<'a, P: Puzzle> Checker<'a, P> {
     where
         P: Reversible,
     {
-        self.subject.reversal = Some(Reversal {
-            goals: |puzzle: &P, most| puzzle.goals().into_iter().take(most).collect(),
-            predecessors: |puzzle, state| {
-                puzzle.predecessors(state).into_iter().take(MOST_PREDECESSORS).collect()
-            },
-        });
+        self.list.puzzle.reversible = Some(self.adapter.clone());
         self
     }
 
@@ -127,7 +132,7 @@ impl<'a, P: Puzzle> Checker<'a, P> {
     where
         P: Random,
     {
-        self.subject.random = Some(P::random_state);
+        self.list.puzzle.random = Some(self.adapter.clone());
         self
     }
 
@@ -136,40 +141,32 @@ impl<'a, P: Puzzle> Checker<'a, P> {
     where
         P: Composable,
     {
-        let puzzle = self.subject.puzzle;
-        let letters = puzzle.alphabet().into_iter().map(|mv| (mv, puzzle.letter(mv)));
-        self.subject.alphabet = Some(letters.collect());
-        let learn = move |setup: &Setup| Ok(rejects(puzzle, LearnedPruner::build(puzzle, setup)?));
-        self.learned = Some(Box::new(learn));
-        self
+        if self.list.puzzle.alphabet.is_some() {
+            return self;
+        }
+        let (puzzle, alphabet) =
+            (self.adapter.puzzle, self.list.puzzle.alphabet.insert(Vec::new()));
+        for mv in puzzle.alphabet() {
+            alphabet.push((self.adapter.number(mv), puzzle.letter(mv)));
+        }
+        self.built_pruner("learned", LearnedPruner::build)
     }
 
     /// Runs the check. The same scope always gives the same findings.
     ///
     /// # Errors
-    /// [`Error::Unsupported`] if there is no state to start from, [`Error::Stopped`] if the check
-    /// is cancelled or its states do not fit the memory budget, and any error in building a
-    /// heuristic that is not one of price or memory.
+    /// [`Error::Unsupported`](crate::Error::Unsupported) if there is no state to start from,
+    /// [`Error::Stopped`](crate::Error::Stopped) if the check is cancelled or its states do not fit
+    /// the memory budget, and any error in building a heuristic that is not one of price or memory.
     pub fn run(self, scope: &Scope, setup: &Setup) -> Result<Verdict> {
-        let subject = &self.subject;
-        if self.starts.is_empty() && subject.reversal.is_none() && subject.random.is_none() {
-            let cause = "a check needs an instance to start from, as the puzzle is declared \
-                         neither `reversible` nor `random`";
-            return Err(Error::Unsupported(cause.into()));
-        }
-        run::check(self, scope, setup)
+        run::check(self.list, scope, setup)
     }
 }
 
 impl<P: Puzzle> fmt::Debug for Checker<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Checker").field("starts", &self.starts).finish_non_exhaustive()
+        let show = |&start| fmt::from_fn(move |f| self.adapter.debug_state(start, f));
+        let starts: Vec<_> = self.list.starts.iter().map(show).collect();
+        f.debug_struct("Checker").field("starts", &starts).finish_non_exhaustive()
     }
-}
-
-fn rejects<'a, P: Puzzle>(puzzle: &'a P, pruner: impl Pruner<P> + 'a) -> Rejects<'a, P::Move> {
-    Box::new(move |moves| {
-        let step = |history, &mv| pruner.step(puzzle, history, mv);
-        moves.iter().try_fold(pruner.start(), step).is_none()
-    })
 }

@@ -6,69 +6,36 @@
 //!
 //! | To check | Call |
 //! |---|---|
-//! | the methods of [`Puzzle`] | [`assert_sound`] |
+//! | the methods of [`Puzzle`](crate::Puzzle) | [`assert_sound`] |
 //! | capabilities, heuristics and pruners too | [`Checker`] |
 //! | all that a catalog entry declares | [`Solver::check`](crate::catalog::Solver::check) |
 
-mod ball;
+// Only `assert`, `checker` and `adapter` are generic. The rest is compiled once, in the library.
+mod adapter;
+mod assert;
 mod checker;
+mod checklist;
+mod dijkstra;
 mod equality;
+mod erased;
 mod estimates;
 mod finding;
 mod graph;
+mod neighbourhood;
+mod numbering;
 mod pruning;
 mod reversal;
 mod rules;
 mod run;
 mod samples;
 mod scope;
-mod subject;
+mod state;
 mod survey;
+mod traits;
 mod verdict;
 
+pub use assert::assert_sound;
 pub use checker::Checker;
 pub use finding::{Finding, Kind};
 pub use scope::Scope;
 pub use verdict::{Quality, Verdict};
-
-use crate::Puzzle;
-use crate::setup::Setup;
-
-/// Checks `puzzle`, with its own heuristic and pruning, from `starts`. Made for a `#[test]`.
-///
-/// ```should_panic
-/// use deepen::{Cost, Puzzle};
-///
-/// /// Count down to 0 by ones and twos.
-/// struct Countdown;
-///
-/// impl Puzzle for Countdown {
-///     type State = u64;
-///     type Move = u64;
-///
-///     fn moves(&self, &n: &u64) -> impl IntoIterator<Item = u64> {
-///         1..=n.min(2)
-///     }
-///     fn apply(&self, n: &u64, step: u64) -> u64 {
-///         n - step
-///     }
-///     fn is_goal(&self, &n: &u64) -> bool {
-///         n == 0
-///     }
-///     fn heuristic(&self, &n: &u64) -> Cost {
-///         n // Too much: one move takes 2 to 0.
-///     }
-/// }
-///
-/// deepen::check::assert_sound(&Countdown, [100]);
-/// ```
-///
-/// # Panics
-/// With the counterexamples, if the check fails; or if there is no start.
-#[track_caller]
-pub fn assert_sound<P: Puzzle>(puzzle: &P, starts: impl IntoIterator<Item = P::State>) {
-    match Checker::new(puzzle).starts(starts).run(&Scope::new(), &Setup::new()) {
-        Ok(verdict) => verdict.assert_passed(),
-        Err(error) => panic!("{error}"),
-    }
-}

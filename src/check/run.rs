@@ -1,68 +1,75 @@
 //! Running each test in turn.
 
-use super::checker::Build;
-use super::estimates::Trial;
+use super::checklist::{Build, Checklist, Named};
+use super::erased::ErasedPuzzle;
+use super::estimates::HeuristicTest;
+use super::finding::{Finding, Kind};
 use super::graph::Graph;
-use super::pruning::Rejects;
 use super::samples::Samples;
-use super::subject::Subject;
-use super::{Checker, Finding, Kind, Scope, Verdict, equality, pruning, reversal, rules, survey};
+use super::scope::Scope;
+use super::traits::{DynHeuristic, DynPruner};
+use super::verdict::Verdict;
+use super::{equality, pruning, reversal, rules, survey};
 use crate::setup::Setup;
-use crate::{Error, Puzzle, Reason, Result};
+use crate::{Error, Reason, Result};
 
 /// With a weak hash, time grows with the square of the states.
 const STATES_IF_WEAK_HASH: usize = 5000;
 
-pub(super) fn check<P: Puzzle>(
-    checker: Checker<P>,
-    scope: &Scope,
-    setup: &Setup,
-) -> Result<Verdict> {
-    let Checker { subject, starts, heuristics, mut pruners, learned } = checker;
-    let samples = Samples::draw(&subject, starts, scope);
-    let mut run = Run { scope: scope.clone(), setup, verdict: Verdict::default() };
-    if !run.check_equality(&subject, &samples) {
-        return Ok(run.verdict);
+pub(super) fn check(checklist: Checklist, scope: &Scope, setup: &Setup) -> Result<Verdict> {
+    let Checklist { puzzle, starts, heuristics, mut pruners, pruners_to_build } = checklist;
+    if starts.is_empty() && puzzle.reversible.is_none() && puzzle.random.is_none() {
+        let cause = "a check needs an instance to start from, as the puzzle is declared \
+                     neither `reversible` nor `random`";
+        return Err(Error::Unsupported(cause.into()));
+    }
+    let samples = Samples::draw(&puzzle, starts, scope);
+    let mut runner = TestRunner { scope: scope.clone(), setup, verdict: Verdict::default() };
+    if !runner.check_equality(&puzzle, &samples) {
+        return Ok(runner.verdict);
     }
 
-    let mut built = Vec::new();
-    for (name, build) in heuristics {
-        built.extend(run.build(&format!("heuristic {name}"), build)?.map(|made| (name, made)));
-    }
-    let puzzle = subject.puzzle;
-    let strongest = built.iter().map(|(_, heuristic)| heuristic).max_by_key(|heuristic| {
-        samples.all().map(|state| u128::from(heuristic.value(puzzle, state))).sum::<u128>()
-    });
-    let guide = |state: &P::State| strongest.map_or(0, |guide| guide.value(puzzle, state));
-    let mut graph = Graph::new(&subject, setup)?;
-    let survey = survey::explore(&mut graph, &samples, &guide, &run.scope)?;
-    (run.verdict.is_whole, run.verdict.states) = (survey.is_whole, graph.len());
+    let heuristics = runner.build_all("heuristic", heuristics)?;
+    let mut graph = Graph::new(&puzzle, setup)?;
+    let guide = strongest(&heuristics, &samples);
+    let coverage = survey::explore(&mut graph, &samples, guide, &runner.scope)?;
+    (runner.verdict.is_whole, runner.verdict.states) = (coverage.is_whole, graph.len());
 
-    run.check_rules(&graph, &samples)?;
-    for (name, heuristic) in &built {
-        let trial = Trial { graph: &graph, name, heuristic: &**heuristic };
-        run.verdict.findings.extend(trial.findings(&run.scope)?);
-        run.verdict.qualities.extend(trial.quality(&survey.measured));
+    runner.check_rules(&graph, &samples)?;
+    for (name, heuristic) in &heuristics {
+        let test = HeuristicTest { graph: &graph, name, heuristic: &**heuristic };
+        runner.verdict.findings.extend(test.findings(&runner.scope)?);
+        runner.verdict.qualities.extend(test.quality(&coverage.exact));
     }
-    if let Some(learn) = learned {
-        if run.has(Kind::Alphabet) {
-            run.skip("pruning learned, which needs a sound alphabet");
-        } else if let Some(pruner) = run.build("pruning learned", learn)? {
-            pruners.push(("learned".to_owned(), pruner));
+    if runner.has(Kind::Alphabet) {
+        for (name, _) in pruners_to_build {
+            runner.skip(format!("pruning {name}, which needs a sound alphabet"));
         }
+    } else {
+        pruners.extend(runner.build_all("pruning", pruners_to_build)?);
     }
-    run.check_pruners(&graph, &pruners)?;
-    Ok(run.verdict)
+    runner.check_pruners(&graph, &pruners)?;
+    Ok(runner.verdict)
 }
 
-/// A check in progress. A test that would be misled by an earlier mistake is skipped.
-struct Run<'a> {
+/// The heuristic whose estimates of the samples are the highest.
+fn strongest<'a>(
+    heuristics: &'a [Named<Box<dyn DynHeuristic + 'a>>],
+    samples: &Samples,
+) -> Option<&'a dyn DynHeuristic> {
+    heuristics.iter().map(|(_, heuristic)| &**heuristic).max_by_key(|heuristic| {
+        samples.all().map(|state| u128::from(heuristic.estimate(state.slot()))).sum::<u128>()
+    })
+}
+
+/// Collects the verdict. A test that would be misled by an earlier mistake is skipped.
+struct TestRunner<'a> {
     scope: Scope,
     setup: &'a Setup,
     verdict: Verdict,
 }
 
-impl Run<'_> {
+impl TestRunner<'_> {
     fn has(&self, kind: Kind) -> bool {
         self.verdict.findings.iter().any(|finding| finding.kind == kind)
     }
@@ -75,8 +82,20 @@ impl Run<'_> {
         self.verdict.skipped.push(what.into());
     }
 
-    /// What `build` makes, or `None` if the verdict says why not.
-    fn build<T>(&mut self, name: &str, build: Build<T>) -> Result<Option<T>> {
+    /// Those that can be built. The verdict says why the others cannot, and calls each a `noun`.
+    fn build_all<T: ?Sized>(
+        &mut self,
+        noun: &str,
+        builds: Vec<Named<Build<T>>>,
+    ) -> Result<Vec<Named<Box<T>>>> {
+        let mut built = Vec::new();
+        for (name, build) in builds {
+            built.extend(self.build(&format!("{noun} {name}"), build)?.map(|made| (name, made)));
+        }
+        Ok(built)
+    }
+
+    fn build<T: ?Sized>(&mut self, name: &str, build: Build<T>) -> Result<Option<Box<T>>> {
         let (outcome, fault) =
             self.setup.audited(|setup| setup.within(self.scope.setup_time, build));
         if let Some(fault) = fault {
@@ -101,8 +120,8 @@ impl Run<'_> {
     }
 
     /// Whether states can be told apart, as all other tests need.
-    fn check_equality<P: Puzzle>(&mut self, subject: &Subject<P>, samples: &Samples<P>) -> bool {
-        self.add(equality::check(subject, samples));
+    fn check_equality(&mut self, puzzle: &ErasedPuzzle, samples: &Samples) -> bool {
+        self.add(equality::check(puzzle, samples));
         if self.has(Kind::WeakHash) {
             self.scope.states = self.scope.states.min(STATES_IF_WEAK_HASH);
         }
@@ -112,7 +131,7 @@ impl Run<'_> {
         self.verdict.passed()
     }
 
-    fn check_rules<P: Puzzle>(&mut self, graph: &Graph<P>, samples: &Samples<P>) -> Result<()> {
+    fn check_rules(&mut self, graph: &Graph, samples: &Samples) -> Result<()> {
         self.add(rules::move_order(graph)?);
         self.add(rules::moves_after(graph)?);
         self.add(rules::zero_cost(graph)?);
@@ -132,10 +151,10 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn check_pruners<P: Puzzle>(
+    fn check_pruners(
         &mut self,
-        graph: &Graph<P>,
-        pruners: &[(String, Rejects<P::Move>)],
+        graph: &Graph,
+        pruners: &[Named<Box<dyn DynPruner + '_>>],
     ) -> Result<()> {
         if self.has(Kind::ZeroCost) {
             self.skip("pruning, as a move that costs nothing leaves no first answer");

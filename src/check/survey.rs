@@ -9,60 +9,65 @@ use std::collections::VecDeque;
 
 use itertools::Itertools;
 
-use super::Scope;
 use super::graph::{Direction, Graph, Id};
 use super::samples::Samples;
-use crate::engine::{AStar, WeightedAStar};
+use super::scope::Scope;
+use super::state::State;
+use super::traits::{DynHeuristic, Query};
 use crate::puzzle::Rng;
-use crate::{Cost, Engine, Limits, Problem, Puzzle, Result, TieBreak};
+use crate::{Limits, Result};
 
 const WALKS: usize = 24;
 /// Each walk is this much longer than the last.
 const WALK_STEP: usize = 4;
 /// The searches from all samples together may generate this many nodes for each state in scope.
 const SEARCH_EFFORT: usize = 2;
-const HASTY_WEIGHT: f64 = 5.0;
+/// For weighted A*, where A* gives up.
+const FALLBACK_WEIGHT: f64 = 5.0;
 
-pub(super) type Guide<'a, P> = &'a (dyn Fn(&<P as Puzzle>::State) -> Cost + Send + Sync);
-
-pub(super) struct Survey {
+pub(super) struct Coverage {
     pub(super) is_whole: bool,
     /// The states whose distance in the graph is the true one, if the guide is admissible.
-    pub(super) measured: Vec<Id>,
+    pub(super) exact: Vec<Id>,
 }
 
 /// Fills and measures `graph`. `guide` only steers searches, and so may be wrong.
-pub(super) fn explore<P: Puzzle>(
-    graph: &mut Graph<P>,
-    samples: &Samples<P>,
-    guide: Guide<P>,
+pub(super) fn explore<'a>(
+    graph: &mut Graph<'a>,
+    samples: &Samples<'a>,
+    guide: Option<&dyn DynHeuristic>,
     scope: &Scope,
-) -> Result<Survey> {
-    let mut insert = |states: &[P::State]| -> Result<Vec<Id>> {
+) -> Result<Coverage> {
+    let mut insert = |states: &[State<'a>]| -> Result<Vec<Id>> {
         states.iter().map(|state| graph.insert(state.clone())).collect()
     };
     let goals = insert(&samples.goals)?;
     let mut origins = [insert(&samples.starts)?, insert(&samples.random)?].concat();
     let quarter = scope.states / 4;
 
-    flood(graph, &goals, Direction::Backward, quarter)?;
+    breadth_first(graph, &goals, Direction::Backward, quarter)?;
     let mut rng = Rng::new(scope.seed);
     for (walk, &goal) in (1..=WALKS).zip(goals.iter().cycle()) {
         origins.push(walk_back(graph, goal, walk * WALK_STEP, 2 * quarter, &mut rng)?);
     }
     let origins = origins.into_iter().unique().collect_vec();
     for &origin in &origins {
-        flood(graph, &[origin], Direction::Forward, graph.size() + quarter / origins.len())?;
+        breadth_first(
+            graph,
+            &[origin],
+            Direction::Forward,
+            graph.size() + quarter / origins.len(),
+        )?;
     }
 
-    let is_whole = complete(graph, &samples.listed_goals, scope.states)? && samples.has_all_goals;
+    let is_whole = expand_all(graph, &samples.listed_goals, scope.states)? && samples.has_all_goals;
     let solved = if is_whole { Vec::new() } else { solve(graph, &origins, guide, scope)? };
     graph.measure()?;
-    Ok(Survey { is_whole, measured: if is_whole { graph.solved().collect() } else { solved } })
+    Ok(Coverage { is_whole, exact: if is_whole { graph.solved().collect() } else { solved } })
 }
 
-/// Expands breadth first, until the graph has `size`.
-fn flood<P: Puzzle>(graph: &mut Graph<P>, from: &[Id], way: Direction, size: usize) -> Result<()> {
+/// Expands states until the graph has `size`.
+fn breadth_first(graph: &mut Graph, from: &[Id], way: Direction, size: usize) -> Result<()> {
     let mut queue: VecDeque<Id> = from.iter().copied().collect();
     while graph.size() < size
         && let Some(id) = queue.pop_front()
@@ -75,13 +80,7 @@ fn flood<P: Puzzle>(graph: &mut Graph<P>, from: &[Id], way: Direction, size: usi
 }
 
 /// Where a random walk ends. It does not turn back unless it must.
-fn walk_back<P: Puzzle>(
-    graph: &mut Graph<P>,
-    goal: Id,
-    steps: usize,
-    size: usize,
-    rng: &mut Rng,
-) -> Result<Id> {
+fn walk_back(graph: &mut Graph, goal: Id, steps: usize, size: usize, rng: &mut Rng) -> Result<Id> {
     let (mut last, mut here) = (goal, goal);
     for _ in 0..steps {
         if graph.size() >= size {
@@ -98,7 +97,7 @@ fn walk_back<P: Puzzle>(
 }
 
 /// Expands every state both ways and adds every goal. False if the graph reaches `size` first.
-fn complete<P: Puzzle>(graph: &mut Graph<P>, goals: &[P::State], size: usize) -> Result<bool> {
+fn expand_all<'a>(graph: &mut Graph<'a>, goals: &[State<'a>], size: usize) -> Result<bool> {
     let (mut forward, mut backward, mut goals) = (0..usize::MAX, 0..usize::MAX, goals.iter());
     while graph.size() <= size {
         let (pending, direction) = if forward.start < graph.len() {
@@ -119,29 +118,28 @@ fn complete<P: Puzzle>(graph: &mut Graph<P>, goals: &[P::State], size: usize) ->
 }
 
 /// Adds a solution for each of `origins` that a short search solves. Returns those that A* solved.
-fn solve<P: Puzzle>(
-    graph: &mut Graph<P>,
+fn solve(
+    graph: &mut Graph,
     origins: &[Id],
-    guide: Guide<P>,
+    guide: Option<&dyn DynHeuristic>,
     scope: &Scope,
 ) -> Result<Vec<Id>> {
     let limits = Limits::new()
         .with_nodes((SEARCH_EFFORT * scope.states / origins.len().max(1)) as u64)
         .with_memory(graph.setup.memory().clone())
         .with_cancel(graph.setup.cancel().clone());
-    let mut solved = Vec::new();
+    let (rules, mut solved) = (&graph.puzzle.rules, Vec::new());
     for &origin in origins {
-        let problem = Problem::new(graph.subject.puzzle, graph.state(origin).clone());
-        let problem = problem.with_heuristic(&guide).with_limits(&limits);
-        let problem = problem.with_tie_break(TieBreak::Any);
-        let mut report = AStar::new().search(&problem)?;
-        if report.solution().is_some() {
+        let start = graph.state(origin).slot();
+        let search = |weight| {
+            let query = Query { start, weight, limits: &limits };
+            guide.map_or_else(|| rules.solve(&query), |guide| guide.solve(&query))
+        };
+        if let Some(moves) = search(None)? {
+            graph.follow(origin, &moves)?;
             solved.push(origin);
-        } else {
-            report = WeightedAStar::new(HASTY_WEIGHT)?.search(&problem)?;
-        }
-        if let Some(solution) = report.solution() {
-            graph.follow(origin, solution.moves())?;
+        } else if let Some(moves) = search(Some(FALLBACK_WEIGHT))? {
+            graph.follow(origin, &moves)?;
         }
     }
     Ok(solved)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Finding;
+use super::finding::Finding;
 
 /// The findings of a check, how much it saw, and how good each heuristic is.
 ///

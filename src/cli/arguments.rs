@@ -5,37 +5,8 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use crate::limits::{Cancel, Cores, Limits, Memory};
-use crate::notation::Options;
+use crate::limits::{Cancel, Cores, Limits, Memory, address_space_bytes};
 use crate::search::TieBreak;
-
-/// Which puzzle.
-#[derive(Args, Clone, Debug)]
-pub(super) struct PuzzleArgs {
-    /// A puzzle that `list` shows, or the path of a .psvn rule file
-    pub puzzle: String,
-
-    /// Rows and columns for tiles, as 3x4; the number of pancakes or discs
-    #[arg(long)]
-    pub size: Option<String>,
-
-    /// Which goal: blank-first or blank-last for tiles
-    #[arg(long)]
-    pub goal: Option<String>,
-}
-
-impl PuzzleArgs {
-    pub fn options(&self) -> Options {
-        let mut options = Options::new();
-        if let Some(size) = &self.size {
-            options = options.with_size(size);
-        }
-        if let Some(goal) = &self.goal {
-            options = options.with_goal(goal);
-        }
-        options
-    }
-}
 
 /// Which instances to generate. Each command has its own default count.
 #[derive(Args, Clone, Debug)]
@@ -63,7 +34,7 @@ impl GenerateArgs {
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Limits")]
 pub(super) struct ResourceArgs {
-    /// Memory for the whole process, such as 512M or 4G [default: half of the machine's]
+    /// Memory for the whole process, such as 512M or 4G [default: half of what it may have]
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     pub memory_limit: Option<usize>,
 
@@ -77,6 +48,9 @@ impl ResourceArgs {
     pub fn limits(&self, cores: impl FnOnce() -> Cores, cancel: &Cancel) -> Limits {
         if self.memory_limit.is_some() {
             crate::hardware::return_freed_memory();
+        }
+        if address_space_bytes().is_some() {
+            crate::hardware::share_one_heap();
         }
         Limits::new()
             .with_memory(self.memory_limit.map_or_else(Memory::default, Memory::new))

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use clap::Subcommand;
 use indicatif::HumanBytes;
 
-use super::{Session, Status};
+use super::session::{Session, Status};
 use crate::heuristic::cache::{self, CachedTable};
 use crate::{Error, Result};
 

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::arguments::{PuzzleArgs, ResourceArgs, parse_time};
+use super::arguments::{ResourceArgs, parse_time};
 use super::input::Input;
-use super::{Session, Status};
+use super::puzzle::PuzzleArgs;
+use super::session::{Session, Status};
 use crate::catalog::Catalog;
 use crate::check::Scope;
 use crate::limits::Cores;
@@ -40,7 +41,7 @@ pub(super) struct Check {
 
 impl Check {
     pub fn run(self, catalog: &Catalog, session: &Session) -> Result<Status> {
-        let solver = catalog.open(&self.puzzle.puzzle, &self.puzzle.options())?;
+        let solver = self.puzzle.open(catalog)?;
         let setup = session.setup(&self.resources.limits(Cores::all, &session.cancel));
         let scope = self.scope();
         let status = |passed| if passed { Status::Done } else { Status::Failed };

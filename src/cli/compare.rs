@@ -6,13 +6,15 @@ use std::{env, fs};
 
 use clap::{Args, ValueEnum, value_parser};
 
-use super::arguments::{GenerateArgs, LimitArgs, PuzzleArgs, TieBreakArg};
+use super::arguments::{GenerateArgs, LimitArgs, TieBreakArg};
 use super::input::Input;
+use super::puzzle::PuzzleArgs;
 use super::report::ViewArgs;
+use super::session::{Session, Status};
 use super::slurm::{self, Job};
-use super::{Session, Status};
 use crate::catalog::{Catalog, Instance, Solver};
-use crate::compare::plan::Plan;
+use crate::compare::design::Design;
+use crate::compare::runner::Runner;
 use crate::compare::units::plural;
 use crate::compare::{Experiment, Shard, Summary};
 use crate::limits::Cores;
@@ -102,21 +104,21 @@ fn name(text: &str) -> Result<String, &'static str> {
 
 impl Compare {
     pub fn run(self, catalog: &Catalog, session: &Session) -> Result<Status> {
-        let solver = catalog.open(&self.puzzle.puzzle, &self.puzzle.options())?;
-        let plan = self.experiment(&solver, session)?.plan()?;
+        let solver = self.puzzle.open(catalog)?;
+        let design = self.experiment(&solver, session)?.design()?;
         if let Some(name) = &self.view.baseline {
             // A mistyped name must not cost the results of a long run.
-            Summary::new(plan.no_runs()?)?.with_baseline(name)?;
+            Summary::new(design.no_runs()?)?.with_baseline(name)?;
         }
         if let Some(shards) = self.cluster.slurm {
-            return self.submit(&plan, &solver, shards, session);
+            return self.submit(&design, &solver, shards, session);
         }
-        let sitting = plan.begin()?;
-        if sitting.done > 0 {
-            let (done, total) = (sitting.done, plural(sitting.total, "run"));
+        let runner = Runner::new(design)?;
+        if runner.done > 0 {
+            let (done, total) = (runner.done, plural(runner.total, "run"));
             session.console.note(format_args!("resuming with {done} of {total} stored"));
         }
-        self.view.print(Summary::new(sitting.finish()?)?, session)
+        self.view.print(Summary::new(runner.finish()?)?, session)
     }
 
     fn experiment<'a>(&self, solver: &'a Solver, session: &Session) -> Result<Experiment<'a>> {
@@ -179,18 +181,19 @@ impl Compare {
     /// Submits the shards that still lack runs.
     fn submit(
         &self,
-        plan: &Plan,
+        design: &Design,
         solver: &Solver,
         shards: u32,
         session: &Session,
     ) -> Result<Status> {
-        let folder = self.out.clone().unwrap_or_else(|| format!("runs-{}", plan.experiment).into());
+        let folder =
+            self.out.clone().unwrap_or_else(|| format!("runs-{}", design.experiment).into());
         if folder.is_file() {
             let cause = "with --slurm, --out names a folder, but this is a file";
             return Err(Error::Invalid(format!("{}: {cause}", folder.display())));
         }
-        let summary = || Summary::new(plan.stored(&folder, None)?);
-        let tasks = plan.unfinished_shards(shards, &plan.stored(&folder, None)?)?;
+        let summary = || Summary::new(design.stored(&folder, None)?);
+        let tasks = design.unfinished_shards(shards, &design.stored(&folder, None)?)?;
         if tasks.is_empty() {
             session.console.note("nothing to submit: every run is stored");
             let prints_report = !self.cluster.print_script;
@@ -202,9 +205,9 @@ impl Compare {
         }
 
         let absolute = slurm::absolute(&folder)?;
-        let instances = store_instances(plan, solver, Path::new(&absolute))?;
+        let instances = store_instances(design, solver, Path::new(&absolute))?;
         let job = Job {
-            command: self.command(plan, slurm::absolute(&instances)?, &absolute)?,
+            command: self.command(design, slurm::absolute(&instances)?, &absolute)?,
             directory: slurm::absolute(Path::new("."))?,
             cores: self.limits.resources.threads.map_or(1, usize::from),
             shards,
@@ -233,13 +236,11 @@ impl Compare {
     }
 
     /// This command as a task runs it, on stored `instances` and with its defaults spelled out.
-    fn command(&self, plan: &Plan, instances: String, folder: &str) -> Result<Vec<String>> {
+    fn command(&self, design: &Design, instances: String, folder: &str) -> Result<Vec<String>> {
         let program = env::current_exe().map_err(|error| Error::io("this program", error))?;
         let list = |names: &[String]| (!names.is_empty()).then(|| names.join(","));
         let LimitArgs { node_limit, depth_limit, resources, .. } = &self.limits;
         let options = [
-            ("size", self.puzzle.size.clone()),
-            ("goal", self.puzzle.goal.clone()),
             ("engines", list(&self.engines)),
             ("heuristics", list(&self.heuristics)),
             ("prunings", list(&self.prunings)),
@@ -247,7 +248,7 @@ impl Compare {
             ("repeat", Some(self.repeat.to_string())),
             (
                 "time-limit",
-                plan.time_limit().map(|time| humantime::format_duration(time).to_string()),
+                design.time_limit().map(|time| humantime::format_duration(time).to_string()),
             ),
             ("node-limit", node_limit.map(|nodes| nodes.to_string())),
             ("depth-limit", depth_limit.map(|depth| depth.to_string())),
@@ -255,20 +256,21 @@ impl Compare {
             ("threads", resources.threads.map(|threads| threads.to_string())),
             ("out", Some(format!("{folder}/"))),
         ];
+        let puzzle = self.puzzle.options.iter().map(|(name, value)| (name, Some(value.to_owned())));
         let options =
-            options.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?)));
+            puzzle.chain(options).filter_map(|(name, value)| Some(format!("--{name}={}", value?)));
         let words =
-            [slurm::absolute(&program)?, "compare".into(), self.puzzle.puzzle.clone(), instances];
+            [slurm::absolute(&program)?, "compare".into(), self.puzzle.name.clone(), instances];
         Ok(words.into_iter().chain(options).collect())
     }
 }
 
 /// Copies the instances into `folder`. By the time a task starts, their files may have changed.
-fn store_instances(plan: &Plan, solver: &Solver, folder: &Path) -> Result<PathBuf> {
-    let path = folder.join(format!("instances-{}.txt", plan.experiment));
+fn store_instances(design: &Design, solver: &Solver, folder: &Path) -> Result<PathBuf> {
+    let path = folder.join(format!("instances-{}.txt", design.experiment));
     let ending = if solver.layout().is_block() { "\n\n" } else { "\n" };
     let mut text = String::new();
-    for instance in &plan.instances {
+    for instance in &design.instances {
         text.extend([instance.text().trim_end_matches('\n'), ending]);
     }
     // Tasks of an earlier submission may be reading it, so it is replaced in one step.

@@ -2,8 +2,9 @@
 
 use clap::Args;
 
-use super::arguments::{Format, PuzzleArgs, ResourceArgs};
-use super::{Session, Status};
+use super::arguments::{Format, ResourceArgs};
+use super::puzzle::PuzzleArgs;
+use super::session::{Session, Status};
 use crate::catalog::Catalog;
 use crate::explore::Exploration;
 use crate::limits::Cores;
@@ -28,7 +29,7 @@ pub(super) struct Explore {
 
 impl Explore {
     pub fn run(self, catalog: &Catalog, session: &Session) -> Result<Status> {
-        let solver = catalog.open(&self.puzzle.puzzle, &self.puzzle.options())?;
+        let solver = self.puzzle.open(catalog)?;
         let setup = session.setup(&self.resources.limits(Cores::all, &session.cancel));
         let exploration = Exploration::new(&setup).with_distance(self.depth.unwrap_or(Cost::MAX));
         let mut total = 0;

@@ -2,8 +2,9 @@
 
 use clap::Args;
 
-use super::arguments::{GenerateArgs, PuzzleArgs};
-use super::{Session, Status};
+use super::arguments::GenerateArgs;
+use super::puzzle::PuzzleArgs;
+use super::session::{Session, Status};
 use crate::Result;
 use crate::catalog::Catalog;
 
@@ -22,7 +23,7 @@ pub(super) struct Generate {
 
 impl Generate {
     pub fn run(self, catalog: &Catalog, session: &Session) -> Result<Status> {
-        let solver = catalog.open(&self.puzzle.puzzle, &self.puzzle.options())?;
+        let solver = self.puzzle.open(catalog)?;
         let ending = if solver.layout().is_block() { "\n\n" } else { "\n" };
         let mut text = String::new();
         for index in 0..self.series.count.unwrap_or(1) {

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use super::Session;
+use super::session::Session;
 use super::source::Source;
 use crate::notation::{Layout, Misread, Reader, Words};
 use crate::setup::Progress;

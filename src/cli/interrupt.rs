@@ -4,8 +4,10 @@ use std::sync::{Arc, Mutex, Once, PoisonError, Weak};
 use std::time::Duration;
 use std::{process, thread};
 
-use super::Status;
 use crate::limits::Cancel;
+
+/// What shells report for a process that Ctrl-C ended.
+pub(super) const EXIT_CODE: u8 = 130;
 
 /// How long a command has to wind up. Only one stuck in a write, or in a user's code that ignores
 /// cancellation, needs longer.
@@ -18,8 +20,8 @@ pub(super) fn watch() -> Arc<Cancel> {
     static HANDLER: Once = Once::new();
     let cancel = Arc::new(Cancel::new());
     *RUNNING.lock().unwrap_or_else(PoisonError::into_inner) = Arc::downgrade(&cancel);
-    // If the program has a handler of its own, that one stays.
-    HANDLER.call_once(|| drop(ctrlc::set_handler(interrupt)));
+    // If the program has a handler of its own, or ignores the signal, that stays so.
+    HANDLER.call_once(|| drop(ctrlc::try_set_handler(interrupt)));
     cancel
 }
 
@@ -31,5 +33,5 @@ fn interrupt() {
             return;
         }
     }
-    process::exit(Status::Interrupted as i32);
+    process::exit(EXIT_CODE.into());
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Session, Status};
+use super::session::{Session, Status};
 use crate::Result;
 use crate::catalog::{Catalog, Listing};
 
@@ -15,9 +15,9 @@ pub(super) fn run(catalog: &Catalog, session: &Session) -> Result<Status> {
 
     let mut text = String::from("Puzzles\n");
     for puzzle in catalog.puzzles() {
-        let heuristics = format!("heuristics: {}", puzzle.heuristics().join(", "));
-        let details = [puzzle.about(), &heuristics].into_iter().filter(|line| !line.is_empty());
-        for (name, detail) in [puzzle.name(), ""].into_iter().zip(details) {
+        let details = [puzzle.about().to_owned()].into_iter().chain(choices(puzzle));
+        let names = [puzzle.name()].into_iter().chain(std::iter::repeat(""));
+        for (name, detail) in names.zip(details.filter(|line| !line.is_empty())) {
             let _ = writeln!(text, "  {name:width$}  {detail}");
         }
     }
@@ -27,4 +27,16 @@ pub(super) fn run(catalog: &Catalog, session: &Session) -> Result<Status> {
     }
     session.console.print(&text)?;
     Ok(Status::Done)
+}
+
+/// A line for each kind of thing that can be chosen for `puzzle`.
+fn choices(puzzle: &Listing) -> impl Iterator<Item = String> {
+    let options = puzzle.options.iter().flatten().map(|option| format!("--{}", option.name));
+    let lists = [
+        ("heuristics", [puzzle.heuristics(), &puzzle.heuristic_patterns].concat()),
+        ("prunings", puzzle.prunings.clone()),
+        ("options", options.collect()),
+    ];
+    let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
+    lists.map(|(kind, names)| format!("{kind}: {}", names.join(", ")))
 }

@@ -23,6 +23,7 @@ mod input;
 mod interrupt;
 mod list;
 mod pipeline;
+mod puzzle;
 mod report;
 mod session;
 mod slurm;
@@ -32,7 +33,7 @@ mod source;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use session::{Session, Status};
 
 use crate::Result;
@@ -109,11 +110,25 @@ pub fn run_with(
     arguments: impl IntoIterator<Item = impl Into<OsString>>,
 ) -> ExitCode {
     let session = Session::new();
-    let result = match Arguments::try_parse_from(arguments.into_iter().map(Into::into)) {
-        Ok(Arguments { command }) => command.run(&catalog, &session),
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    ExitCode::from(session.conclude(parse_and_run(&catalog, arguments, &session)) as u8)
+}
+
+fn parse_and_run(catalog: &Catalog, arguments: Vec<OsString>, session: &Session) -> Result<Status> {
+    let matches = program(catalog)?.try_get_matches_from(arguments);
+    match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
+        Ok(Arguments { command }) => command.run(catalog, session),
         Err(usage) => explain(&usage),
-    };
-    ExitCode::from(session.conclude(result) as u8)
+    }
+}
+
+/// The commands and flags of the program that offers `catalog`.
+fn program(catalog: &Catalog) -> Result<clap::Command> {
+    let mut program = Arguments::command();
+    if let Some([name, version, about]) = &catalog.program {
+        program = program.name(name).version(version).about(about);
+    }
+    puzzle::describe(program, catalog)
 }
 
 /// Prints a usage error, or the help or version that was asked for.
@@ -129,6 +144,6 @@ fn explain(usage: &clap::Error) -> Result<Status> {
 mod tests {
     #[test]
     fn the_options_are_consistent() {
-        <super::Arguments as clap::CommandFactory>::command().debug_assert();
+        super::program(&super::Catalog::new()).unwrap().debug_assert();
     }
 }

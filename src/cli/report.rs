@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::{Session, Status};
+use super::session::{Session, Status};
 use crate::compare::{Format, Plot, Runs, Summary};
 use crate::setup::Progress;
 use crate::{Error, Result};

@@ -17,7 +17,7 @@ pub(super) enum Status {
     Failed = 1,
     BadInput = 2,
     Stopped = 3,
-    Interrupted = 130,
+    Interrupted = interrupt::EXIT_CODE as isize,
 }
 
 /// One run of one command.

@@ -6,15 +6,17 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use clap::Args;
 
-use super::arguments::{Format, LimitArgs, PuzzleArgs, TieBreakArg};
+use super::arguments::{Format, LimitArgs, TieBreakArg};
 use super::input::Input;
-use super::pipeline::{Desk, Feeder, Pipeline, Tally};
-use super::{Session, Status};
+use super::pipeline::{Feeder, Output, Pipeline, Tally, Work};
+use super::puzzle::PuzzleArgs;
+use super::session::{Session, Status};
 use crate::catalog::{Answer, Catalog, Instance, Solver, Strategy};
 use crate::compare::Record;
 use crate::limits::Cores;
+use crate::schedule::{Plan, Worker};
 use crate::setup::{Progress, Setup};
-use crate::{Error, Limits, Outcome, Reason, Result};
+use crate::{Error, Limits, Outcome, Result};
 
 const TASK: &str = "solving";
 
@@ -35,7 +37,7 @@ pub(super) struct Solve {
     #[arg(long, default_value = "auto")]
     heuristic: String,
 
-    /// Move pruning: none, builtin or learned
+    /// One of the puzzle's kinds of move pruning that `list` shows
     #[arg(long, default_value = "auto")]
     pruning: String,
 
@@ -64,49 +66,47 @@ impl Solve {
         if self.show && self.format != Format::Text {
             return Err(Error::Invalid("--show needs --format text".into()));
         }
-        let solver = catalog.open(&self.puzzle.puzzle, &self.puzzle.options())?;
+        let solver = self.puzzle.open(catalog)?;
         let limits = self.limits.limits(Cores::all, &session.cancel);
-        let job = Job {
+        let strategy = self.strategy();
+        let solving = Solving {
             options: &self,
             session,
             solver: &solver,
-            strategy: self.strategy(&solver)?,
+            plan: solver.plan(&strategy)?,
             setup: session.setup(&limits),
             limits,
             any_stopped: AtomicBool::new(false),
             hinted: AtomicBool::new(false),
         };
-        if let Some(warning) = job.strategy.unkept_limits(&job.limits) {
+        if let Some(warning) = strategy.unkept_limits(&solving.limits) {
             session.console.warn(warning);
         }
-        job.run()
+        solving.run()
     }
 
-    fn strategy(&self, solver: &Solver) -> Result<Strategy> {
+    fn strategy(&self) -> Strategy {
         let strategy = Strategy::new()
             .with_engine(&self.engine)
             .with_heuristic(&self.heuristic)
             .with_pruning(&self.pruning);
-        solver.resolve(&match self.tie_break {
-            Some(tie_break) => strategy.with_tie_break(tie_break.into()),
-            None => strategy,
-        })
+        self.tie_break.into_iter().map(Into::into).fold(strategy, Strategy::with_tie_break)
     }
 }
 
 /// What the threads of one `solve` share.
-struct Job<'a> {
+struct Solving<'a> {
     options: &'a Solve,
     session: &'a Session,
     solver: &'a Solver,
-    strategy: Strategy,
+    plan: Plan,
     limits: Limits,
     setup: Setup,
     any_stopped: AtomicBool,
     hinted: AtomicBool,
 }
 
-impl Job<'_> {
+impl Solving<'_> {
     fn run(&self) -> Result<Status> {
         let Session { console, cancel } = self.session;
         let input = Input::new(&self.options.files, self.solver.layout(), self.session);
@@ -119,8 +119,16 @@ impl Job<'_> {
             if text.is_empty() { Ok(()) } else { console.print(text) }
         };
         let answer = if self.options.all { Self::answer_all } else { Self::answer };
-        let work = |index, instance, desk: &mut Desk<_>| answer(self, index + 1, &instance, desk);
-        Pipeline::new(self.limits.cores(), cancel, &work)
+        let start_work = || -> Work<Instance> {
+            let mut worker = self.solver.worker(&self.plan, &self.limits, &self.setup);
+            Box::new(move |index, instance, output| {
+                answer(self, &mut worker, index + 1, &instance, output)
+            })
+        };
+        // A listing keeps its memory while it waits for the printer, where no other could claim it.
+        let takes_turns = self.options.all && !self.limits.memory().is_default();
+        let workers = if takes_turns { 1 } else { self.limits.cores().total() };
+        Pipeline::new(workers, cancel, &start_work)
             .run(|feeder| self.read(input, feeder), print)?;
         Ok(if self.any_stopped.load(Relaxed) { Status::Stopped } else { Status::Done })
     }
@@ -132,44 +140,42 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn answer(&self, number: u64, instance: &Instance, desk: &mut Desk<Instance>) -> Result<()> {
-        let solve = || instance.solve(&self.strategy, &self.limits, &self.setup);
-        let mut answer = solve()?;
-        if was_crowded_out(&answer, desk) {
-            answer = desk.alone(solve)?;
-        }
-        self.write(number, &answer, desk);
+    fn answer(
+        &self,
+        worker: &mut Worker,
+        number: u64,
+        instance: &Instance,
+        output: &Output<Instance>,
+    ) -> Result<()> {
+        self.write(number, &instance.solve_by(worker)?, output);
         Ok(())
     }
 
     fn answer_all(
         &self,
+        worker: &mut Worker,
         number: u64,
         instance: &Instance,
-        desk: &mut Desk<Instance>,
+        output: &Output<Instance>,
     ) -> Result<()> {
-        let solve = || instance.solve_all(&self.strategy, &self.limits, &self.setup);
-        let mut answers = solve()?.peekable();
-        if answers.peek().is_some_and(|first| was_crowded_out(first, desk)) {
-            answers = desk.alone(solve)?.peekable();
-        }
+        let answers = instance.solve_all_by(worker, &self.limits)?;
         if number > 1 && self.options.format == Format::Text {
-            desk.write(|out| out.push('\n'));
+            output.write(|out| out.push('\n'));
         }
         for answer in answers {
-            self.write(number, &answer, desk);
-            desk.wait_for_printer();
+            self.write(number, &answer, output);
+            output.wait_for_printer();
         }
         Ok(())
     }
 
-    fn write(&self, number: u64, answer: &Answer, desk: &Desk<Instance>) {
+    fn write(&self, number: u64, answer: &Answer, output: &Output<Instance>) {
         match answer.outcome() {
             Outcome::Solved(_) => {}
             Outcome::Unsolvable => self.hint(number, answer),
             Outcome::Stopped { .. } => self.any_stopped.store(true, Relaxed),
         }
-        desk.write(|out| match self.options.format {
+        output.write(|out| match self.options.format {
             Format::Jsonl => {
                 _ = writeln!(out, "{}", Record::new(self.solver.name(), number, answer));
             }
@@ -187,13 +193,6 @@ impl Job<'_> {
             self.session.console.warn(&format!("instance {number} is unsolvable; {hint}"));
         }
     }
-}
-
-/// Whether other instances may have held the memory that this one lacked. It is then tried again
-/// alone, so that an answer does not depend on its neighbours.
-fn was_crowded_out(answer: &Answer, desk: &Desk<Instance>) -> bool {
-    matches!(answer.outcome(), Outcome::Stopped { reason: Reason::Memory, .. })
-        && desk.has_company()
 }
 
 /// The answer, then a picture of the start and of the state after each move.

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::lineup::{Choices, Lineup};
-use super::plan::Plan;
+use super::contenders::{Choices, Contenders};
+use super::design::Design;
+use super::runner::Runner;
 use super::{Runs, Shard, sample};
 use crate::catalog::{Instance, Solver};
 use crate::setup::Setup;
@@ -74,7 +75,7 @@ impl<'a> Experiment<'a> {
 
     /// Compares these prunings. The default is `auto`. A contender whose engine and heuristic are
     /// named then has the one that `auto` settles on from its first run on, so
-    /// that its node counts do not depend on the clock.
+    /// that its node counts do not depend on other runs.
     #[must_use]
     pub fn with_prunings(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.choices.prunings = names.into_iter().map(Into::into).collect();
@@ -129,21 +130,21 @@ impl<'a> Experiment<'a> {
     /// [`Error::Input`](crate::Error::Input) if the output holds anything but this experiment, and
     /// others for unknown names, cancellation and files. Runs that ended before stay stored.
     pub fn run(self) -> Result<Runs> {
-        self.plan()?.begin()?.finish()
+        Runner::new(self.design()?)?.finish()
     }
 
     /// Settles every default.
-    pub(crate) fn plan(self) -> Result<Plan> {
+    pub(crate) fn design(self) -> Result<Design> {
         let Self { solver, instances, choices, repeats, mut limits, setup, shard, output } = self;
         let is_quick_look = instances.is_none() || choices.engines.is_empty();
         if is_quick_look && limits.time().is_none() && limits.nodes().is_none() {
             limits = limits.with_time(DEFAULT_TIME_LIMIT);
         }
-        let mut lineup = Lineup::new(solver, &choices, setup, limits)?;
+        let mut contenders = Contenders::new(solver, &choices, setup, limits)?;
         let instances = match instances {
             Some(instances) => instances,
-            None => sample::instances(solver, &mut lineup)?,
+            None => sample::instances(solver, &mut contenders)?,
         };
-        Plan::new(solver, instances, lineup, repeats, shard, output)
+        Design::new(solver, instances, contenders, repeats, shard, output)
     }
 }

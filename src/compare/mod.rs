@@ -23,9 +23,9 @@
 //! # Ok::<(), deepen::Error>(())
 //! ```
 
+mod contenders;
+pub(crate) mod design;
 mod experiment;
-mod lineup;
-pub(crate) mod plan;
 mod plot;
 mod reading;
 mod record;
@@ -33,11 +33,11 @@ mod referee;
 mod render;
 mod row;
 mod run_file;
+pub(crate) mod runner;
 mod runs;
 mod sample;
 mod settings;
 mod shard;
-mod sitting;
 mod statistics;
 mod summary;
 pub(crate) mod units;

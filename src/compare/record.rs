@@ -9,6 +9,7 @@ use serde_json::Number;
 use serde_json::value::RawValue;
 
 use crate::catalog::Answer;
+use crate::search::Solution;
 use crate::{Cost, Outcome};
 
 /// The version of the format. Fields may be added without raising it.
@@ -45,6 +46,11 @@ pub(crate) struct Record {
     pub(super) reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none", default, deserialize_with = "whole")]
     pub(super) lower_bound: Option<Cost>,
+    /// The cheapest solution that a stopped search held.
+    #[serde(skip_serializing_if = "Option::is_none", default, deserialize_with = "whole")]
+    pub(super) best_cost: Option<Cost>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) best_moves: Option<Vec<String>>,
     pub(super) expanded: u64,
     pub(super) generated: u64,
     /// The work of a second pass that looks for the first answer, if there was one.
@@ -116,10 +122,12 @@ impl Record {
                 record.moves = Some(answer.moves());
             }
             Outcome::Unsolvable => record.outcome = Ending::Unsolvable,
-            Outcome::Stopped { reason, lower_bound } => {
+            Outcome::Stopped { reason, lower_bound, best } => {
                 record.outcome = Ending::Stopped;
                 record.reason = Some(reason.name().into());
                 record.lower_bound = Some(*lower_bound);
+                record.best_cost = best.as_ref().map(Solution::cost);
+                record.best_moves = best.as_ref().map(|_| answer.best_moves());
             }
         }
         record

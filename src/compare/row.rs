@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::record::Ending;
-use super::runs::{Contender, Timing};
+use super::runs::{ContenderInfo, Timing};
 use super::settings::Settings;
 use super::statistics::{Sample, Speedup};
 use crate::Cost;
@@ -49,7 +49,7 @@ impl Cell {
 /// contender that solved none.
 #[derive(Clone, Debug)]
 pub struct Row {
-    pub(super) contender: Contender,
+    pub(super) contender: ContenderInfo,
     /// In the order of the instances.
     pub(super) cells: Vec<Cell>,
     pub(super) times: Option<Sample>,
@@ -57,7 +57,7 @@ pub struct Row {
 }
 
 impl Row {
-    pub(super) fn new(contender: Contender, cells: Vec<Cell>) -> Self {
+    pub(super) fn new(contender: ContenderInfo, cells: Vec<Cell>) -> Self {
         let mut row = Self { contender, cells, times: None, speedup: None };
         row.times = Sample::new(row.counted().map(|run| run.seconds));
         row

@@ -22,7 +22,7 @@ pub(super) const MAX_CONTENDERS: usize = 256;
 #[derive(Debug, Default)]
 pub struct Runs {
     pub(super) identity: Option<Identity>,
-    pub(super) contenders: Vec<Contender>,
+    pub(super) contenders: Vec<ContenderInfo>,
     pub(super) timings: Vec<Timing>,
     pub(super) referees: HashMap<u64, Referee>,
     pub(super) machines: BTreeSet<Machine>,
@@ -49,7 +49,7 @@ pub(super) struct Identity {
 
 /// What the records of one contender have in common.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Contender {
+pub(super) struct ContenderInfo {
     pub name: String,
     /// The engines, heuristics and prunings that it used: several, where `auto` chose.
     pub parts: [BTreeSet<String>; 3],
@@ -145,7 +145,7 @@ impl Runs {
             return Err(Error::Invalid(cause));
         }
         self.numbers.insert(name.to_owned(), number);
-        self.contenders.push(Contender { name: name.to_owned(), ..Contender::default() });
+        self.contenders.push(ContenderInfo { name: name.to_owned(), ..ContenderInfo::default() });
         Ok(number)
     }
 
@@ -208,7 +208,7 @@ impl Identity {
     }
 }
 
-impl Contender {
+impl ContenderInfo {
     fn learn(&mut self, record: &Record) {
         let parts = [&record.engine, &record.heuristic, &record.pruning];
         let reason = record.reason.as_ref().map(|reason| (&mut self.reasons, reason));

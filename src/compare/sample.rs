@@ -4,7 +4,7 @@
 //! puzzle only. So the scramble is lengthened until a contender struggles. Effort is counted in
 //! nodes, which makes the choice the same on every machine, and the experiment resumable.
 
-use super::lineup::Lineup;
+use super::contenders::Contenders;
 use crate::catalog::{Instance, Solver};
 use crate::{Error, Outcome, Result};
 
@@ -16,20 +16,20 @@ const WALKS: [u64; 17] = [1, 2, 3, 4, 6, 8, 11, 15, 20, 26, 34, 44, 60, 80, 120,
 const EASY_NODES: u64 = 500_000;
 const TRIED: u64 = 8;
 
-pub(super) fn instances(solver: &Solver, lineup: &mut Lineup) -> Result<Vec<Instance>> {
-    let walk = choose_walk(solver, lineup)?;
+pub(super) fn instances(solver: &Solver, contenders: &mut Contenders) -> Result<Vec<Instance>> {
+    let walk = choose_walk(solver, contenders)?;
     (0..COUNT).map(|index| solver.generate(SEED, index, walk)).collect()
 }
 
 /// The length of the scramble, or `None` for random states.
-fn choose_walk(solver: &Solver, lineup: &mut Lineup) -> Result<Option<u64>> {
+fn choose_walk(solver: &Solver, contenders: &mut Contenders) -> Result<Option<u64>> {
     let can_draw = |walk| !matches!(solver.generate(SEED, 0, walk), Err(Error::Unsupported(_)));
-    if !can_draw(Some(1)) || can_draw(None) && is_easy(solver, lineup, None)? {
+    if !can_draw(Some(1)) || can_draw(None) && is_easy(solver, contenders, None)? {
         return Ok(None);
     }
     let mut longest = WALKS[0];
     for walk in WALKS {
-        if !is_easy(solver, lineup, Some(walk))? {
+        if !is_easy(solver, contenders, Some(walk))? {
             break;
         }
         longest = walk;
@@ -37,15 +37,15 @@ fn choose_walk(solver: &Solver, lineup: &mut Lineup) -> Result<Option<u64>> {
     Ok(Some(longest))
 }
 
-fn is_easy(solver: &Solver, lineup: &mut Lineup, walk: Option<u64>) -> Result<bool> {
-    let limits = lineup.node_limit(EASY_NODES);
-    let entrants = lineup.entrants.clone();
+fn is_easy(solver: &Solver, contenders: &mut Contenders, walk: Option<u64>) -> Result<bool> {
+    let limits = contenders.node_limit(EASY_NODES);
+    let all = contenders.all.clone();
     let mut hard = 0;
     for index in 0..TRIED {
         let instance = solver.generate(SEED, index, walk)?;
-        for entrant in entrants.iter().filter(|entrant| entrant.is_repeatable()) {
-            lineup.prepare(entrant, &instance)?;
-            match lineup.solve(&entrant.strategy, &instance, &limits) {
+        for contender in all.iter().filter(|contender| contender.is_repeatable()) {
+            contenders.prepare(contender, &instance)?;
+            match contenders.solve(&contender.strategy, &instance, &limits) {
                 Ok(answer) if matches!(answer.outcome(), Outcome::Stopped { .. }) => {
                     hard += 1;
                     break;

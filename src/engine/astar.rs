@@ -1,12 +1,12 @@
 //! A* (Hart, Nilsson and Raphael, 1968) and its weighted form (Pohl, 1970).
 
-use super::Engine;
-use super::first::{Reached, first_answer};
-use super::open::OpenList;
-use super::store::Id;
-use crate::heuristic::{Heuristic, Step};
+use super::in_order::FirstAnswer;
+use super::kernel::{Estimator, Successor};
+use super::traits::{Engine, Steppable};
+use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Monitor, Problem, Report, Solution, TieBreak};
+use crate::search::{Driver, Monitor, Problem, Report, Search, Solution, TieBreak};
+use crate::store::{ClosedList, Id, OpenList};
 use crate::{Cost, Error, Puzzle, Reason, Result, UNREACHABLE};
 
 /// A*: best-first search that stores every state it expands.
@@ -29,26 +29,18 @@ impl<P: Puzzle> Engine<P> for AStar {
         &self,
         problem: &Problem<P, H, R>,
     ) -> Result<Report<P::Move>> {
-        problem.monitored(|monitor| {
-            let mut tree = Tree::new(problem.puzzle());
-            let Some(solution) = tree.search(problem, None, monitor)? else { return Ok(None) };
-            if problem.tie_break() == TieBreak::Any {
-                return Ok(Some(solution));
-            }
-            let estimate = |state: &_| problem.heuristic().estimate(problem.puzzle(), state).0;
-            Ok(Some(first_answer(problem, solution, tree.reached, estimate, monitor)?))
-        })
+        self.start(problem).finish()
     }
 }
 
-/// The states that A* expands, with their costs.
-pub(super) fn reach<'p, P: Puzzle, H: Heuristic<P>, R>(
-    problem: &Problem<'p, P, H, R>,
-    monitor: &mut Monitor,
-) -> Result<Reached<'p, P>, Reason> {
-    let mut tree = Tree::new(problem.puzzle());
-    tree.search(problem, None, monitor)?;
-    Ok(tree.reached)
+impl<P: Puzzle> Steppable<P> for AStar {
+    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
+        &self,
+        problem: &Problem<'a, P, H, R>,
+    ) -> Search<'a, P::Move> {
+        let (puzzle, start, h) = (problem.puzzle(), problem.start().clone(), problem.heuristic());
+        Search::new(problem, AStarDriver::new(puzzle, start, h, problem.tie_break()))
+    }
 }
 
 /// Weighted A*: trusts the heuristic more, and so finds a solution sooner that may cost more.
@@ -78,11 +70,7 @@ impl<P: Puzzle> Engine<P> for WeightedAStar {
         &self,
         problem: &Problem<P, H, R>,
     ) -> Result<Report<P::Move>> {
-        problem.monitored(|monitor| {
-            let weight = Some(Weight::at_most(self.weight));
-            let solution = Tree::new(problem.puzzle()).search(problem, weight, monitor)?;
-            Ok(solution.map(|solution| solution.with_suboptimality(self.weight)))
-        })
+        self.start(problem).finish()
     }
 
     fn gives_first_answer(&self) -> bool {
@@ -90,142 +78,203 @@ impl<P: Puzzle> Engine<P> for WeightedAStar {
     }
 }
 
-/// A weight in fixed point. Every rounding is downwards, which keeps the bounds true.
-#[derive(Clone, Copy)]
-struct Weight(u128);
-
-impl Weight {
-    const FRACTION_BITS: u32 = 20;
-
-    #[expect(clippy::cast_sign_loss, reason = "weights are at least 1")]
-    fn at_most(weight: f64) -> Self {
-        Self((weight * f64::from(1 << Self::FRACTION_BITS)) as u128)
-    }
-
-    fn times(self, cost: Cost) -> Cost {
-        ((u128::from(cost) * self.0) >> Self::FRACTION_BITS).try_into().unwrap_or(Cost::MAX)
-    }
-
-    fn divide(self, cost: Cost) -> Cost {
-        ((u128::from(cost) << Self::FRACTION_BITS) / self.0) as Cost
+impl<P: Puzzle> Steppable<P> for WeightedAStar {
+    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
+        &self,
+        problem: &Problem<'a, P, H, R>,
+    ) -> Search<'a, P::Move> {
+        let (puzzle, start, h) = (problem.puzzle(), problem.start().clone(), problem.heuristic());
+        Search::new(problem, AStarDriver::weighted(puzzle, start, h, *self))
     }
 }
 
-/// A move from a stored state.
+/// A move from an expanded state.
 ///
 /// The open list holds these, not states: most nodes are never taken from it, and so are never
 /// hashed or stored.
 type Edge<P> = (Id, <P as Puzzle>::Move);
 
-/// The expanded states, and the last move of the cheapest known path to each.
-struct Tree<'p, P: Puzzle> {
-    puzzle: &'p P,
-    reached: Reached<'p, P>,
-    /// For every state but the start, whose id is 0.
-    edges: Vec<Edge<P>>,
+pub(crate) struct AStarDriver<'a, P: Puzzle> {
+    puzzle: &'a P,
+    start: P::State,
+    heuristic: &'a dyn Estimator<P>,
+    weight: Option<Weight>,
+    tie_break: TieBreak,
+    open: OpenList<Edge<P>>,
+    closed: ClosedList<'a, P>,
+    /// The state that was popped last, until it is expanded. A pause may come between.
+    popped: Option<Id>,
+    /// The moves to each closed state, kept only under a depth limit.
+    depths: Vec<u32>,
+    successors: Vec<Successor<P::Move>>,
+    second_pass: Option<FirstAnswer<P>>,
 }
 
-impl<'p, P: Puzzle> Tree<'p, P> {
-    fn new(puzzle: &'p P) -> Self {
-        Self { puzzle, reached: Reached::new(puzzle), edges: Vec::new() }
-    }
-
-    fn search<H: Heuristic<P>, R>(
-        &mut self,
-        problem: &Problem<P, H, R>,
-        weight: Option<Weight>,
-        monitor: &mut Monitor,
-    ) -> Result<Option<Solution<P::Move>>, Reason> {
-        let (puzzle, heuristic) = (self.puzzle, problem.heuristic());
-        let start_estimate = heuristic.estimate(puzzle, problem.start()).0;
-        if start_estimate == UNREACHABLE {
-            return Ok(None);
-        }
-        monitor.raise_lower_bound(start_estimate);
-        let mut open = OpenList::new();
-        // By id, and kept only under a depth limit.
-        let mut depths: Vec<u32> = Vec::new();
-        let mut id = self.reached.enter(problem.start().clone(), monitor)?;
-        self.reached.costs[0] = 0;
-        loop {
-            let (state, cost) = (&self.reached.store[id], self.reached.costs[id as usize]);
-            if problem.limits().depth().is_some() {
-                let parent = self.edges_back(id).next();
-                let depth = parent.map_or(0, |(parent, _)| depths[parent as usize] + 1);
-                match depths.get_mut(id as usize) {
-                    Some(reopened) => *reopened = depth,
-                    None => monitor.push(&mut depths, depth)?,
-                }
-                monitor.descend(depth as usize)?;
-            }
-            if puzzle.is_goal(state) {
-                let solution = self.solution(id);
-                // A state on the path may have been reopened since its depth was passed on.
-                monitor.descend(solution.moves().len())?;
+impl<P: Puzzle> Driver<P::Move> for AStarDriver<'_, P> {
+    fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<P::Move>>> {
+        let second_pass = if let Some(begun) = &mut self.second_pass {
+            begun
+        } else {
+            let Some(goal) = self.find_goal(monitor)? else { return Ok(None) };
+            let solution = self.solution(goal);
+            // A state on the path may have been reopened since its depth was passed on.
+            monitor.descend(solution.moves().len())?;
+            if self.tie_break == TieBreak::Any {
                 return Ok(Some(solution));
             }
-            monitor.expand()?;
-            let memo = heuristic.estimate(puzzle, state).1;
-            let parent = self.edges_back(id).next().map(|(parent, _)| &self.reached.store[parent]);
-            for mv in puzzle.moves(state) {
-                let child = puzzle.apply(state, mv);
-                monitor.generate(1);
-                if Some(&child) == parent {
-                    continue;
-                }
-                let estimate = heuristic.update(puzzle, &memo, Step::new(state, mv, &child)).0;
-                let cost = cost.saturating_add(puzzle.cost(state, mv));
-                if cost.saturating_add(estimate) < UNREACHABLE {
-                    let weighted = weight.map_or(estimate, |weight| weight.times(estimate));
-                    open.push(cost.saturating_add(weighted), estimate, (id, mv), monitor)?;
-                }
-            }
-            id = loop {
-                let Some((priority, edge)) = open.pop(monitor) else { return Ok(None) };
-                monitor.raise_lower_bound(weight.map_or(priority, |w| w.divide(priority)));
-                if let Some(&(parent, mv)) = open.upcoming(2) {
-                    self.reached.store.prefetch(&puzzle.apply(&self.reached.store[parent], mv));
-                }
-                if let Some(id) = self.follow(edge, monitor)? {
-                    break id;
-                }
-            };
+            self.closed.forget_paths(monitor);
+            self.open.clear(monitor);
+            self.second_pass.insert(FirstAnswer::new(self.start.clone(), solution, monitor))
+        };
+        Ok(Some(second_pass.resume(self.puzzle, self.heuristic, &mut self.closed, monitor)?))
+    }
+
+    fn best(&self) -> Option<Solution<P::Move>> {
+        self.second_pass.as_ref().map(FirstAnswer::best)
+    }
+}
+
+impl<'a, P: Puzzle> AStarDriver<'a, P> {
+    pub(crate) fn new(
+        puzzle: &'a P,
+        start: P::State,
+        heuristic: &'a dyn Estimator<P>,
+        tie_break: TieBreak,
+    ) -> Self {
+        Self {
+            puzzle,
+            start,
+            heuristic,
+            weight: None,
+            tie_break,
+            open: OpenList::new(),
+            closed: ClosedList::new(puzzle),
+            popped: None,
+            depths: Vec::new(),
+            successors: Vec::new(),
+            second_pass: None,
         }
     }
 
-    /// The state that `edge` leads to, if it is new or this path to it is the cheapest yet.
-    #[inline(always)]
-    fn follow(&mut self, edge: Edge<P>, monitor: &mut Monitor) -> Result<Option<Id>, Reason> {
-        let (parent, mv) = edge;
-        let before = &self.reached.store[parent];
-        let cost = self.reached.costs[parent as usize] + self.puzzle.cost(before, mv);
-        let id = self.reached.enter(self.puzzle.apply(before, mv), monitor)?;
-        if cost >= self.reached.costs[id as usize] {
+    pub(crate) fn weighted(
+        puzzle: &'a P,
+        start: P::State,
+        heuristic: &'a dyn Estimator<P>,
+        engine: WeightedAStar,
+    ) -> Self {
+        let weight = Some(Weight::new(engine.weight));
+        Self { weight, ..Self::new(puzzle, start, heuristic, TieBreak::Any) }
+    }
+
+    /// A* itself: pop, test, expand.
+    pub(super) fn find_goal(&mut self, monitor: &mut Monitor) -> Result<Option<Id>, Reason> {
+        if self.closed.states().is_empty() {
+            self.popped = self.close_start(monitor)?;
+        }
+        while let Some(id) = self.pop(monitor)? {
+            if self.puzzle.is_goal(&self.closed[id]) {
+                return Ok(Some(id));
+            }
+            monitor.expand()?;
+            self.expand(id, monitor)?;
+        }
+        Ok(None)
+    }
+
+    /// The states that it has expanded, with their costs.
+    pub(super) fn into_closed(mut self, monitor: &mut Monitor) -> ClosedList<'a, P> {
+        self.closed.forget_paths(monitor);
+        self.open.clear(monitor);
+        self.closed
+    }
+
+    fn close_start(&mut self, monitor: &mut Monitor) -> Result<Option<Id>, Reason> {
+        let h = self.heuristic.h(self.puzzle, &self.start);
+        if h == UNREACHABLE {
             return Ok(None);
         }
-        self.reached.costs[id as usize] = cost;
-        match self.edges.get_mut(id as usize - 1) {
-            Some(reopened) => *reopened = edge,
-            None => monitor.push(&mut self.edges, edge)?,
+        monitor.raise_lower_bound(h);
+        self.depths.push(0);
+        self.closed.relax(self.start.clone(), 0, monitor)
+    }
+
+    /// Closes the best open node whose state is new, or is reached more cheaply than before.
+    #[inline(always)]
+    fn pop(&mut self, monitor: &mut Monitor) -> Result<Option<Id>, Reason> {
+        while self.popped.is_none() {
+            let Some((f, (parent, mv))) = self.open.pop(monitor) else { break };
+            monitor.raise_lower_bound(self.weight.map_or(f, |weight| weight.divide(f)));
+            if let Some(&(parent, mv)) = self.open.upcoming(2) {
+                self.closed.states().prefetch(&self.puzzle.apply(&self.closed[parent], mv));
+            }
+            self.popped = self.closed.follow(parent, mv, monitor)?;
+            if let (Some(id), Some(_)) = (self.popped, monitor.limits().depth()) {
+                self.descend(parent, id, monitor)?;
+            }
         }
-        Ok(Some(id))
+        Ok(self.popped)
     }
 
-    /// The path to `id`, last move first.
-    fn edges_back(&self, id: Id) -> impl Iterator<Item = Edge<P>> {
-        let mut id = id;
-        std::iter::from_fn(move || {
-            let edge = self.edges[id.checked_sub(1)? as usize];
-            id = edge.0;
-            Some(edge)
-        })
+    #[inline(always)]
+    fn expand(&mut self, id: Id, monitor: &mut Monitor) -> Result<(), Reason> {
+        self.popped = None;
+        let parent = self.closed.parent(id).map(|(parent, _)| &self.closed[parent]);
+        self.heuristic.successors(self.puzzle, &self.closed[id], parent, &mut self.successors);
+        monitor.generate(self.successors.len() as u64);
+        let g = self.closed.g(id);
+        for &Successor { mv, cost, h } in &self.successors {
+            let g = g.saturating_add(cost);
+            if g.saturating_add(h) < UNREACHABLE {
+                let f = g.saturating_add(self.weight.map_or(h, |weight| weight.times(h)));
+                self.open.push(f, h, (id, mv), monitor)?;
+            }
+        }
+        Ok(())
     }
 
-    /// The cost is summed afresh: a state on the path may have been reopened since.
+    #[cold]
+    fn descend(&mut self, parent: Id, id: Id, monitor: &mut Monitor) -> Result<(), Reason> {
+        let depth = self.depths[parent as usize] + 1;
+        match self.depths.get_mut(id as usize) {
+            Some(reopened) => *reopened = depth,
+            None => monitor.push(&mut self.depths, depth)?,
+        }
+        monitor.descend(depth as usize)
+    }
+
+    /// The cost is summed afresh, as a state on the path may have been reopened since.
     fn solution(&self, goal: Id) -> Solution<P::Move> {
-        let price = |(parent, mv)| self.puzzle.cost(&self.reached.store[parent], mv);
-        let mut moves: Vec<_> = self.edges_back(goal).map(|(_, mv)| mv).collect();
-        moves.reverse();
-        Solution::new(moves, self.edges_back(goal).map(price).sum())
+        let (mut cost, mut id) = (0, goal);
+        while let Some((parent, mv)) = self.closed.parent(id) {
+            (cost, id) = (cost + self.puzzle.cost(&self.closed[parent], mv), parent);
+        }
+        let solution = Solution::new(self.closed.path(goal), cost);
+        self.weight.iter().fold(solution, |found, weight| found.with_suboptimality(weight.factor))
+    }
+}
+
+/// A weight in fixed point. Every rounding is downwards, which keeps the bounds true.
+#[derive(Clone, Copy)]
+struct Weight {
+    factor: f64,
+    fixed: u64,
+}
+
+impl Weight {
+    const FRACTION_BITS: u32 = 20;
+
+    #[expect(clippy::cast_sign_loss, reason = "weights are at least 1")]
+    fn new(factor: f64) -> Self {
+        Self { factor, fixed: (factor * f64::from(1 << Self::FRACTION_BITS)) as u64 }
+    }
+
+    #[inline]
+    fn times(self, cost: Cost) -> Cost {
+        let product = u128::from(cost) * u128::from(self.fixed);
+        (product >> Self::FRACTION_BITS).try_into().unwrap_or(Cost::MAX)
+    }
+
+    fn divide(self, cost: Cost) -> Cost {
+        ((u128::from(cost) << Self::FRACTION_BITS) / u128::from(self.fixed)) as Cost
     }
 }

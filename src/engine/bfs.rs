@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::Engine;
-use super::store::{Id, StateStore};
+use super::traits::{Engine, Steppable};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Monitor, Problem, Report, Solution};
-use crate::{Cost, Error, Puzzle, Result};
+use crate::search::{Driver, Monitor, Problem, Report, Search, Solution};
+use crate::store::{Id, StateStore};
+use crate::{Cost, Error, Puzzle, Reason, Result};
 
 /// Children are inserted this many at a time, so that their hash probes overlap.
 const BATCH: usize = 64;
@@ -32,7 +32,7 @@ impl<P: Puzzle> Engine<P> for Bfs {
         &self,
         problem: &Problem<P, H, R>,
     ) -> Result<Report<P::Move>> {
-        problem.monitored(|monitor| search(problem.puzzle(), problem.start(), monitor))
+        self.start(problem).finish()
     }
 
     fn uses_heuristic(&self) -> bool {
@@ -40,112 +40,158 @@ impl<P: Puzzle> Engine<P> for Bfs {
     }
 }
 
-fn search<P: Puzzle>(
-    puzzle: &P,
-    start: &P::State,
-    monitor: &mut Monitor,
-) -> Result<Option<Solution<P::Move>>> {
-    if puzzle.is_goal(start) {
-        return Ok(Some(Solution::new(Vec::new(), 0)));
+impl<P: Puzzle> Steppable<P> for Bfs {
+    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
+        &self,
+        problem: &Problem<'a, P, H, R>,
+    ) -> Search<'a, P::Move> {
+        Search::new(problem, BfsDriver::new(problem.puzzle(), problem.start().clone()))
     }
-    let Some(first_move) = puzzle.moves(start).into_iter().next() else { return Ok(None) };
-    let unit = puzzle.cost(start, first_move);
-    let require_unit = |state: &P::State, mv| match puzzle.cost(state, mv) {
-        cost if cost == unit => Ok(()),
-        cost => Err(uneven_costs(unit, cost)),
-    };
+}
 
-    // Ids are given in order of insertion, so the store is the queue too.
-    let mut store = StateStore::new(puzzle);
-    store.insert(start.clone(), monitor)?;
-    let mut parents = vec![0];
-    let mut batch = Vec::with_capacity(2 * BATCH);
-    let (mut layer, mut depth) = (0..1, 1);
-    while !layer.is_empty() {
-        let cost = unit.saturating_mul(depth as Cost);
+pub(crate) struct BfsDriver<'a, P: Puzzle> {
+    puzzle: &'a P,
+    /// Until it is stored.
+    start: Option<P::State>,
+    /// What every move must cost.
+    unit: Cost,
+    /// Ids are given in order of insertion, so this is the queue too.
+    states: StateStore<'a, P>,
+    parents: Vec<Id>,
+    /// What is left to expand of the current layer, and the depth of its children.
+    layer: Range<Id>,
+    depth: usize,
+    /// Whether one of those children is known to be a goal, so that none need be stored.
+    is_last_layer: bool,
+    /// Children whose slots are loading, each with its parent.
+    batch: Vec<(P::State, Id)>,
+}
+
+impl<P: Puzzle> Driver<P::Move> for BfsDriver<'_, P> {
+    fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<P::Move>>> {
+        if let Some(start) = self.start.take() {
+            if self.puzzle.is_goal(&start) {
+                return Ok(Some(Solution::new(Vec::new(), 0)));
+            }
+            let Some(first) = self.puzzle.moves(&start).into_iter().next() else { return Ok(None) };
+            self.unit = self.puzzle.cost(&start, first);
+            self.batch.push((start, 0));
+        }
+        while !self.layer.is_empty() || self.next_layer(monitor)? {
+            monitor.expand()?;
+            if let Some(mv) = self.expand(self.layer.start, monitor)? {
+                return self.solution(mv).map(Some);
+            }
+            self.layer.start += 1;
+            if self.batch.len() >= BATCH {
+                self.store_batch(monitor)?;
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl<'a, P: Puzzle> BfsDriver<'a, P> {
+    pub(crate) fn new(puzzle: &'a P, start: P::State) -> Self {
+        Self {
+            puzzle,
+            start: Some(start),
+            unit: 1,
+            states: StateStore::new(puzzle),
+            parents: Vec::new(),
+            layer: 0..0,
+            depth: 0,
+            is_last_layer: false,
+            batch: Vec::new(),
+        }
+    }
+
+    /// Generates the children of a state, up to the move that reaches a goal if one does.
+    #[inline(always)]
+    fn expand(&mut self, id: Id, monitor: &mut Monitor) -> Result<Option<P::Move>> {
+        let state = &self.states[id];
+        for mv in self.puzzle.moves(state) {
+            self.require_unit(state, mv)?;
+            let child = self.puzzle.apply(state, mv);
+            monitor.generate(1);
+            if self.puzzle.is_goal(&child) {
+                return Ok(Some(mv));
+            }
+            if !self.is_last_layer {
+                self.states.prefetch(&child);
+                self.batch.push((child, id));
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline(never)]
+    fn store_batch(&mut self, monitor: &mut Monitor) -> Result<(), Reason> {
+        for (child, parent) in self.batch.drain(..) {
+            if self.states.insert(child, monitor)?.1 {
+                monitor.push(&mut self.parents, parent)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves on to the children of the last layer, and says whether there are any.
+    #[inline(never)]
+    fn next_layer(&mut self, monitor: &mut Monitor) -> Result<bool, Reason> {
+        self.store_batch(monitor)?;
+        self.layer.end = self.states.len() as Id;
+        if self.layer.is_empty() {
+            return Ok(false);
+        }
         // The last move has yet to be seen, and might turn out to cost less than the others.
-        monitor.raise_lower_bound(cost.saturating_sub(unit) + 1);
-        monitor.descend(depth)?;
+        monitor.raise_lower_bound(self.unit.saturating_mul(self.depth as Cost).saturating_add(1));
+        self.depth += 1;
+        monitor.descend(self.depth)?;
         // While layers keep doubling, the last one's children are most of all the states. Looking
         // for the goal first costs less than storing them, though each child is then made twice.
-        let is_last =
-            layer.len() > store.len() / 2 && leads_to_goal(puzzle, &store, layer.clone(), monitor)?;
-        for id in layer.clone() {
-            monitor.expand()?;
-            let state = &store[id];
-            for mv in puzzle.moves(state) {
-                require_unit(state, mv)?;
-                let child = puzzle.apply(state, mv);
-                monitor.generate(1);
-                if puzzle.is_goal(&child) {
-                    // Unless no move can be cheaper, the rest of the layer might hold one.
-                    for state in (id..layer.end).take_while(|_| unit > 1).map(|id| &store[id]) {
-                        puzzle
-                            .moves(state)
-                            .into_iter()
-                            .try_for_each(|mv| require_unit(state, mv))?;
-                    }
-                    let mut moves = path_to(id, puzzle, &store, &parents);
-                    moves.push(mv);
-                    return Ok(Some(Solution::new(moves, cost)));
-                }
-                if !is_last {
-                    store.prefetch(&child);
-                    batch.push((child, id));
-                }
-            }
-            if batch.len() >= BATCH || id + 1 == layer.end {
-                for (child, parent) in batch.drain(..) {
-                    if store.insert(child, monitor)?.1 {
-                        monitor.push(&mut parents, parent)?;
-                    }
-                }
+        self.is_last_layer =
+            self.layer.len() > self.states.len() / 2 && self.leads_to_goal(monitor)?;
+        Ok(true)
+    }
+
+    fn leads_to_goal(&self, monitor: &mut Monitor) -> Result<bool, Reason> {
+        let puzzle = self.puzzle;
+        for state in self.layer.clone().map(|id| &self.states[id]) {
+            monitor.pass(1)?;
+            if puzzle.moves(state).into_iter().any(|mv| puzzle.is_goal(&puzzle.apply(state, mv))) {
+                return Ok(true);
             }
         }
-        layer = layer.end..store.len() as Id;
-        depth += 1;
+        Ok(false)
     }
-    Ok(None)
-}
 
-fn leads_to_goal<P: Puzzle>(
-    puzzle: &P,
-    store: &StateStore<P>,
-    layer: Range<Id>,
-    monitor: &mut Monitor,
-) -> Result<bool> {
-    for id in layer {
-        if id % 1024 == 1023 {
-            monitor.check()?;
-        }
-        if puzzle
-            .moves(&store[id])
-            .into_iter()
-            .any(|mv| puzzle.is_goal(&puzzle.apply(&store[id], mv)))
-        {
-            return Ok(true);
+    #[inline(always)]
+    fn require_unit(&self, state: &P::State, mv: P::Move) -> Result<()> {
+        match self.puzzle.cost(state, mv) {
+            cost if cost == self.unit => Ok(()),
+            cost => Err(uneven_costs(self.unit, cost)),
         }
     }
-    Ok(false)
-}
 
-/// Moves are not stored: each is the first that leads from a parent to its child.
-fn path_to<P: Puzzle>(
-    mut id: Id,
-    puzzle: &P,
-    store: &StateStore<P>,
-    parents: &[Id],
-) -> Vec<P::Move> {
-    let mut moves = Vec::new();
-    while id != 0 {
-        let (parent, child) = (&store[parents[id as usize]], &store[id]);
-        moves.extend(
-            puzzle.moves(parent).into_iter().find(|&mv| puzzle.apply(parent, mv) == *child),
-        );
-        id = parents[id as usize];
+    /// The path through the state being expanded, which `last` leads from to a goal.
+    #[cold]
+    fn solution(&self, last: P::Move) -> Result<Solution<P::Move>> {
+        let puzzle = self.puzzle;
+        // Unless no move can be cheaper, the rest of the layer might hold one.
+        for state in self.layer.clone().take_while(|_| self.unit > 1).map(|id| &self.states[id]) {
+            puzzle.moves(state).into_iter().try_for_each(|mv| self.require_unit(state, mv))?;
+        }
+        // Moves are not stored: each is the first that leads from a parent to its child.
+        let (mut moves, mut id) = (vec![last], self.layer.start);
+        while id != 0 {
+            let (parent, child) = (&self.states[self.parents[id as usize]], &self.states[id]);
+            let mut legal = puzzle.moves(parent).into_iter();
+            moves.extend(legal.find(|&mv| puzzle.apply(parent, mv) == *child));
+            id = self.parents[id as usize];
+        }
+        moves.reverse();
+        Ok(Solution::new(moves, self.unit.saturating_mul(self.depth as Cost)))
     }
-    moves.reverse();
-    moves
 }
 
 #[cold]

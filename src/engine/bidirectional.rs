@@ -1,13 +1,13 @@
 //! Bidirectional uniform-cost search (Nicholson, 1966).
 
-use super::Engine;
-use super::first::{Reached, first_answer};
-use super::open::OpenList;
-use super::store::Id;
+use super::in_order::FirstAnswer;
+use super::traits::{Engine, Steppable};
 use crate::heuristic::Heuristic;
+use crate::limits::Budget;
 use crate::prune::Pruner;
 use crate::puzzle::Reversible;
-use crate::search::{Monitor, Problem, Report, Solution, TieBreak};
+use crate::search::{Driver, Monitor, Problem, Report, Search, Solution, TieBreak};
+use crate::store::{ClosedList, Costs, Dijkstra, Id};
 use crate::{Cost, Error, Reason, Result, UNREACHABLE};
 
 /// Two blind searches, from the start and back from the goals, that meet in the middle.
@@ -42,24 +42,7 @@ impl<P: Reversible> Engine<P> for Bidirectional {
         &self,
         problem: &Problem<P, H, R>,
     ) -> Result<Report<P::Move>> {
-        problem.monitored(|monitor| {
-            let mut search = Search::new(problem.puzzle());
-            let Some(meeting) = search.meet(problem.start(), monitor)? else { return Ok(None) };
-            let solution = search.solution(problem.start(), meeting)?;
-            monitor.descend(solution.moves().len())?;
-            if problem.tie_break() == TieBreak::Any {
-                return Ok(Some(solution));
-            }
-            let Search { forward, backward, all_goals_listed, .. } = search;
-            let estimate = |state: &_| {
-                if all_goals_listed {
-                    backward.at_least(state)
-                } else {
-                    Cost::from(!problem.puzzle().is_goal(state))
-                }
-            };
-            Ok(Some(first_answer(problem, solution, forward.reached, estimate, monitor)?))
-        })
+        self.start(problem).finish()
     }
 
     fn uses_heuristic(&self) -> bool {
@@ -67,130 +50,200 @@ impl<P: Reversible> Engine<P> for Bidirectional {
     }
 }
 
-struct Search<'p, P: Reversible> {
-    puzzle: &'p P,
-    forward: Side<'p, P>,
-    backward: Side<'p, P>,
-    all_goals_listed: bool,
-    /// The cost of the cheapest solution seen, and a state on it that both sides know.
-    best: Cost,
-    meeting: Option<P::State>,
+impl<P: Reversible> Steppable<P> for Bidirectional {
+    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
+        &self,
+        problem: &Problem<'a, P, H, R>,
+    ) -> Search<'a, P::Move> {
+        let (puzzle, start) = (problem.puzzle(), problem.start().clone());
+        Search::new(problem, BidirectionalDriver::new(puzzle, start, problem.tie_break()))
+    }
 }
 
-impl<'p, P: Reversible> Search<'p, P> {
-    fn new(puzzle: &'p P) -> Self {
-        let (forward, backward) = (Side::new(puzzle), Side::new(puzzle));
+pub(crate) struct BidirectionalDriver<'a, P: Reversible> {
+    puzzle: &'a P,
+    start: P::State,
+    tie_break: TieBreak,
+    forward: Side<'a, P>,
+    backward: Side<'a, P>,
+    /// How many goals the backward side has, until that is all of them.
+    goals_listed: Option<usize>,
+    /// The side that is partway through the states at its radius, which it must finish.
+    turn: Option<Turn>,
+    /// The cost of the cheapest solution seen, and a state on it that both sides know.
+    best_cost: Cost,
+    meeting: Option<P::State>,
+    second_pass: Option<FirstAnswer<P>>,
+}
+
+#[derive(Clone, Copy)]
+struct Turn {
+    is_forward: bool,
+    radius: Cost,
+    /// No solution costs less, so one that costs this much ends the turn.
+    lower_bound: Cost,
+}
+
+impl<P: Reversible> Driver<P::Move> for BidirectionalDriver<'_, P> {
+    fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<P::Move>>> {
+        let second_pass = if let Some(begun) = &mut self.second_pass {
+            begun
+        } else {
+            self.meet(monitor)?;
+            let Some(solution) = self.solution().transpose()? else { return Ok(None) };
+            monitor.descend(solution.moves().len())?;
+            if self.tie_break == TieBreak::Any {
+                return Ok(Some(solution));
+            }
+            self.second_pass.insert(FirstAnswer::new(self.start.clone(), solution, monitor))
+        };
+        let (puzzle, backward, goals_listed) = (self.puzzle, &self.backward, self.goals_listed);
+        let h = |state: &P::State| match goals_listed {
+            None => backward.at_least(state),
+            Some(_) => Cost::from(!puzzle.is_goal(state)),
+        };
+        Ok(Some(second_pass.resume(puzzle, &h, &mut self.forward.search.costs, monitor)?))
+    }
+
+    fn best(&self) -> Option<Solution<P::Move>> {
+        self.second_pass.as_ref().map(FirstAnswer::best).or_else(|| self.solution()?.ok())
+    }
+}
+
+impl<'a, P: Reversible> BidirectionalDriver<'a, P> {
+    pub(crate) fn new(puzzle: &'a P, start: P::State, tie_break: TieBreak) -> Self {
         Self {
             puzzle,
-            forward,
-            backward,
-            all_goals_listed: false,
-            best: UNREACHABLE,
+            start,
+            tie_break,
+            forward: Side::new(puzzle),
+            backward: Side::new(puzzle),
+            goals_listed: Some(0),
+            turn: None,
+            best_cost: UNREACHABLE,
             meeting: None,
+            second_pass: None,
         }
     }
 
-    /// A state in the middle of a cheapest solution.
-    fn meet(
-        &mut self,
-        start: &P::State,
-        monitor: &mut Monitor,
-    ) -> Result<Option<P::State>, Reason> {
-        if self.puzzle.is_goal(start) {
-            return Ok(Some(start.clone()));
+    /// Searches until the meeting, if there is one, is on a cheapest solution.
+    fn meet(&mut self, monitor: &mut Monitor) -> Result<(), Reason> {
+        if self.forward.search.costs.states().is_empty() {
+            self.forward.relax(self.start.clone(), 0, 0, monitor)?;
+            self.forward.advance(monitor);
+            if self.puzzle.is_goal(&self.start) {
+                (self.best_cost, self.meeting) = (0, Some(self.start.clone()));
+            }
         }
-        let mut goals = self.puzzle.goals().into_iter();
-        self.forward.offer(start.clone(), 0, 0, monitor)?;
-        self.forward.advance(monitor);
         loop {
+            if let Some(turn) = self.turn {
+                self.take_turn(turn, monitor)?;
+            }
             // A solution not yet seen has a move between the states that each side has not expanded.
             let unseen = self.forward.radius.saturating_add(self.backward.radius).saturating_add(1);
-            if self.best <= unseen {
-                return Ok(self.meeting.take());
+            if self.best_cost <= unseen {
+                return Ok(());
             }
             monitor.raise_lower_bound(unseen);
-            monitor.descend(self.forward.next.depth + self.backward.next.depth + 1)?;
-            if self.forward.waiting <= self.backward.waiting {
-                self.expand_forward(unseen, monitor)?;
-            } else if self.all_goals_listed {
-                self.expand_backward(unseen, monitor)?;
-            } else if let Some(goal) = goals.next() {
-                self.backward.offer(goal, 0, 0, monitor)?;
-                if self.backward.waiting.is_multiple_of(1 << 12) {
-                    monitor.check()?;
-                }
+            monitor.descend((self.forward.next.depth + self.backward.next.depth) as usize + 1)?;
+            // The side with less work ahead goes next.
+            let is_forward = self.forward.search.queued() <= self.backward.search.queued();
+            self.turn = if let (false, Some(listed)) = (is_forward, self.goals_listed) {
+                self.list_goals(listed, monitor).map(|()| None)?
             } else {
-                self.all_goals_listed = true;
-                self.backward.advance(monitor);
-            }
+                let radius = if is_forward { self.forward.radius } else { self.backward.radius };
+                Some(Turn { is_forward, radius, lower_bound: unseen })
+            };
         }
     }
 
-    /// Expands the states at the forward radius, unless a solution of cost `enough` turns up.
-    fn expand_forward(&mut self, enough: Cost, monitor: &mut Monitor) -> Result<(), Reason> {
-        let (puzzle, radius) = (self.puzzle, self.forward.radius);
-        while self.forward.radius == radius && self.best > enough {
-            monitor.expand()?;
-            let (state, depth) = self.forward.next_state();
-            for mv in puzzle.moves(&state) {
-                monitor.generate(1);
-                let cost = radius.saturating_add(puzzle.cost(&state, mv));
-                let offered =
-                    self.forward.offer(puzzle.apply(&state, mv), cost, depth + 1, monitor);
-                let Some(child) = offered? else { continue };
-                let rest = if puzzle.is_goal(child) { 0 } else { self.backward.cost(child) };
-                if cost.saturating_add(rest) < self.best {
-                    (self.best, self.meeting) = (cost + rest, Some(child.clone()));
-                }
-            }
-            self.forward.advance(monitor);
+    /// Lists goals until they outnumber the forward queue. The list is read from its start each
+    /// time, so it at least doubles.
+    fn list_goals(&mut self, listed: usize, monitor: &mut Monitor) -> Result<(), Reason> {
+        let (wanted, mut count) = (self.forward.search.queued().max(2 * listed), 0);
+        for goal in self.puzzle.goals().into_iter().take(wanted) {
+            monitor.pass(1)?;
+            self.backward.relax(goal, 0, 0, monitor)?;
+            count += 1;
         }
-        Ok(())
-    }
-
-    /// The mirror image of [`expand_forward`](Self::expand_forward).
-    fn expand_backward(&mut self, enough: Cost, monitor: &mut Monitor) -> Result<(), Reason> {
-        let (puzzle, radius) = (self.puzzle, self.backward.radius);
-        while self.backward.radius == radius && self.best > enough {
-            monitor.expand()?;
-            let (state, depth) = self.backward.next_state();
-            for (before, mv) in puzzle.predecessors(&state) {
-                monitor.generate(1);
-                let cost = radius.saturating_add(puzzle.cost(&before, mv));
-                let offered = self.backward.offer(before, cost, depth + 1, monitor);
-                let Some(before) = offered? else { continue };
-                let total = cost.saturating_add(self.forward.cost(before));
-                if total < self.best {
-                    (self.best, self.meeting) = (total, Some(before.clone()));
-                }
-            }
+        self.goals_listed = (count == wanted).then_some(count);
+        if self.goals_listed.is_none() {
             self.backward.advance(monitor);
         }
         Ok(())
     }
 
-    /// Moves are not stored: from the meeting, each is one that its side's costs account for.
-    fn solution(&self, start: &P::State, meeting: P::State) -> Result<Solution<P::Move>> {
+    /// Expands the states at one side's radius.
+    fn take_turn(&mut self, turn: Turn, monitor: &mut Monitor) -> Result<(), Reason> {
+        let puzzle = self.puzzle;
+        while self.best_cost > turn.lower_bound {
+            let side = if turn.is_forward { &self.forward } else { &self.backward };
+            if side.radius != turn.radius {
+                break;
+            }
+            monitor.expand()?;
+            let state = side.search.costs[side.next.id].clone();
+            if turn.is_forward {
+                for mv in puzzle.moves(&state) {
+                    self.reach(true, puzzle.apply(&state, mv), puzzle.cost(&state, mv), monitor)?;
+                }
+                self.forward.advance(monitor);
+            } else {
+                for (before, mv) in puzzle.predecessors(&state) {
+                    let cost = puzzle.cost(&before, mv);
+                    self.reach(false, before, cost, monitor)?;
+                }
+                self.backward.advance(monitor);
+            }
+        }
+        Ok(())
+    }
+
+    /// Generates a neighbour of the state that one side is expanding, and sees if the other has it.
+    fn reach(
+        &mut self,
+        is_forward: bool,
+        state: P::State,
+        cost: Cost,
+        monitor: &mut Monitor,
+    ) -> Result<(), Reason> {
+        let (forward, backward) = (&mut self.forward, &mut self.backward);
+        let (side, other) = if is_forward { (forward, backward) } else { (backward, forward) };
+        monitor.generate(1);
+        let (g, depth) = (side.radius.saturating_add(cost), side.next.depth + 1);
+        let Some(state) = side.relax(state, g, depth, monitor)? else { return Ok(()) };
+        let rest = if is_forward && self.puzzle.is_goal(state) { 0 } else { other.g(state) };
+        if g.saturating_add(rest) < self.best_cost {
+            (self.best_cost, self.meeting) = (g + rest, Some(state.clone()));
+            monitor.found_solution(self.best_cost);
+        }
+        Ok(())
+    }
+
+    /// The solution through the meeting. Moves are not stored: each is one that its side's costs
+    /// account for.
+    fn solution(&self) -> Option<Result<Solution<P::Move>>> {
+        self.meeting.as_ref().map(|meeting| self.solution_through(meeting))
+    }
+
+    fn solution_through(&self, meeting: &P::State) -> Result<Solution<P::Move>> {
         let Self { puzzle, forward, backward, .. } = self;
         let (mut moves, mut total, mut state) = (Vec::new(), 0, meeting.clone());
-        while state != *start {
-            let cost = forward.cost(&state);
+        while state != self.start {
+            let g = forward.g(&state);
             let (before, mv) = (puzzle.predecessors(&state).into_iter())
-                .find(|(before, mv)| {
-                    accounts_for(forward.cost(before), puzzle.cost(before, *mv), cost)
-                })
+                .find(|(before, mv)| accounts_for(forward.g(before), puzzle.cost(before, *mv), g))
                 .ok_or_else(|| mismatch(&state))?;
             total += puzzle.cost(&before, mv);
             moves.push(mv);
             state = before;
         }
         moves.reverse();
-        state = meeting;
+        state = meeting.clone();
         while !puzzle.is_goal(&state) {
-            let cost = backward.cost(&state);
-            let rest = |mv| backward.cost(&puzzle.apply(&state, mv));
+            let (g, rest) = (backward.g(&state), |mv| backward.g(&puzzle.apply(&state, mv)));
             let mv = (puzzle.moves(&state).into_iter())
-                .find(|&mv| accounts_for(rest(mv), puzzle.cost(&state, mv), cost))
+                .find(|&mv| accounts_for(rest(mv), puzzle.cost(&state, mv), g))
                 .ok_or_else(|| mismatch(&state))?;
             total += puzzle.cost(&state, mv);
             moves.push(mv);
@@ -214,70 +267,66 @@ fn mismatch(state: &impl std::fmt::Debug) -> Error {
 
 /// A stored state that waits to be expanded, and the number of moves in the path to it.
 #[derive(Clone, Copy, Default)]
-struct Waiting {
+pub(crate) struct Queued {
     id: Id,
-    depth: usize,
+    depth: u32,
 }
 
-/// Dijkstra's algorithm in one direction.
-struct Side<'p, P: Reversible> {
-    reached: Reached<'p, P>,
-    open: OpenList<(Id, u32)>,
-    /// The length of `open`: the side with less work ahead goes next.
-    waiting: usize,
+impl<P: Reversible> Costs for ClosedList<'_, P> {
+    type Reached = (P::State, u32);
+    type Node = Queued;
+
+    #[inline(always)]
+    fn lower(
+        &mut self,
+        (state, depth): Self::Reached,
+        g: Cost,
+        budget: &mut dyn Budget,
+    ) -> Result<Option<Queued>, Reason> {
+        Ok(self.relax(state, g, budget)?.map(|id| Queued { id, depth }))
+    }
+
+    fn dequeue(&self, node: &Queued, _: &mut dyn Budget) -> Cost {
+        self.g(node.id)
+    }
+}
+
+/// The search in one direction.
+struct Side<'a, P: Reversible> {
+    search: Dijkstra<ClosedList<'a, P>>,
     /// The state to expand next, and its cost. Every cheaper state has been expanded.
-    next: Waiting,
+    next: Queued,
     radius: Cost,
 }
 
-impl<'p, P: Reversible> Side<'p, P> {
-    fn new(puzzle: &'p P) -> Self {
-        let (reached, open) = (Reached::new(puzzle), OpenList::new());
-        Self { reached, open, waiting: 0, next: Waiting::default(), radius: 0 }
+impl<'a, P: Reversible> Side<'a, P> {
+    fn new(puzzle: &'a P) -> Self {
+        Self { search: Dijkstra::new(ClosedList::new(puzzle)), next: Queued::default(), radius: 0 }
     }
 
     /// The least known cost between `state` and this side's end.
-    #[inline]
-    fn cost(&self, state: &P::State) -> Cost {
-        self.reached.store.find(state).map_or(UNREACHABLE, |id| self.reached.costs[id as usize])
+    fn g(&self, state: &P::State) -> Cost {
+        self.search.costs.g_of(state)
     }
 
     /// A lower bound on that cost. Up to the radius, the known costs are exact and complete.
     fn at_least(&self, state: &P::State) -> Cost {
-        self.cost(state).min(self.radius.saturating_add(1))
+        self.g(state).min(self.radius.saturating_add(1))
     }
 
     /// Queues `state`, and gives it back, if this path to it is the cheapest yet.
-    #[inline(always)]
-    fn offer(
+    fn relax(
         &mut self,
         state: P::State,
-        cost: Cost,
-        depth: usize,
+        g: Cost,
+        depth: u32,
         monitor: &mut Monitor,
     ) -> Result<Option<&P::State>, Reason> {
-        let id = self.reached.enter(state, monitor)?;
-        if cost >= self.reached.costs[id as usize] {
-            return Ok(None);
-        }
-        self.reached.costs[id as usize] = cost;
-        self.open.push(cost, 0, (id, depth as u32), monitor)?;
-        self.waiting += 1;
-        Ok(Some(&self.reached.store[id]))
-    }
-
-    fn next_state(&self) -> (P::State, usize) {
-        (self.reached.store[self.next.id].clone(), self.next.depth)
+        let queued = self.search.relax((state, depth), g, monitor, |node| node.id)?;
+        Ok(queued.map(|id| &self.search.costs[id]))
     }
 
     fn advance(&mut self, monitor: &mut Monitor) {
-        while let Some((cost, (id, depth))) = self.open.pop(monitor) {
-            self.waiting -= 1;
-            if cost == self.reached.costs[id as usize] {
-                (self.next, self.radius) = (Waiting { id, depth: depth as usize }, cost);
-                return;
-            }
-        }
-        self.radius = UNREACHABLE;
+        (self.radius, self.next) = self.search.settle(monitor).unwrap_or((UNREACHABLE, self.next));
     }
 }

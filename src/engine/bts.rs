@@ -1,12 +1,11 @@
 //! Budgeted tree search (Helmert, Lattimore, Lelis, Orseau and Sturtevant, 2019).
 
-use super::Engine;
-use super::depth_first::{DepthFirst, Probe};
-use super::ida;
-use super::node::Node;
+use super::iteration::Iterations;
+use super::kernel::{self, Probe, TreeKernel};
+use super::traits::{Engine, Steppable};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Monitor, Problem, Report, Solution};
+use crate::search::{Driver, Monitor, Problem, Report, Search, Solution};
 use crate::{Cost, Puzzle, Reason, Result, UNREACHABLE};
 
 /// Each stage looks for a bound that expands between these multiples of the last stage's nodes.
@@ -46,11 +45,7 @@ impl<P: Puzzle> Engine<P> for Bts {
         &self,
         problem: &Problem<P, H, R>,
     ) -> Result<Report<P::Move>> {
-        problem.monitored(|monitor| {
-            let root = Node::root(problem);
-            let (tree, lower_bound) = (DepthFirst::new(problem), root.least_cost);
-            Ok(Search { problem, root, tree, lower_bound, best: None }.run(monitor)?)
-        })
+        self.start(problem).finish()
     }
 
     fn uses_pruner(&self) -> bool {
@@ -58,81 +53,137 @@ impl<P: Puzzle> Engine<P> for Bts {
     }
 }
 
-struct Search<'p, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> {
-    problem: &'p Problem<'p, P, H, R>,
-    root: Node<P, H, R>,
-    tree: DepthFirst<'p, P, H, R>,
-    lower_bound: Cost,
-    /// The first solution under some bound, and so the first answer once it is proved cheapest.
-    best: Option<Solution<P::Move>>,
+impl<P: Puzzle> Steppable<P> for Bts {
+    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
+        &self,
+        problem: &Problem<'a, P, H, R>,
+    ) -> Search<'a, P::Move> {
+        Search::new(problem, BtsDriver::new(kernel::tree_of(problem)))
+    }
 }
 
-impl<P: Puzzle, H: Heuristic<P>, R: Pruner<P>> Search<'_, P, H, R> {
-    fn run(mut self, monitor: &mut Monitor) -> Result<Option<Solution<P::Move>>, Reason> {
-        let (mut last_stage, mut step) = (0_u64, 1);
+pub(crate) struct BtsDriver<'a, M> {
+    tree: Iterations<'a, M>,
+    lower_bound: Cost,
+    /// The first solution under some bound, and so the first answer once it is proved cheapest.
+    best: Option<Solution<M>>,
+    /// The expansions of the last stage, and the bound with which this one began.
+    last_stage: u64,
+    stage_bound: Cost,
+    /// By how much the next guess exceeds the lower bound, while none has been too high.
+    step: Cost,
+    /// Present once this stage's plain iteration has grown too little.
+    guessing: Option<Guessing>,
+    /// The monitor's expansions when the current probe began, kept across a pause.
+    probe_began: Option<u64>,
+}
+
+/// The search for a bound: by doubling the step until a bound is too high, and then by bisection.
+#[derive(Clone, Copy)]
+struct Guessing {
+    too_high: Cost,
+    /// Whether the next guess is just below the best solution, to prove that optimal.
+    is_proving: bool,
+}
+
+impl<M: Copy + Send + Sync> Driver<M> for BtsDriver<'_, M> {
+    fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<M>>> {
+        self.lower_bound = self.lower_bound.max(self.tree.root_f());
         while self.lower_bound < self.upper_bound() {
-            let (bound, before) = (self.lower_bound, monitor.expanded());
-            monitor.raise_lower_bound(bound);
-            match ida::iteration(self.problem, &mut self.tree, &self.root, bound, monitor)? {
-                Probe::Found(solution) => return Ok(Some(solution)),
-                Probe::Exhausted { next_bound } => self.lower_bound = next_bound,
-                Probe::Abandoned => unreachable!(),
+            monitor.raise_lower_bound(self.lower_bound);
+            let began = *self.probe_began.get_or_insert(monitor.count().expanded);
+            match self.guessing {
+                None => self.iterate(began, monitor)?,
+                Some(guessing) => self.guess(guessing, began, monitor)?,
             }
-            let mut expanded = monitor.expanded() - before;
-            if expanded < last_stage.saturating_mul(LEAST_GROWTH) {
-                expanded = self.leap(last_stage, step, monitor)?;
-            }
-            // The paper starts every leap with a step of 1. The last rise is a better guess.
-            (last_stage, step) = (expanded, ((self.lower_bound - bound) / 4).max(1));
+            self.probe_began = None;
         }
-        Ok(self.best)
+        Ok(self.best.take())
+    }
+
+    fn best(&self) -> Option<Solution<M>> {
+        self.tree.best().or_else(|| self.best.clone())
+    }
+}
+
+impl<'a, M: Copy + Send + Sync> BtsDriver<'a, M> {
+    pub(crate) fn new(kernel: Box<dyn TreeKernel<'a, M> + 'a>) -> Self {
+        Self {
+            tree: Iterations::new(kernel),
+            lower_bound: 0,
+            best: None,
+            last_stage: 0,
+            stage_bound: 0,
+            step: 1,
+            guessing: None,
+            probe_began: None,
+        }
     }
 
     fn upper_bound(&self) -> Cost {
         self.best.as_ref().map_or(UNREACHABLE, Solution::cost)
     }
 
-    /// Looks for a bound whose iteration grows enough on `last_stage` expansions and no more: by
-    /// doubling `step` until a bound is too high, and then by bisection. Gives its expansions.
-    fn leap(
-        &mut self,
-        last_stage: u64,
-        mut step: Cost,
-        monitor: &mut Monitor,
-    ) -> Result<u64, Reason> {
-        let [enough, budget] = [LEAST_GROWTH, MOST_GROWTH].map(|by| last_stage.saturating_mul(by));
-        let (mut too_high, mut try_to_prove) = (self.upper_bound(), false);
-        while self.lower_bound < too_high {
-            monitor.raise_lower_bound(self.lower_bound);
-            let room = too_high - 1 - self.lower_bound;
-            let rise = match too_high {
-                _ if try_to_prove => room,
-                UNREACHABLE => step.min(room),
-                _ => room / 2,
-            };
-            step = step.saturating_mul(2);
-            let (bound, before) = (self.lower_bound + rise, monitor.expanded());
-            let over_budget = |monitor: &Monitor| monitor.expanded() - before >= budget;
-            let was_proving = std::mem::take(&mut try_to_prove);
-            match self.tree.probe(&self.root, &[], bound, monitor, &over_budget) {
-                Ok(Probe::Exhausted { next_bound }) => {
-                    self.lower_bound = next_bound;
-                    let expanded = monitor.expanded() - before;
-                    if expanded >= enough && self.best.is_none() {
-                        return Ok(expanded);
-                    }
-                }
-                // The paper goes on by branch and bound. One search just below this cost mostly
-                // does as well, and bisecting between such tries keeps the paper's worst case.
-                Ok(Probe::Found(solution)) => {
-                    (too_high, try_to_prove) = (solution.cost(), !was_proving);
-                    self.best = Some(solution);
-                }
-                // A guessed bound may lead deeper than the answer lies.
-                Ok(Probe::Abandoned) | Err(Reason::Depth) => too_high = bound,
-                Err(reason) => return Err(reason),
-            }
+    fn enough(&self) -> u64 {
+        self.last_stage.saturating_mul(LEAST_GROWTH)
+    }
+
+    /// Begins a stage with an iteration of IDA*.
+    fn iterate(&mut self, began: u64, monitor: &mut Monitor) -> Result<(), Reason> {
+        self.stage_bound = self.lower_bound;
+        match self.tree.search(self.lower_bound, monitor)? {
+            Probe::Found(solution) => self.best = Some(solution),
+            Probe::Exhausted { next_bound } => self.lower_bound = next_bound,
         }
-        Ok(enough)
+        match monitor.count().expanded - began {
+            expanded if expanded >= self.enough() => self.end_stage(expanded),
+            _ => self.guessing = Some(Guessing { too_high: self.upper_bound(), is_proving: false }),
+        }
+        Ok(())
+    }
+
+    /// Tries one higher bound, under the stage's budget of expansions.
+    fn guess(&mut self, last: Guessing, began: u64, monitor: &mut Monitor) -> Result<(), Reason> {
+        let room = last.too_high - 1 - self.lower_bound;
+        let rise = match last.too_high {
+            _ if last.is_proving => room,
+            UNREACHABLE => self.step.min(room),
+            _ => room / 2,
+        };
+        let (bound, budget) =
+            (self.lower_bound + rise, self.last_stage.saturating_mul(MOST_GROWTH));
+        let is_over_budget = |monitor: &Monitor| monitor.count().expanded - began >= budget;
+        let mut next = Guessing { is_proving: false, ..last };
+        match self.tree.search_until(bound, monitor, &is_over_budget) {
+            Ok(Some(Probe::Exhausted { next_bound })) => {
+                self.lower_bound = next_bound;
+                let expanded = monitor.count().expanded - began;
+                if expanded >= self.enough() && self.best.is_none() {
+                    self.end_stage(expanded);
+                    return Ok(());
+                }
+            }
+            // The paper goes on by branch and bound. One search just below this cost mostly
+            // does as well, and bisecting between such tries keeps the paper's worst case.
+            Ok(Some(Probe::Found(solution))) => {
+                monitor.found_solution(solution.cost());
+                next = Guessing { too_high: solution.cost(), is_proving: !last.is_proving };
+                self.best = Some(solution);
+            }
+            // A guessed bound may lead deeper than the answer lies.
+            Ok(None) | Err(Reason::Depth) => next.too_high = bound,
+            Err(reason) => return Err(reason),
+        }
+        (self.guessing, self.step) = (Some(next), self.step.saturating_mul(2));
+        if self.lower_bound >= next.too_high {
+            self.end_stage(self.enough());
+        }
+        Ok(())
+    }
+
+    fn end_stage(&mut self, expanded: u64) {
+        // The paper starts each stage's guesses with a step of 1. The last rise is a better guess.
+        self.step = ((self.lower_bound - self.stage_bound) / 4).max(1);
+        (self.last_stage, self.guessing) = (expanded, None);
     }
 }

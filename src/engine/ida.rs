@@ -1,16 +1,12 @@
 //! Iterative-deepening A* (Korf, 1985).
 
-use super::Engine;
-use super::depth_first::{DepthFirst, Probe};
-use super::node::Node;
-use super::parallel;
+use super::iteration::Iterations;
+use super::kernel::{self, Probe, TreeKernel};
+use super::traits::{Engine, Steppable};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Monitor, Problem, Report};
-use crate::{Cost, Puzzle, Reason, Result, UNREACHABLE};
-
-/// An iteration is worth splitting between threads once the search has generated this many nodes.
-const PARALLEL_FROM: u64 = 50_000;
+use crate::search::{Driver, Monitor, Problem, Report, Search, Solution};
+use crate::{Cost, Puzzle, Result, UNREACHABLE};
 
 /// IDA*: depth-first searches under a rising cost bound, in memory linear in the depth.
 ///
@@ -33,19 +29,7 @@ impl<P: Puzzle> Engine<P> for Ida {
         &self,
         problem: &Problem<P, H, R>,
     ) -> Result<Report<P::Move>> {
-        problem.monitored(|monitor| {
-            let root = Node::root(problem);
-            let (mut search, mut bound) = (DepthFirst::new(problem), root.least_cost);
-            while bound < UNREACHABLE {
-                monitor.raise_lower_bound(bound);
-                match iteration(problem, &mut search, &root, bound, monitor)? {
-                    Probe::Found(solution) => return Ok(Some(solution)),
-                    Probe::Exhausted { next_bound } => bound = next_bound,
-                    Probe::Abandoned => unreachable!(),
-                }
-            }
-            Ok(None)
-        })
+        self.start(problem).finish()
     }
 
     fn uses_pruner(&self) -> bool {
@@ -53,17 +37,40 @@ impl<P: Puzzle> Engine<P> for Ida {
     }
 }
 
-/// Searches the whole tree within `bound`, on several threads if that is worth it.
-pub(super) fn iteration<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
-    problem: &Problem<P, H, R>,
-    search: &mut DepthFirst<P, H, R>,
-    root: &Node<P, H, R>,
+impl<P: Puzzle> Steppable<P> for Ida {
+    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
+        &self,
+        problem: &Problem<'a, P, H, R>,
+    ) -> Search<'a, P::Move> {
+        Search::new(problem, IdaDriver::new(kernel::tree_of(problem)))
+    }
+}
+
+pub(crate) struct IdaDriver<'a, M> {
+    tree: Iterations<'a, M>,
     bound: Cost,
-    monitor: &mut Monitor,
-) -> Result<Probe<P::Move>, Reason> {
-    if problem.limits().cores().total() > 1 && monitor.generated() >= PARALLEL_FROM {
-        parallel::probe(problem, root, bound, monitor)
-    } else {
-        search.probe(root, &[], bound, monitor, &|_| false)
+}
+
+impl<'a, M: Copy + Send + Sync> IdaDriver<'a, M> {
+    pub(crate) fn new(kernel: Box<dyn TreeKernel<'a, M> + 'a>) -> Self {
+        Self { tree: Iterations::new(kernel), bound: 0 }
+    }
+}
+
+impl<M: Copy + Send + Sync> Driver<M> for IdaDriver<'_, M> {
+    fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<M>>> {
+        self.bound = self.bound.max(self.tree.root_f());
+        while self.bound < UNREACHABLE {
+            monitor.raise_lower_bound(self.bound);
+            match self.tree.search(self.bound, monitor)? {
+                Probe::Found(solution) => return Ok(Some(solution)),
+                Probe::Exhausted { next_bound } => self.bound = next_bound,
+            }
+        }
+        Ok(None)
+    }
+
+    fn best(&self) -> Option<Solution<M>> {
+        self.tree.best()
     }
 }

@@ -3,156 +3,201 @@
 //! The top of the tree is cut into subtrees, kept in move order. The answer is that of the first
 //! subtree to hold one, whichever thread finds an answer soonest, so it is the single thread's.
 
+use std::collections::VecDeque;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-use super::depth_first::{DepthFirst, Probe};
-use super::node::Node;
-use crate::heuristic::Heuristic;
-use crate::limits::Cores;
-use crate::prune::Pruner;
-use crate::search::{Monitor, Problem, Solution};
-use crate::{Cost, Puzzle, Reason, UNREACHABLE, threads};
+use super::depth_first::DepthFirst;
+use super::kernel::{Probe, TreeKernel};
+use crate::limits::Usage;
+use crate::search::{Monitor, SharedCount, Solution};
+use crate::threads::{join, lock};
+use crate::{Cost, Reason, UNREACHABLE};
 
 /// Subtrees differ in size a thousandfold, so an even share of the work needs many of them.
 const MOST_SUBTREES: u64 = 1 << 13;
 const NODES_PER_SUBTREE: u64 = 1 << 10;
 /// A tree that is still narrow at this depth is not worth cutting further.
 const DEEPEST_CUT: usize = 128;
+/// A thread is not worth starting if a pause is due within this many nodes.
+const NODES_PER_THREAD: u64 = 10_000;
 
-struct Subtree<P: Puzzle, H: Heuristic<P>, R: Pruner<P>> {
-    root: Node<P, H, R>,
-    path: Vec<P::Move>,
-}
-
-/// What ends the search in a subtree.
-type Ending<M> = Result<Solution<M>, Reason>;
-
-/// The work that the threads share.
-struct Iteration<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> {
-    problem: &'a Problem<'a, P, H, R>,
+pub(super) struct SplitIteration<'a, M> {
     bound: Cost,
-    subtrees: Vec<Subtree<P, H, R>>,
+    /// The path to each subtree. While the tree is cut, `uncut` comes after these.
+    subtrees: Vec<Vec<M>>,
+    uncut: VecDeque<Vec<M>>,
+    wanted_subtrees: usize,
+    levels_cut: usize,
     next_subtree: AtomicUsize,
     next_bound: AtomicU64,
     /// The first subtree known to end the search. Those after it no longer matter.
     last_needed: AtomicUsize,
-    ending: Mutex<Option<Ending<P::Move>>>,
+    /// The first subtree with a solution, and the first that met a limit.
+    solved: Mutex<Option<(usize, Solution<M>)>>,
+    stopped: Mutex<Option<(usize, Reason)>>,
+    /// The subtrees that a pause interrupted.
+    paused: Mutex<Vec<Paused<'a, M>>>,
 }
 
-pub(super) fn probe<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
-    problem: &Problem<P, H, R>,
-    root: &Node<P, H, R>,
-    bound: Cost,
-    monitor: &mut Monitor,
-) -> Result<Probe<P::Move>, Reason> {
-    let iteration = Iteration::cut(problem, root, bound, monitor)?;
-    share(problem.limits().cores(), monitor, &|monitor, recruit| iteration.work(monitor, recruit));
-    match iteration.ending.into_inner().unwrap_or_else(PoisonError::into_inner) {
-        Some(ending) => ending.map(Probe::Found),
-        None => Ok(Probe::Exhausted { next_bound: iteration.next_bound.into_inner() }),
+struct Paused<'a, M> {
+    subtree: usize,
+    search: DepthFirst<'a, M>,
+    memory: Usage,
+}
+
+impl<'a, M: Copy + Send + Sync> SplitIteration<'a, M> {
+    pub(super) fn new(bound: Cost, monitor: &Monitor) -> Self {
+        let wanted_subtrees = (monitor.count().generated / NODES_PER_SUBTREE).min(MOST_SUBTREES);
+        Self {
+            bound,
+            subtrees: vec![Vec::new()],
+            uncut: VecDeque::new(),
+            wanted_subtrees: wanted_subtrees as usize,
+            levels_cut: 0,
+            next_subtree: AtomicUsize::new(0),
+            next_bound: AtomicU64::new(UNREACHABLE),
+            last_needed: AtomicUsize::new(usize::MAX),
+            solved: Mutex::new(None),
+            stopped: Mutex::new(None),
+            paused: Mutex::default(),
+        }
+    }
+
+    /// Searches on, from the start or from a pause.
+    pub(super) fn resume(
+        &mut self,
+        kernel: &mut (dyn TreeKernel<'a, M> + 'a),
+        monitor: &mut Monitor,
+    ) -> Result<Probe<M>, Reason> {
+        self.cut(kernel, monitor)?;
+        let (this, kernel) = (&*self, &*kernel);
+        on_idle_cores(monitor, &|monitor, recruit| this.work(kernel, monitor, recruit));
+
+        let last_needed = self.last_needed.load(Relaxed);
+        if let Some(solution) = self.best() {
+            monitor.found_solution(solution.cost());
+        }
+        if lock(&self.paused).iter().any(|paused| paused.subtree < last_needed) {
+            return Err(Reason::Paused);
+        }
+        if let Some((_, reason)) = lock(&self.stopped).filter(|&(first, _)| first == last_needed) {
+            return Err(reason);
+        }
+        let next_bound = self.next_bound.load(Relaxed);
+        Ok(self.best().map_or(Probe::Exhausted { next_bound }, Probe::Found))
+    }
+
+    pub(super) fn best(&self) -> Option<Solution<M>> {
+        lock(&self.solved).as_ref().map(|(_, solution)| solution.clone())
+    }
+
+    /// Expands the top of the tree, level by level, until it has enough subtrees.
+    fn cut(
+        &mut self,
+        kernel: &mut dyn TreeKernel<'a, M>,
+        monitor: &mut Monitor,
+    ) -> Result<(), Reason> {
+        let deepest = monitor.limits().depth().unwrap_or(usize::MAX).min(DEEPEST_CUT);
+        loop {
+            while let Some(path) = self.uncut.front() {
+                kernel.plant(path, monitor)?;
+                if kernel.is_goal(0) || self.subtrees.len() >= 4 * self.wanted_subtrees {
+                    self.subtrees.extend(self.uncut.pop_front());
+                    continue;
+                }
+                monitor.poll()?;
+                let expansion = kernel.expand(0..1, 1, self.bound, monitor)?;
+                monitor.add(expansion.count);
+                self.next_bound.fetch_min(expansion.next_bound, Relaxed);
+                for child in 1..=expansion.kept {
+                    self.subtrees.push([path, kernel.link(child).last_move.as_slice()].concat());
+                }
+                self.uncut.pop_front();
+            }
+            if self.subtrees.len() >= self.wanted_subtrees || self.levels_cut == deepest {
+                return Ok(());
+            }
+            self.uncut = std::mem::take(&mut self.subtrees).into();
+            self.levels_cut += 1;
+        }
+    }
+
+    /// Searches subtrees until none is left that matters, or until a pause.
+    fn work(
+        &self,
+        kernel: &dyn TreeKernel<'a, M>,
+        monitor: &mut Monitor,
+        recruit: &mut dyn FnMut(),
+    ) {
+        let mut search = DepthFirst::new(kernel.fork());
+        loop {
+            let subtree = match lock(&self.paused).pop() {
+                Some(paused) => {
+                    search = paused.search;
+                    monitor.swap_memory(paused.memory);
+                    paused.subtree
+                }
+                None => self.next_subtree.fetch_add(1, Relaxed),
+            };
+            let is_needless = || subtree > self.last_needed.load(Relaxed);
+            let Some(path) = self.subtrees.get(subtree) else { return };
+            if is_needless() && !search.is_paused() {
+                return;
+            }
+            recruit();
+            match search.search(path, self.bound, monitor, &|_| is_needless()) {
+                Ok(None) => {}
+                Ok(Some(Probe::Exhausted { next_bound })) => {
+                    self.next_bound.fetch_min(next_bound, Relaxed);
+                }
+                Ok(Some(Probe::Found(solution))) => self.end(&self.solved, subtree, solution),
+                Err(Reason::Paused) => {
+                    let memory = monitor.swap_memory(Usage::default());
+                    return lock(&self.paused).push(Paused { subtree, search, memory });
+                }
+                Err(reason) => self.end(&self.stopped, subtree, reason),
+            }
+        }
+    }
+
+    fn end<T>(&self, first: &Mutex<Option<(usize, T)>>, subtree: usize, ending: T) {
+        self.last_needed.fetch_min(subtree, Relaxed);
+        let mut first = lock(first);
+        if first.as_ref().is_none_or(|&(earlier, _)| subtree < earlier) {
+            *first = Some((subtree, ending));
+        }
     }
 }
 
 /// One thread's work. It calls its second argument before each piece.
 type Work<'a> = dyn Fn(&mut Monitor, &mut dyn FnMut()) + Sync + 'a;
 
-/// Runs `work` on this thread, and on each core that is or falls idle: other instances may be
-/// solved meanwhile.
-fn share(cores: &Cores, monitor: &mut Monitor, work: &Work) {
-    let generated = AtomicU64::new(monitor.generated());
-    let team: Vec<_> = thread::scope(|scope| {
-        let (mut leader, mut helpers) = (monitor.teammate(&generated, true), Vec::new());
+/// Runs `work` on this thread, and on each core that is or falls idle.
+///
+/// These threads come from no pool, whose size would be fixed: other instances are solved
+/// meanwhile, and give up their cores one at a time.
+fn on_idle_cores(monitor: &mut Monitor, work: &Work) {
+    let (cores, total) = (monitor.limits().cores(), SharedCount::new(monitor.count()));
+    let wanted = if monitor.until_pause() < NODES_PER_THREAD { 0 } else { cores.total() - 1 };
+    let bytes = thread::scope(|scope| {
+        let (mut leader, mut helpers) = (monitor.fork(&total, true), Vec::new());
         work(&mut leader, &mut || {
-            while helpers.len() + 1 < cores.total()
+            while helpers.len() < wanted
                 && let Some(core) = cores.take_idle()
             {
-                let mut helper = monitor.teammate(&generated, false);
+                let mut helper = monitor.fork(&total, false);
                 let spawned = thread::Builder::new().spawn_scoped(scope, move || {
                     work(&mut helper, &mut || ());
                     drop(core);
-                    helper.statistics()
+                    helper.leave()
                 });
                 let Ok(handle) = spawned else { break };
                 helpers.push(handle);
             }
         });
-        helpers.into_iter().map(threads::join).chain([leader.statistics()]).collect()
+        leader.leave() + helpers.into_iter().map(join).sum::<usize>()
     });
-    monitor.absorb(team);
-}
-
-impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> Iteration<'a, P, H, R> {
-    /// Expands the top of the tree, level by level, until it has enough subtrees.
-    fn cut(
-        problem: &'a Problem<'a, P, H, R>,
-        root: &Node<P, H, R>,
-        bound: Cost,
-        monitor: &mut Monitor,
-    ) -> Result<Self, Reason> {
-        let (puzzle, heuristic, pruner) = (problem.puzzle(), problem.heuristic(), problem.pruner());
-        let wanted = (monitor.generated() / NODES_PER_SUBTREE).min(MOST_SUBTREES) as usize;
-        let mut subtrees = vec![Subtree { root: root.clone(), path: Vec::new() }];
-        let mut next_bound = UNREACHABLE;
-        for _ in 0..problem.limits().depth().unwrap_or(usize::MAX).min(DEEPEST_CUT) {
-            if subtrees.len() >= wanted {
-                break;
-            }
-            for parent in std::mem::take(&mut subtrees) {
-                if puzzle.is_goal(&parent.root.state) || subtrees.len() >= 4 * wanted {
-                    subtrees.push(parent);
-                    continue;
-                }
-                monitor.expand()?;
-                for (mv, history) in pruner.moves(puzzle, &parent.root.state, parent.root.history) {
-                    let root = parent.root.child(puzzle, heuristic, mv, history);
-                    monitor.generate(1);
-                    if root.least_cost <= bound {
-                        subtrees.push(Subtree { root, path: [&parent.path[..], &[mv]].concat() });
-                    } else {
-                        next_bound = next_bound.min(root.least_cost);
-                    }
-                }
-            }
-        }
-        Ok(Self {
-            problem,
-            bound,
-            subtrees,
-            next_subtree: AtomicUsize::new(0),
-            next_bound: AtomicU64::new(next_bound),
-            last_needed: AtomicUsize::new(usize::MAX),
-            ending: Mutex::new(None),
-        })
-    }
-
-    /// Searches subtrees until none is left that matters.
-    fn work(&self, monitor: &mut Monitor, before_each: &mut dyn FnMut()) {
-        let mut search = DepthFirst::new(self.problem);
-        loop {
-            let index = self.next_subtree.fetch_add(1, Relaxed);
-            let needless = || index > self.last_needed.load(Relaxed);
-            let Some(Subtree { root, path }) = self.subtrees.get(index) else { return };
-            if needless() {
-                return;
-            }
-            before_each();
-            match search.probe(root, path, self.bound, monitor, &|_| needless()) {
-                Ok(Probe::Exhausted { next_bound }) => {
-                    _ = self.next_bound.fetch_min(next_bound, Relaxed);
-                }
-                Ok(Probe::Found(solution)) => self.end(index, Ok(solution)),
-                Ok(Probe::Abandoned) => return,
-                Err(reason) => self.end(index, Err(reason)),
-            }
-        }
-    }
-
-    fn end(&self, index: usize, ending: Ending<P::Move>) {
-        let mut first = self.ending.lock().unwrap_or_else(PoisonError::into_inner);
-        if index < self.last_needed.fetch_min(index, Relaxed) {
-            *first = Some(ending);
-        }
-    }
+    monitor.join(&total, bytes);
 }

@@ -7,12 +7,12 @@ use std::hash::{Hash, Hasher};
 use pathfinding::prelude::{astar, bfs, idastar};
 use smallvec::SmallVec;
 
-use super::Engine;
-use super::bfs::uneven_costs;
+use super::bfs::{BfsDriver, uneven_costs};
+use super::traits::Engine;
 use crate::heuristic::{Heuristic, Step};
 use crate::prune::Pruner;
-use crate::search::{Monitor, Problem, Report, Solution};
-use crate::{Cost, Error, Puzzle, Reason, Result, UNREACHABLE};
+use crate::search::{Context, Driver, Monitor, Problem, Report, Solution, TieBreak};
+use crate::{Cost, Error, Limits, Puzzle, Reason, Result, UNREACHABLE};
 
 /// IDA*, A* or breadth-first search as the `pathfinding` crate implements it.
 ///
@@ -73,18 +73,24 @@ impl<P: Puzzle> Engine<P> for Pathfinding {
             }
             monitor.raise_lower_bound(estimate);
             // Each branch is what a careful user of that crate would write: bare states, unless
-            // the heuristic has something to pass from parent to child.
-            if size_of::<H::Memo>() == 0 {
-                let estimate = |state: &P::State| heuristic.estimate(puzzle, state).0;
-                self.informed(puzzle, start, |_, _, state| state, estimate, monitor)
+            // the heuristic has something to pass from parent to child. The heuristic is behind a
+            // pointer, so that the crate's searches are compiled once for each type of node.
+            if const { size_of::<H::Memo>() == 0 } {
+                self.on_states(puzzle, start, &|state| heuristic.estimate(puzzle, state).0, monitor)
             } else {
-                let child = |parent: &Estimated<P::State, H::Memo>, mv, state| {
-                    let step = Step::new(&parent.state, mv, &state);
-                    let (estimate, memo) = heuristic.update(puzzle, &parent.memo, step);
-                    Estimated { state, estimate, memo }
+                let children = |parent: &Estimated<P::State, H::Memo>| {
+                    let child = |mv| {
+                        let state = puzzle.apply(&parent.state, mv);
+                        let step = Step::new(&parent.state, mv, &state);
+                        let (estimate, memo) = heuristic.update(puzzle, &parent.memo, step);
+                        (Estimated { state, estimate, memo }, puzzle.cost(&parent.state, mv))
+                    };
+                    let mut children = SmallVec::new();
+                    puzzle.moves(&parent.state).into_iter().for_each(|mv| children.push(child(mv)));
+                    children
                 };
                 let start = Estimated { state: start.clone(), estimate, memo };
-                self.informed(puzzle, &start, child, |node| node.estimate, monitor)
+                self.on_estimated(puzzle, &start, &children, monitor)
             }
         })
     }
@@ -98,24 +104,44 @@ impl<P: Puzzle> Engine<P> for Pathfinding {
     }
 }
 
+type Children<N> = SmallVec<[(N, Cost); 8]>;
+type Expand<'a, N> = &'a dyn Fn(&N) -> Children<N>;
+
 impl Pathfinding {
+    fn on_states<P: Puzzle>(
+        self,
+        puzzle: &P,
+        start: &P::State,
+        estimate: &dyn Fn(&P::State) -> Cost,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Solution<P::Move>>> {
+        let children = |state: &P::State| {
+            let child = |mv| (puzzle.apply(state, mv), puzzle.cost(state, mv));
+            puzzle.moves(state).into_iter().map(child).collect()
+        };
+        self.informed(puzzle, start, children, estimate, monitor)
+    }
+
+    fn on_estimated<P: Puzzle, Memo: Clone>(
+        self,
+        puzzle: &P,
+        start: &Estimated<P::State, Memo>,
+        children: Expand<Estimated<P::State, Memo>>,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Solution<P::Move>>> {
+        self.informed(puzzle, start, children, |node| node.estimate, monitor)
+    }
+
     fn informed<P: Puzzle, N: Borrow<P::State> + Clone + Eq + Hash>(
         self,
         puzzle: &P,
         start: &N,
-        child: impl Fn(&N, P::Move, P::State) -> N,
+        children: impl Fn(&N) -> Children<N>,
         estimate: impl Fn(&N) -> Cost,
         monitor: &mut Monitor,
     ) -> Result<Option<Solution<P::Move>>> {
         let brake = Brake::default();
-        let successors = |node: &N| {
-            let state = node.borrow();
-            let successors = puzzle
-                .moves(state)
-                .into_iter()
-                .map(|mv| (child(node, mv, puzzle.apply(state, mv)), puzzle.cost(state, mv)));
-            brake.count(monitor, successors)
-        };
+        let successors = |node: &N| brake.count(monitor, children(node));
         // A dead end's estimate would overflow when the cost so far is added.
         let estimate = |node: &N| estimate(node).min(UNREACHABLE / 2);
         let success = |node: &N| puzzle.is_goal(node.borrow()) || brake.is_on();
@@ -143,7 +169,7 @@ fn breadth_first<P: Puzzle>(
             }
             puzzle.apply(state, mv)
         });
-        brake.count(monitor, successors)
+        brake.count(monitor, successors.collect())
     };
     let success =
         |state: &P::State| puzzle.is_goal(state) || brake.is_on() || uneven.get().is_some();
@@ -152,6 +178,13 @@ fn breadth_first<P: Puzzle>(
         return Err(uneven_costs(unit, cost));
     }
     brake.release()?;
+    // It ends at the first goal that it sees, but the rest of that layer might hold a cheaper move.
+    // This crate's search looks there too, and its work is not counted.
+    if found.is_some() && unit > 1 {
+        let limits = Limits::new().with_cancel(monitor.limits().cancel().clone());
+        let uncounted = &mut Monitor::new(Context::new(&limits, TieBreak::Any));
+        BfsDriver::new(puzzle, start.clone()).resume(uncounted)?;
+    }
     found.map(|path| solution(puzzle, &path)).transpose()
 }
 
@@ -160,14 +193,9 @@ fn breadth_first<P: Puzzle>(
 struct Brake(Cell<Option<Reason>>);
 
 impl Brake {
-    /// Collects and counts the successors of one node, and comes on at a limit.
+    /// Counts the successors of one node, and comes on at a limit.
     #[inline(always)]
-    fn count<T>(
-        &self,
-        monitor: &mut Monitor,
-        successors: impl Iterator<Item = T>,
-    ) -> SmallVec<[T; 8]> {
-        let successors: SmallVec<_> = successors.collect();
+    fn count<T>(&self, monitor: &mut Monitor, successors: SmallVec<[T; 8]>) -> SmallVec<[T; 8]> {
         match monitor.expand() {
             Ok(()) => monitor.generate(successors.len() as u64),
             Err(reason) => self.0.set(Some(reason)),

@@ -1,36 +1,55 @@
-//! Dijkstra's algorithm back from the goals, a layer at a time, with no cost stored for a state.
+//! A search back from the goals, a layer at a time.
 //!
-//! A state is stored only when its distance is certain, so each layer is a range of ids. Nearly all
-//! predecessors are stored already: threads sift those out, and one thread stores the rest.
+//! It is not the shared [`Dijkstra`](crate::store::Dijkstra), which keeps a cost for each state and
+//! would so double the memory. Here a state is stored only when its distance is certain, so each
+//! layer is a range of ids. Nearly all predecessors are stored already: threads filter those out,
+//! and one thread stores the rest.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::Layer;
-use crate::engine::{Id, OpenList, StateStore};
-use crate::limits::{Limits, Reservation};
+use crate::limits::{Account, Budget, Reservation};
 use crate::puzzle::Reversible;
-use crate::search::{Monitor, Terms};
 use crate::setup::Setup;
-use crate::threads::on_threads;
-use crate::{Cost, Error, Reason, Result, TieBreak};
+use crate::store::{Id, OpenList, StateStore};
+use crate::threads::Pool;
+use crate::{Cost, Error, Reason, Result};
 
 const TASK: &str = "exploring";
 /// Threads take this many states at a time.
 const CHUNK: usize = 64;
 /// Predecessors are looked up this many at a time, so that their cache misses overlap.
 const BATCH: usize = 256;
-/// A thread sifts about this many predecessors, or keeps this many, before the new are stored.
-const SIFTED_PER_ROUND: usize = 1 << 18;
+/// A thread looks at about this many predecessors, or keeps this many, before the new are stored.
+const SEEN_PER_ROUND: usize = 1 << 18;
 const KEPT_PER_ROUND: usize = 1 << 15;
 /// A smaller layer is not worth a thread or a report of progress.
 const LARGE_LAYER: usize = 1 << 11;
 
+/// The states at one distance from the nearest goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layer {
+    pub(super) distance: Cost,
+    pub(super) states: u64,
+}
+
+impl Layer {
+    /// The cost of solving each of them.
+    pub fn distance(&self) -> Cost {
+        self.distance
+    }
+
+    /// How many there are: at least one.
+    pub fn states(&self) -> u64 {
+        self.states
+    }
+}
+
 pub(super) struct Flood<'a, P: Reversible> {
     puzzle: &'a P,
     setup: &'a Setup,
-    threads: usize,
-    monitor: Monitor<'a>,
+    pool: Pool,
+    account: Account<'a>,
     farthest: Cost,
     store: StateStore<'a, P>,
     /// The last layer given, which is yet to be expanded, and its distance.
@@ -40,12 +59,12 @@ pub(super) struct Flood<'a, P: Reversible> {
 }
 
 impl<'a, P: Reversible> Flood<'a, P> {
-    pub(super) fn new(puzzle: &'a P, farthest: Cost, setup: &'a Setup, limits: &'a Limits) -> Self {
+    pub(super) fn new(puzzle: &'a P, farthest: Cost, setup: &'a Setup) -> Self {
         Self {
             puzzle,
             setup,
-            threads: setup.threads(),
-            monitor: Monitor::new(Terms::new(limits, TieBreak::Any)),
+            pool: Pool::new(setup.threads()),
+            account: setup.account(),
             farthest,
             store: StateStore::new(puzzle),
             layer: None,
@@ -62,8 +81,8 @@ impl<'a, P: Reversible> Flood<'a, P> {
         let mut distance = match self.layer.take() {
             None => {
                 for goal in self.puzzle.goals() {
-                    self.monitor.expand()?;
-                    self.store.insert(goal, &mut self.monitor)?;
+                    self.account.check()?;
+                    self.store.insert(goal, &mut self.account)?;
                 }
                 0
             }
@@ -73,15 +92,15 @@ impl<'a, P: Reversible> Flood<'a, P> {
                 distance + 1
             }
         };
-        while let Some((reached_at, state)) = self.pending.pop(&mut self.monitor) {
+        while let Some((reached_at, state)) = self.pending.pop(&mut self.account) {
             if reached_at > distance && self.store.len() > first {
-                self.pending.push(reached_at, 0, state, &mut self.monitor)?;
+                self.pending.push(reached_at, 0, state, &mut self.account)?;
                 break;
             }
             distance = reached_at;
-            self.monitor.expand()?;
-            self.monitor.release(self.puzzle.heap_bytes(&state));
-            self.store.insert(state, &mut self.monitor)?;
+            self.account.check()?;
+            self.account.release(self.puzzle.heap_bytes(&state));
+            self.store.insert(state, &mut self.account)?;
         }
         let layer = first..self.store.len();
         let states = layer.len() as u64;
@@ -94,19 +113,19 @@ impl<'a, P: Reversible> Flood<'a, P> {
         let next = AtomicUsize::new(layer.start);
         let is_large = layer.len() >= LARGE_LAYER;
         while next.load(Relaxed) < layer.end {
-            let sieve =
-                || Sieve::new(self.puzzle, &self.store, self.farthest - distance, self.setup);
-            let work = || sieve()?.sift(&next, layer.end);
-            for (mut kept, _memory) in on_threads(if is_large { self.threads } else { 1 }, work)? {
+            let filter =
+                || Filter::new(self.puzzle, &self.store, self.farthest - distance, self.setup);
+            let work = || filter()?.run(&next, layer.end);
+            for (mut kept, _memory) in self.pool.run(if is_large { usize::MAX } else { 1 }, work)? {
                 while let Some((state, cost)) = kept.pop() {
                     if let Some((later, _)) = kept.iter().nth_back(LOOKAHEAD) {
                         self.store.prefetch(later);
                     }
                     if cost == 1 {
-                        self.store.insert(state, &mut self.monitor)?;
+                        self.store.insert(state, &mut self.account)?;
                     } else {
-                        self.monitor.reserve(self.puzzle.heap_bytes(&state))?;
-                        self.pending.push(distance + cost, 0, state, &mut self.monitor)?;
+                        self.account.reserve(self.puzzle.heap_bytes(&state))?;
+                        self.pending.push(distance + cost, 0, state, &mut self.account)?;
                     }
                 }
             }
@@ -129,19 +148,19 @@ impl<P: Reversible> Drop for Flood<'_, P> {
 type Kept<P> = Vec<(<P as crate::Puzzle>::State, Cost)>;
 
 /// One thread's share of a round.
-struct Sieve<'a, P: Reversible> {
+struct Filter<'a, P: Reversible> {
     puzzle: &'a P,
     store: &'a StateStore<'a, P>,
     dearest_move: Cost,
     setup: &'a Setup,
     batch: Kept<P>,
-    sifted: usize,
+    seen: usize,
     kept: Kept<P>,
     heap_bytes: usize,
     memory: Reservation,
 }
 
-impl<'a, P: Reversible> Sieve<'a, P> {
+impl<'a, P: Reversible> Filter<'a, P> {
     fn new(
         puzzle: &'a P,
         store: &'a StateStore<'a, P>,
@@ -149,22 +168,12 @@ impl<'a, P: Reversible> Sieve<'a, P> {
         setup: &'a Setup,
     ) -> Result<Self> {
         let (batch, kept, memory) = (Vec::new(), Vec::new(), setup.memory().reserve(0)?);
-        Ok(Self {
-            puzzle,
-            store,
-            dearest_move,
-            setup,
-            batch,
-            sifted: 0,
-            kept,
-            heap_bytes: 0,
-            memory,
-        })
+        Ok(Self { puzzle, store, dearest_move, setup, batch, seen: 0, kept, heap_bytes: 0, memory })
     }
 
     /// Expands states from `next` up to `end`, until the round is over.
-    fn sift(mut self, next: &AtomicUsize, end: usize) -> Result<(Kept<P>, Reservation)> {
-        while self.sifted < SIFTED_PER_ROUND && self.kept.len() < KEPT_PER_ROUND {
+    fn run(mut self, next: &AtomicUsize, end: usize) -> Result<(Kept<P>, Reservation)> {
+        while self.seen < SEEN_PER_ROUND && self.kept.len() < KEPT_PER_ROUND {
             let first = next.fetch_add(CHUNK, Relaxed);
             if first >= end {
                 break;
@@ -178,17 +187,17 @@ impl<'a, P: Reversible> Sieve<'a, P> {
                     self.store.prefetch(&before);
                     self.batch.push((before, cost));
                     if self.batch.len() == BATCH {
-                        self.sift_batch()?;
+                        self.filter_batch()?;
                     }
                 }
             }
         }
-        self.sift_batch()?;
+        self.filter_batch()?;
         Ok((self.kept, self.memory))
     }
 
-    fn sift_batch(&mut self) -> Result<(), Reason> {
-        self.sifted += self.batch.len();
+    fn filter_batch(&mut self) -> Result<(), Reason> {
+        self.seen += self.batch.len();
         self.batch.iter().for_each(|(state, _)| self.store.prefetch_stored(state));
         for (state, cost) in self.batch.drain(..) {
             if cost <= self.dearest_move && self.store.find(&state).is_none() {
@@ -198,7 +207,7 @@ impl<'a, P: Reversible> Sieve<'a, P> {
         }
         self.memory
             .resize(self.kept.capacity() * size_of::<(P::State, Cost)>() + self.heap_bytes)?;
-        if self.setup.cancel().is_cancelled() { Err(Reason::Cancelled) } else { Ok(()) }
+        self.setup.cancel().check()
     }
 }
 

@@ -18,31 +18,14 @@ mod flood;
 mod ranks;
 
 use flood::Flood;
-use ranks::Ranks;
+pub use flood::Layer;
+use ranks::RankPuzzle;
 
-use crate::heuristic::{Abstraction, count_layers};
 use crate::puzzle::Reversible;
 use crate::setup::Setup;
+use crate::table::Abstraction;
+use crate::table::layers::{self, Expand};
 use crate::{Cost, Error, Reason, Result, UNREACHABLE};
-
-/// The states at one distance from the nearest goal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layer {
-    distance: Cost,
-    states: u64,
-}
-
-impl Layer {
-    /// The cost of solving each of them.
-    pub fn distance(&self) -> Cost {
-        self.distance
-    }
-
-    /// How many there are: at least one.
-    pub fn states(&self) -> u64 {
-        self.states
-    }
-}
 
 /// A search back from the goals that reports each [`Layer`] as it is completed, nearest first.
 #[derive(Clone, Copy, Debug)]
@@ -73,8 +56,7 @@ impl<'a> Exploration<'a> {
         puzzle: &P,
         mut visit: impl FnMut(Layer) -> Result<()>,
     ) -> Result<()> {
-        let limits = self.setup.limits();
-        let mut flood = Flood::new(puzzle, self.farthest(), self.setup, &limits);
+        let mut flood = Flood::new(puzzle, self.farthest(), self.setup);
         while let Some(layer) = flood.next_layer()? {
             visit(layer)?;
         }
@@ -92,10 +74,18 @@ impl<'a> Exploration<'a> {
         abstraction: &A,
         mut visit: impl FnMut(Layer) -> Result<()>,
     ) -> Result<()> {
+        self.ranks(abstraction, &mut visit)
+    }
+
+    fn ranks(
+        &self,
+        abstraction: &dyn Expand,
+        visit: &mut dyn FnMut(Layer) -> Result<()>,
+    ) -> Result<()> {
         /// Each layer of a table costs a scan, which pays once this share of the ranks is reached.
         const DENSE: usize = 1024;
 
-        let (ranks, limits) = (Ranks(abstraction), self.setup.limits());
+        let ranks = RankPuzzle(abstraction);
         let mut reported = None;
         let mut report = |layer: Layer| {
             if reported < Some(layer.distance) {
@@ -104,10 +94,10 @@ impl<'a> Exploration<'a> {
             }
             Ok(layer.distance < self.farthest())
         };
-        let fits = abstraction.size() <= self.setup.memory().available();
-        let mut sparse = if fits { abstraction.size() / DENSE } else { usize::MAX };
+        let fits = abstraction.count() <= self.setup.memory().available();
+        let mut sparse = if fits { abstraction.count() / DENSE } else { usize::MAX };
         loop {
-            let mut flood = Flood::new(&ranks, self.farthest(), self.setup, &limits);
+            let mut flood = Flood::new(&ranks, self.farthest(), self.setup);
             while flood.stored() <= sparse {
                 let Some(layer) = flood.next_layer()? else { return Ok(()) };
                 if !report(layer)? {
@@ -115,8 +105,8 @@ impl<'a> Exploration<'a> {
                 }
             }
             drop(flood);
-            let each = |distance, states| report(Layer { distance, states });
-            match count_layers(abstraction, self.setup, each) {
+            let each = &mut |distance, states| report(Layer { distance, states });
+            match layers::count(abstraction, self.setup, each) {
                 Ok(true) => return Ok(()),
                 // The distances or the table are too large after all.
                 Ok(false) | Err(Error::Stopped(Reason::Memory)) => sparse = usize::MAX,

@@ -1,15 +1,13 @@
 //! An abstraction as a puzzle, so that its nearest patterns can be counted without its table.
 
-use smallvec::SmallVec;
-
-use crate::heuristic::Abstraction;
 use crate::puzzle::Reversible;
+use crate::table::Ranks;
 use crate::{Cost, Puzzle};
 
 /// A state is a rank, and a move is its cost. It can be walked only backwards.
-pub(super) struct Ranks<'a, A>(pub(super) &'a A);
+pub(super) struct RankPuzzle<'a>(pub(super) &'a dyn Ranks);
 
-impl<A: Abstraction> Puzzle for Ranks<'_, A> {
+impl Puzzle for RankPuzzle<'_> {
     type State = usize;
     type Move = Cost;
 
@@ -22,7 +20,7 @@ impl<A: Abstraction> Puzzle for Ranks<'_, A> {
     }
 
     fn is_goal(&self, rank: &usize) -> bool {
-        self.goals().into_iter().any(|goal| goal == *rank)
+        self.0.goal_ranks().any(|goal| goal == *rank)
     }
 
     fn cost(&self, _: &usize, cost: Cost) -> Cost {
@@ -30,15 +28,12 @@ impl<A: Abstraction> Puzzle for Ranks<'_, A> {
     }
 }
 
-impl<A: Abstraction> Reversible for Ranks<'_, A> {
+impl Reversible for RankPuzzle<'_> {
     fn goals(&self) -> impl IntoIterator<Item = usize> {
-        self.0.goals().into_iter().map(|goal| self.0.rank(&goal))
+        self.0.goal_ranks()
     }
 
     fn predecessors(&self, &rank: &usize) -> impl IntoIterator<Item = (usize, Cost)> {
-        let mut found = SmallVec::<[_; 16]>::new();
-        let visit = |before, cost| found.push((self.0.rank(&before), cost));
-        self.0.predecessors(&self.0.unrank(rank), visit);
-        found
+        self.0.predecessor_ranks(rank)
     }
 }

@@ -1,6 +1,6 @@
 //! Heuristics made of others.
 
-use super::{Heuristic, Step};
+use super::estimate::{Heuristic, Step};
 use crate::{Cost, Puzzle, UNREACHABLE};
 
 /// Defines a combination over a pair of unlike heuristics and over an array or `Vec` of like ones.

@@ -1,6 +1,7 @@
 //! A table as a heuristic.
 
-use super::{Heuristic, Step, Table};
+use super::estimate::{Heuristic, Step};
+use crate::table::Table;
 use crate::{Cost, Puzzle};
 
 /// A table with no more entries than this stays close enough to the processor.

@@ -1,28 +1,28 @@
 //! Pattern databases without a ranking.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::Hash;
 use std::time::Duration;
 
 use foldhash::HashMap;
 
-use super::Heuristic;
-use crate::limits::Reservation;
+use super::estimate::Heuristic;
+use crate::limits::{Budget, Reservation};
 use crate::puzzle::Reversible;
 use crate::setup::Setup;
-use crate::{Cost, Puzzle, Result, UNREACHABLE};
+use crate::store::Costs;
+use crate::table::sequential::{self, Extent, Space, Storage};
+use crate::{Cost, Puzzle, Reason, Result, UNREACHABLE};
 
 const TASK: &str = "hashed pattern database";
-/// The size is not known beforehand, so the work is paid for as it goes: this much each batch.
-const BATCH: u64 = 1 << 10;
-const BATCH_PRICE: Duration = Duration::from_micros(100);
+/// The size is not known beforehand, so there is no forecast: the work is counted as it is done.
+const PRICE_OF_A_MOVE: Duration = Duration::from_nanos(100);
 
 /// A pattern database that needs only a function from a state to its pattern.
 ///
 /// It searches backwards from the goals, keeping one state for each pattern. So states with the
 /// same pattern must have predecessors with the same patterns at the same costs: the function may
-/// forget only what does not decide which moves are legal. [`check`](crate::check) tests that.
+/// forget only what does not decide which moves are legal.
 ///
 /// It is larger and slower than a [`Table`](super::Table), built on one thread, and not cached.
 pub struct HashedDatabase<K, F> {
@@ -42,83 +42,98 @@ impl<K: Eq + Hash, F> HashedDatabase<K, F> {
         F: Fn(&P::State) -> K,
     {
         let reservation = setup.memory().reserve(0)?;
-        let mut database = Self { distances: HashMap::default(), pattern, reservation };
-        let filled = database.fill(puzzle, setup);
+        let database = Self { distances: HashMap::default(), pattern, reservation };
+        let mut report = |Filling { database, .. }: &Filling<P, K, F>, extent: Extent| {
+            if extent.expanded.is_multiple_of(1 << 10) {
+                let (found, room) = (database.distances.len(), database.distances.capacity());
+                setup.progress().advance(TASK, found as u64, room as u64);
+            }
+            true
+        };
+        let filling = Filling { puzzle, database };
+        let filled = sequential::build(&Backwards(puzzle), filling, setup, &mut report);
         setup.progress().finish(TASK);
-        filled.map(|()| database)
+        Ok(filled?.0.database)
     }
 
     /// The number of patterns.
     pub fn entries(&self) -> usize {
         self.distances.len()
     }
+}
 
-    /// Dijkstra's algorithm, with the open states in layers by distance.
-    fn fill<P: Reversible>(&mut self, puzzle: &P, setup: &Setup) -> Result<()>
-    where
-        F: Fn(&P::State) -> K,
-    {
-        let mut open = Layers::<P> { by_distance: BTreeMap::new(), bytes: 0, offered: 0 };
-        let mut open_memory = setup.memory().reserve(0)?;
-        let mut offer = |this: &mut Self, open: &mut Layers<P>, state, distance| -> Result<()> {
-            if open.offered.is_multiple_of(BATCH) {
-                setup.afford(BATCH_PRICE)?;
-                open_memory.resize(open.bytes)?;
-                let found = this.distances.len() as u64;
-                setup.progress().advance(TASK, found, this.distances.capacity() as u64);
-            }
-            open.offered += 1;
-            if this.improve(&state, distance, puzzle)? {
-                open.bytes += Layers::bytes_of(puzzle, &state);
-                open.by_distance.entry(distance).or_default().push(state);
-            }
-            Ok(())
-        };
-        for goal in puzzle.goals() {
-            offer(self, &mut open, goal, 0)?;
-        }
-        while let Some((distance, layer)) = open.by_distance.pop_first() {
-            for state in layer {
-                open.bytes -= Layers::bytes_of(puzzle, &state);
-                if self.distances.get(&(self.pattern)(&state)) == Some(&distance) {
-                    for (before, mv) in puzzle.predecessors(&state) {
-                        let distance = distance.saturating_add(puzzle.cost(&before, mv));
-                        offer(self, &mut open, before, distance)?;
-                    }
-                }
-            }
-        }
-        Ok(())
+/// The puzzle's own states, each of which stands for its pattern.
+struct Backwards<'a, P>(&'a P);
+
+impl<P: Reversible> Space for Backwards<'_, P> {
+    type Pattern = P::State;
+
+    fn goals(&self) -> impl IntoIterator<Item = P::State> {
+        self.0.goals()
     }
 
-    fn improve<P: Puzzle>(&mut self, state: &P::State, distance: Cost, puzzle: &P) -> Result<bool>
-    where
-        F: Fn(&P::State) -> K,
-    {
-        if self.distances.len() == self.distances.capacity() {
+    fn predecessors(&self, state: &P::State) -> impl IntoIterator<Item = (P::State, Cost)> {
+        self.0.predecessors(state).into_iter().map(|(before, mv)| {
+            let cost = self.0.cost(&before, mv);
+            (before, cost)
+        })
+    }
+
+    fn price(&self, _: u32, moves: u32) -> Duration {
+        PRICE_OF_A_MOVE * moves
+    }
+}
+
+/// A database while it is built.
+struct Filling<'a, P, K, F> {
+    puzzle: &'a P,
+    database: HashedDatabase<K, F>,
+}
+
+impl<P: Puzzle, K: Eq + Hash, F: Fn(&P::State) -> K> Costs for Filling<'_, P, K, F> {
+    type Reached = P::State;
+    type Node = P::State;
+
+    fn lower(
+        &mut self,
+        state: P::State,
+        g: Cost,
+        budget: &mut dyn Budget,
+    ) -> Result<Option<P::State>, Reason> {
+        let HashedDatabase { distances, pattern, reservation } = &mut self.database;
+        if distances.len() == distances.capacity() {
             // While the map doubles, the old one lives too. A pattern is taken to own no more heap
             // memory than its state.
-            let entry = size_of::<(K, Cost)>() + 1 + puzzle.heap_bytes(state);
-            self.reservation.resize(self.distances.len() * entry * 7 / 2)?;
+            let entry = size_of::<(K, Cost)>() + 1 + self.puzzle.heap_bytes(&state);
+            reservation.resize(distances.len() * entry * 7 / 2)?;
         }
-        let known = self.distances.entry((self.pattern)(state)).or_insert(UNREACHABLE);
-        let is_better = distance < *known;
-        *known = distance.min(*known);
-        Ok(is_better)
+        let known = distances.entry(pattern(&state)).or_insert(UNREACHABLE);
+        if g >= *known {
+            return Ok(None);
+        }
+        *known = g;
+        budget.reserve(self.puzzle.heap_bytes(&state)).map(|()| Some(state))
+    }
+
+    fn dequeue(&self, state: &P::State, budget: &mut dyn Budget) -> Cost {
+        budget.release(self.puzzle.heap_bytes(state));
+        self.database.distance(state)
     }
 }
 
-/// One state for each pattern that waits to be expanded.
-struct Layers<P: Puzzle> {
-    by_distance: BTreeMap<Cost, Vec<P::State>>,
-    bytes: usize,
-    offered: u64,
+impl<P: Puzzle, K: Eq + Hash, F: Fn(&P::State) -> K> Storage for Filling<'_, P, K, F> {
+    fn locate(&self, state: P::State) -> P::State {
+        state
+    }
 }
 
-impl<P: Puzzle> Layers<P> {
-    /// A vector may be half empty.
-    fn bytes_of(puzzle: &P, state: &P::State) -> usize {
-        2 * size_of::<P::State>() + puzzle.heap_bytes(state)
+impl<K: Eq + Hash, F> HashedDatabase<K, F> {
+    #[inline]
+    fn distance<S>(&self, state: &S) -> Cost
+    where
+        F: Fn(&S) -> K,
+    {
+        self.distances.get(&(self.pattern)(state)).copied().unwrap_or(UNREACHABLE)
     }
 }
 
@@ -132,7 +147,7 @@ where
 
     #[inline]
     fn estimate(&self, _: &P, state: &P::State) -> (Cost, ()) {
-        (self.distances.get(&(self.pattern)(state)).copied().unwrap_or(UNREACHABLE), ())
+        (self.distance(state), ())
     }
 }
 

@@ -26,6 +26,7 @@ impl Cores {
     }
 
     /// How many there are.
+    #[inline]
     pub fn total(&self) -> usize {
         self.total
     }

@@ -1,9 +1,9 @@
 //! One memory budget for all threads and tables.
 
-use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
+use super::machine;
 use crate::Reason;
 
 /// A number of bytes that searches and tables draw on before they grow. Clones share it.
@@ -46,45 +46,16 @@ impl Memory {
     }
 }
 
-/// The budget of the whole process: half of what the machine or its control group has.
+/// The budget of the whole process: half of what the machine, its control group or `ulimit -v`
+/// allows.
 impl Default for Memory {
     fn default() -> Self {
         static PROCESS: LazyLock<Memory> = LazyLock::new(|| {
-            let bytes = machine_bytes().min(control_group_bytes().unwrap_or(u64::MAX)) / 2;
+            let bytes = machine::usable_bytes() / 2;
             Memory::new(usize::try_from(bytes).unwrap_or(usize::MAX / 2))
         });
         PROCESS.clone()
     }
-}
-
-fn machine_bytes() -> u64 {
-    const IF_UNKNOWN: u64 = 4 << 30;
-    let Ok(mut system) = sysinfo::System::new() else { return IF_UNKNOWN };
-    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    Some(system.total_memory()).filter(|&bytes| bytes > 0).unwrap_or(IF_UNKNOWN)
-}
-
-fn control_group_bytes() -> Option<u64> {
-    let membership = std::fs::read_to_string("/proc/self/cgroup").ok()?;
-    tightest_limit(Path::new("/sys/fs/cgroup"), &membership)
-}
-
-/// Slurm and systemd set the limit on an ancestor of the process's group, so all of them count.
-fn tightest_limit(mount: &Path, membership: &str) -> Option<u64> {
-    let limit_of = |line: &str| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-        let (root, file) = match controllers {
-            "" => (mount.to_owned(), "memory.max"),
-            "memory" => (mount.join("memory"), "memory.limit_in_bytes"),
-            _ => return None,
-        };
-        Path::new(group)
-            .ancestors()
-            .filter_map(|group| std::fs::read_to_string(root.join(group).join(file)).ok())
-            .filter_map(|text| text.trim().parse::<u64>().ok())
-            .min()
-    };
-    membership.lines().filter_map(limit_of).min()
 }
 
 /// Bytes drawn from a [`Memory`], given back on drop.
@@ -125,15 +96,5 @@ mod tests {
         assert_eq!(memory.available(), 90);
         drop(first);
         assert_eq!(memory.available(), 100);
-    }
-
-    #[test]
-    fn a_limit_on_an_ancestor_group_counts() {
-        let mount = tempfile::tempdir().unwrap();
-        std::fs::create_dir_all(mount.path().join("job/step")).unwrap();
-        std::fs::write(mount.path().join("job/memory.max"), "4096\n").unwrap();
-        std::fs::write(mount.path().join("job/step/memory.max"), "max\n").unwrap();
-        assert_eq!(tightest_limit(mount.path(), "3:cpuset:/\n0::/job/step\n"), Some(4096));
-        assert_eq!(tightest_limit(mount.path(), "0::/\n"), None);
     }
 }

@@ -1,13 +1,19 @@
 //! Budgets and cancellation.
 
+mod budget;
+mod cancel;
 mod cores;
+mod machine;
 mod memory;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+pub use budget::Budget;
+pub(crate) use budget::{Account, Usage, push, reserve_growth};
+pub use cancel::Cancel;
 pub use cores::{Core, Cores};
+#[cfg(feature = "cli")]
+pub(crate) use machine::address_space_bytes;
 pub use memory::Memory;
 pub(crate) use memory::Reservation;
 
@@ -76,53 +82,38 @@ impl Limits {
     }
 
     /// The time limit.
+    #[inline]
     pub fn time(&self) -> Option<Duration> {
         self.time
     }
 
     /// The limit on generated nodes.
+    #[inline]
     pub fn nodes(&self) -> Option<u64> {
         self.nodes
     }
 
     /// The limit on the number of moves.
+    #[inline]
     pub fn depth(&self) -> Option<usize> {
         self.depth
     }
 
     /// The memory budget.
+    #[inline]
     pub fn memory(&self) -> &Memory {
         &self.memory
     }
 
     /// The cores that searches share.
+    #[inline]
     pub fn cores(&self) -> &Cores {
         &self.cores
     }
 
     /// The switch that cancels searches.
+    #[inline]
     pub fn cancel(&self) -> &Cancel {
         &self.cancel
-    }
-}
-
-/// A switch that stops searches and table building from another thread. Clones share it.
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
-
-impl Cancel {
-    /// A switch that is off.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Asks all work that holds this switch to stop.
-    pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    /// Whether [`cancel`](Self::cancel) has been called.
-    pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
     }
 }

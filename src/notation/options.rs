@@ -1,19 +1,26 @@
 //! What a user may say about a puzzle besides its name.
 
+use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use crate::{Error, Result};
 
-/// The `--size`, `--goal` and rule file that a puzzle is opened with. Their meaning is the puzzle's.
+/// The options and the rule file that a puzzle is opened with. Their meaning is the puzzle's.
+///
+/// Each option is a flag of the command line: `--size`, `--goal`, or one that the puzzle's entry
+/// [declares](crate::catalog::Entry::option).
 ///
 /// ```
-/// let options = deepen::notation::Options::new().with_size("3x4");
+/// let options = deepen::notation::Options::new().with_size("3x4").with("colours", "5");
 /// assert_eq!((options.size(), options.goal()), (Some("3x4"), None));
+/// assert_eq!(options.parse("colours")?, Some(5));
+/// # Ok::<(), deepen::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
-    size: Option<String>,
-    goal: Option<String>,
+    values: BTreeMap<String, String>,
     file: Option<PathBuf>,
 }
 
@@ -23,16 +30,23 @@ impl Options {
         Self::default()
     }
 
+    /// Sets the option `name`, which is a flag without its dashes.
+    #[must_use]
+    pub fn with(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.values.insert(name.into(), value.into());
+        self
+    }
+
     /// Sets the size, such as `4x4` or `12`.
     #[must_use]
     pub fn with_size(self, size: impl Into<String>) -> Self {
-        Self { size: Some(size.into()), ..self }
+        self.with("size", size)
     }
 
     /// Sets the name of the goal, such as `blank-last`.
     #[must_use]
     pub fn with_goal(self, goal: impl Into<String>) -> Self {
-        Self { goal: Some(goal.into()), ..self }
+        self.with("goal", goal)
     }
 
     /// Sets the file that defines the puzzle.
@@ -41,9 +55,28 @@ impl Options {
         Self { file: Some(file.into()), ..self }
     }
 
+    /// The option `name`, if it was given.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.values.get(name).map(String::as_str)
+    }
+
+    /// The option `name` as a `T`, such as a number, if it was given.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if it is none.
+    pub fn parse<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
+        let invalid = |value, why| Error::Invalid(format!("found --{name} {value:?}: {why}"));
+        self.get(name).map(|value| value.parse().map_err(|why| invalid(value, why))).transpose()
+    }
+
+    /// The name and value of each option given, in order of name.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.values.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
     /// The size, if one was given.
     pub fn size(&self) -> Option<&str> {
-        self.size.as_deref()
+        self.get("size")
     }
 
     /// The size as a whole number, if one is given.
@@ -57,7 +90,7 @@ impl Options {
 
     /// The name of the goal, if one was given.
     pub fn goal(&self) -> Option<&str> {
-        self.goal.as_deref()
+        self.get("goal")
     }
 
     /// The file that defines the puzzle, if it has one.

@@ -1,9 +1,11 @@
 //! Move pruning learned from the rules (Taylor and Korf, 1993; made safe by Burch and Holte, 2012).
 
+use std::any::type_name;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::pruner::{BuiltinPruner, Pruner};
 use super::trie::{self, REJECT};
-use super::{BuiltinPruner, Pruner};
 use crate::Result;
 use crate::puzzle::Composable;
 use crate::setup::Setup;
@@ -15,11 +17,12 @@ const PRICE_OF_A_SEQUENCE: Duration = Duration::from_nanos(200);
 /// An automaton that rejects every short sequence for which there is a better one.
 ///
 /// It is proved from what the puzzle [states](Composable) about sequences, and keeps the first
-/// answer. Use it only with the puzzle that it was learned from.
+/// answer. Use it only with the puzzle that it was learned from, or one with the same
+/// [`moves_key`](Composable::moves_key).
 #[derive(Clone, Debug)]
 pub struct LearnedPruner {
     /// A row for each state of the automaton, named by its offset, and a column for each move.
-    transitions: Vec<u32>,
+    transitions: Arc<[u32]>,
 }
 
 impl LearnedPruner {
@@ -42,12 +45,16 @@ impl LearnedPruner {
         setup: &Setup,
     ) -> Result<Self> {
         let sequences = sequences.min(1 << 28);
-        setup.afford(PRICE_OF_A_SEQUENCE * sequences as u32)?;
-        Ok(Self { transitions: trie::learn(puzzle, sequences, setup)?.automaton() })
+        let price = PRICE_OF_A_SEQUENCE * sequences as u32;
+        let learn = || {
+            setup.afford(price)?;
+            Ok(Self { transitions: trie::learn(puzzle, sequences, setup)?.automaton().into() })
+        };
+        let Some(key) = puzzle.moves_key() else { return learn() };
+        let key = format!("pruning of {} {key:?} from {sequences}", type_name::<P>());
+        setup.once(&key, price, learn).map(Arc::unwrap_or_clone)
     }
-}
 
-impl LearnedPruner {
     #[inline(always)]
     fn next_row(&self, row: u32, letter: usize) -> Option<u32> {
         Some(self.transitions[row as usize + letter]).filter(|&next| next != REJECT)

@@ -1,10 +1,12 @@
 //! Finding redundant sequences, and compiling them into an automaton (Aho and Corasick, 1975).
 
+use std::time::Duration;
+
 use foldhash::HashMap;
 
 use crate::puzzle::Composable;
 use crate::setup::Setup;
-use crate::{Cost, Reason, Result};
+use crate::{Cost, Result};
 
 /// The sequence is redundant, or ends in one that is.
 pub(super) const REJECT: u32 = u32::MAX;
@@ -56,15 +58,16 @@ pub(super) fn learn<P: Composable>(puzzle: &P, effort: usize, setup: &Setup) -> 
     // Vectors and maps may be half empty.
     let node_bytes = 2 * size_of::<(Node, Candidate<P>, P::Effect, u32)>();
     let mut memory = setup.memory().reserve(0)?;
-    let mut parent = EMPTY;
+    let (mut parent, mut heap_bytes) = (EMPTY, 0);
     while let Some(&Node { length, suffix, .. }) = trie.nodes.get(parent)
         && length < LONGEST
         && trie.children.len() < effort
     {
-        if setup.cancel().is_cancelled() {
-            return Err(Reason::Cancelled.into());
-        }
-        memory.resize((trie.nodes.len() + letters) * node_bytes)?;
+        // A child is taken to be as large as its parent until it is made.
+        let each = node_bytes + puzzle.sequence_heap_bytes(&candidates[parent].sequence);
+        memory.resize(trie.nodes.len() * node_bytes + heap_bytes + letters * each)?;
+        // A sequence takes about a nanosecond a byte.
+        setup.count(Duration::from_nanos((letters * each) as u64))?;
         for (letter, &mv) in alphabet.iter().enumerate() {
             let suffix = if parent == EMPTY { 0 } else { trie.child(suffix as usize, letter) };
             let extended =
@@ -91,6 +94,7 @@ pub(super) fn learn<P: Composable>(puzzle: &P, effort: usize, setup: &Setup) -> 
                 trie.reject_child_of(parent as usize);
             } else {
                 *last = id;
+                heap_bytes += puzzle.sequence_heap_bytes(&sequence);
                 trie.children.push(id);
                 trie.nodes.push(node);
                 candidates.push(Candidate { sequence, cost, same_effect });

@@ -65,4 +65,16 @@ pub trait Composable: Puzzle {
     /// Whether `substitute` is legal wherever `original` is, and leads to the same state there.
     /// Asked only of sequences with equal [`effect`](Self::effect)s.
     fn can_replace(&self, substitute: &Self::Sequence, original: &Self::Sequence) -> bool;
+
+    /// The heap memory that `sequence` owns, so that the memory limit counts it during learning.
+    fn sequence_heap_bytes(&self, _sequence: &Self::Sequence) -> usize {
+        0
+    }
+
+    /// A name for this puzzle's moves. Puzzles of one type with equal names must agree in every
+    /// other method of this trait; their pruning is then learned once. Give one if instances bring
+    /// puzzles that differ only in other ways, such as their goals.
+    fn moves_key(&self) -> Option<String> {
+        None
+    }
 }

@@ -111,7 +111,7 @@ pub trait Puzzle: Send + Sync {
         self.moves(state).into_iter().filter(is_needed)
     }
 
-    /// Whether `state` is known, without search, to reach no goal. Asked once, of the start.
+    /// Whether `state` is known, without search, to reach no goal. A search asks this only of its start.
     ///
     /// Depth-first engines cannot prove this of a space with cycles: they run until a limit.
     fn is_unsolvable(&self, _state: &Self::State) -> bool {

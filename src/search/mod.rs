@@ -1,10 +1,19 @@
-//! What all engines share: the problem, the monitor that counts and enforces limits, the report.
+//! What all engines share: the problem, the monitor that counts and enforces limits, the search
+//! in progress, and the report.
 
+mod context;
+mod count;
 mod monitor;
+mod observer;
 mod problem;
 mod report;
+mod running;
 
-pub use monitor::{Monitor, Observer};
-pub(crate) use problem::Terms;
-pub use problem::{Problem, TieBreak};
+pub(crate) use context::Context;
+pub use context::TieBreak;
+pub(crate) use count::{Count, SharedCount};
+pub use monitor::Monitor;
+pub use observer::{Event, Observer};
+pub use problem::Problem;
 pub use report::{Outcome, Report, Solution, Statistics};
+pub use running::{Driver, Search};

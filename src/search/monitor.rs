@@ -1,112 +1,101 @@
 //! Counting, and enforcing limits.
 
+use std::collections::VecDeque;
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{Statistics, Terms};
-use crate::limits::Reservation;
-use crate::{Cost, Reason};
-
-/// Hears how a search is going, at no cost to each node.
-pub trait Observer: Sync {
-    /// The search has proved that no solution costs less than `lower_bound`.
-    fn lower_bound(&self, _lower_bound: Cost, _statistics: &Statistics) {}
-
-    /// The search is still running. Called about once a millisecond, on the searching thread.
-    fn progress(&self, _statistics: &Statistics) {}
-}
+use super::context::Context;
+use super::count::{Count, SharedCount};
+use super::observer::Event;
+use super::report::{Outcome, Solution, Statistics};
+use crate::limits::{self, Budget, Limits, Usage};
+use crate::{Cost, Error, Reason, Result, UNREACHABLE};
 
 /// Reading the clock costs as much as several nodes, so limits are checked about this often.
 const CHECK_INTERVAL: Duration = Duration::from_millis(1);
-
-/// The shared budget is drawn on in steps of this many bytes, so a small search never touches it.
-const MEMORY_STEP: usize = 1 << 14;
+/// Without a time limit, this many nodes come before the first check.
+const FIRST_STRIDE: u64 = 128;
+const LONGEST_STRIDE: u64 = 1 << 18;
 
 /// Counts an engine's work and enforces the limits. See [`Engine`](crate::Engine) for an example.
 pub struct Monitor<'a> {
-    terms: Terms<'a>,
-    started: Instant,
-    expanded: u64,
-    generated: u64,
-    /// The sum of both counts at which the limits are next checked.
+    context: Context<'a>,
+    count: Count,
+    /// The count at which the tie-break pass began.
+    main_pass: Option<Count>,
+    /// The time up to the last pause, and the moment that it ended.
+    time: Duration,
+    running_since: Option<Instant>,
+    /// The [sum](Count::sum) at which limits or a pause are next due, and at which limits are.
+    next_poll: u64,
     next_check: u64,
+    /// The nodes between checks.
     stride: u64,
     last_check: Duration,
-    /// Both counts at the moment the tie-break pass began.
-    main_pass: Option<(u64, u64)>,
+    /// The search pauses when either count reaches its own.
+    pause_at: Count,
     lower_bound: Cost,
-    bytes: usize,
+    upper_bound: Cost,
+    /// Present while the search is stepped. Each event pauses it.
+    events: Option<VecDeque<Event>>,
+    usage: Usage,
+    /// The most memory that earlier searches held, or this one with its other threads.
     peak_bytes: usize,
-    reservation: Option<Reservation>,
-    team: Option<Team<'a>>,
-}
-
-/// One thread's part in the node count of a parallel search.
-struct Team<'a> {
-    generated: &'a AtomicU64,
-    reported: u64,
+    /// For one thread of several: their count, and this one's when it was last added to that.
+    team: Option<(&'a SharedCount, Count)>,
 }
 
 impl<'a> Monitor<'a> {
-    pub(crate) fn new(terms: Terms<'a>) -> Self {
-        let earlier = terms.earlier;
-        let mut monitor = Self::blank(terms, Instant::now());
-        monitor.expanded = earlier.expanded + earlier.tie_break_expanded;
-        monitor.generated = earlier.generated + earlier.tie_break_generated;
-        monitor.peak_bytes = earlier.peak_bytes;
-        if !terms.limits.cancel().is_cancelled() {
-            monitor.schedule_check(monitor.generated);
-        }
-        monitor
-    }
-
-    fn blank(terms: Terms<'a>, started: Instant) -> Self {
-        Self {
-            terms,
-            started,
-            expanded: 0,
-            generated: 0,
-            next_check: 0,
-            stride: 128,
-            last_check: Duration::ZERO,
+    /// A monitor whose clock has yet to [start](Self::start_clock).
+    #[inline]
+    pub(crate) fn new(context: Context<'a>) -> Self {
+        let Context { limits, earlier, pause_after, .. } = context;
+        let count = Count {
+            expanded: earlier.expanded + earlier.tie_break_expanded,
+            generated: earlier.generated + earlier.tie_break_generated,
+        };
+        // A node may take any time, so under a time limit the stride grows from nothing.
+        let is_urgent = limits.time().is_some() || limits.cancel().is_cancelled();
+        let mut monitor = Self {
+            context,
+            count,
             main_pass: None,
+            time: earlier.time,
+            running_since: None,
+            next_poll: 0,
+            next_check: 0,
+            stride: if is_urgent { 0 } else { FIRST_STRIDE },
+            last_check: earlier.time,
+            pause_at: Count {
+                generated: count.generated.saturating_add(pause_after),
+                ..Count::MAX
+            },
             lower_bound: 0,
-            bytes: 0,
-            peak_bytes: 0,
-            reservation: None,
+            upper_bound: UNREACHABLE,
+            events: None,
+            usage: Usage::default(),
+            peak_bytes: earlier.peak_bytes,
             team: None,
-        }
+        };
+        monitor.schedule_check();
+        monitor
     }
 
     /// Counts one expansion, which is about to begin.
     ///
     /// # Errors
-    /// The limit that forbids it: time, nodes or cancellation.
+    /// The limit that forbids it: time, nodes or cancellation. Or [`Reason::Paused`].
     #[inline(always)]
     pub fn expand(&mut self) -> Result<(), Reason> {
         self.poll()?;
-        self.expanded += 1;
+        self.count.expanded += 1;
         Ok(())
-    }
-
-    /// Checks time, nodes and cancellation if that is due.
-    #[inline(always)]
-    pub(crate) fn poll(&mut self) -> Result<(), Reason> {
-        if self.expanded + self.generated >= self.next_check { self.check() } else { Ok(()) }
-    }
-
-    /// Counts a batch of work, after a [`poll`](Self::poll).
-    #[inline(always)]
-    pub(crate) fn count(&mut self, expanded: u64, generated: u64) {
-        self.expanded += expanded;
-        self.generated += generated;
     }
 
     /// Counts `successors` generated nodes.
     #[inline(always)]
     pub fn generate(&mut self, successors: u64) {
-        self.generated += successors;
+        self.count.generated += successors;
     }
 
     /// Asks to follow a path of `depth` moves.
@@ -115,7 +104,7 @@ impl<'a> Monitor<'a> {
     /// [`Reason::Depth`] if that is past the limit.
     #[inline]
     pub fn descend(&self, depth: usize) -> Result<(), Reason> {
-        match self.terms.limits.depth() {
+        match self.limits().depth() {
             Some(limit) if depth > limit => Err(Reason::Depth),
             _ => Ok(()),
         }
@@ -126,9 +115,17 @@ impl<'a> Monitor<'a> {
     pub fn raise_lower_bound(&mut self, bound: Cost) {
         if bound > self.lower_bound {
             self.lower_bound = bound;
-            if let Some(observer) = self.terms.observer {
-                observer.lower_bound(bound, &self.statistics());
-            }
+            self.announce(Event::LowerBound(bound));
+        }
+    }
+
+    /// Records that the search holds a solution of this `cost`, its [best](super::Driver::best).
+    /// An engine need not do so for the solution that it ends with.
+    #[inline]
+    pub fn found_solution(&mut self, cost: Cost) {
+        if cost < self.upper_bound {
+            self.upper_bound = cost;
+            self.announce(Event::BetterSolution(cost));
         }
     }
 
@@ -138,29 +135,12 @@ impl<'a> Monitor<'a> {
     /// [`Reason::Memory`] if the budget lacks it.
     #[inline]
     pub fn reserve(&mut self, bytes: usize) -> Result<(), Reason> {
-        let total = self.bytes.checked_add(bytes).ok_or(Reason::Memory)?;
-        self.hold(total)?;
-        self.peak_bytes = self.peak_bytes.max(total);
-        Ok(())
+        self.usage.grow(bytes, self.context.limits.memory())
     }
 
     /// Returns `bytes` of reserved memory, after freeing it.
     pub fn release(&mut self, bytes: usize) {
-        let shrunk = self.hold(self.bytes.saturating_sub(bytes));
-        debug_assert!(shrunk.is_ok());
-    }
-
-    #[inline]
-    fn hold(&mut self, bytes: usize) -> Result<(), Reason> {
-        if bytes / MEMORY_STEP != self.bytes / MEMORY_STEP {
-            let drawn = bytes - bytes % MEMORY_STEP;
-            match &mut self.reservation {
-                Some(reservation) => reservation.resize(drawn)?,
-                None => self.reservation = Some(self.terms.limits.memory().reserve(drawn)?),
-            }
-        }
-        self.bytes = bytes;
-        Ok(())
+        self.usage.shrink(bytes, self.context.limits.memory());
     }
 
     /// Pushes `item`, asking for the memory first if `items` must grow.
@@ -169,37 +149,25 @@ impl<'a> Monitor<'a> {
     /// [`Reason::Memory`] if the budget lacks it.
     #[inline(always)]
     pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Reason> {
-        if items.len() == items.capacity() {
-            self.grow(items)?;
-        }
-        items.push(item);
-        Ok(())
-    }
-
-    /// Large vectors grow by a quarter, not double, so that most of the budget can be used.
-    #[cold]
-    fn grow<T>(&mut self, items: &mut Vec<T>) -> Result<(), Reason> {
-        let large = items.len() * size_of::<T>() >= 1 << 20;
-        let extra = if large { items.len() / 4 + 1 } else { items.len().max(16) };
-        self.reserve(extra * size_of::<T>())?;
-        items.try_reserve_exact(extra).map_err(|_| Reason::Memory)
+        limits::push(items, item, self)
     }
 
     /// From here on, work is counted as the pass that looks for the first answer.
     pub fn begin_tie_break(&mut self) {
-        self.main_pass.get_or_insert((self.expanded, self.generated));
+        self.main_pass.get_or_insert(self.count);
     }
 
     /// The work so far.
+    #[inline]
     pub fn statistics(&self) -> Statistics {
-        let (expanded, generated) = self.main_pass.unwrap_or((self.expanded, self.generated));
+        let Count { expanded, generated } = self.main_pass.unwrap_or(self.count);
         Statistics {
             expanded,
             generated,
-            tie_break_expanded: self.expanded - expanded,
-            tie_break_generated: self.generated - generated,
-            time: self.terms.earlier.time + self.started.elapsed(),
-            peak_bytes: self.peak_bytes,
+            tie_break_expanded: self.count.expanded - expanded,
+            tie_break_generated: self.count.generated - generated,
+            time: self.elapsed(),
+            peak_bytes: self.peak_bytes.max(self.usage.peak()),
         }
     }
 
@@ -208,99 +176,256 @@ impl<'a> Monitor<'a> {
         self.lower_bound
     }
 
-    /// The nodes generated in both passes, without the cost of reading the clock.
-    #[inline]
-    pub(crate) fn generated(&self) -> u64 {
-        self.generated
-    }
-
-    /// The expansions in both passes, likewise.
-    pub(crate) fn expanded(&self) -> u64 {
-        self.expanded
+    #[inline(always)]
+    pub(crate) fn limits(&self) -> &'a Limits {
+        self.context.limits
     }
 
     /// The bytes now reserved.
     pub(crate) fn held(&self) -> usize {
-        self.bytes
+        self.usage.bytes()
+    }
+
+    /// The outcome of a search that gave `result`, and if it was stopped held `best`.
+    #[inline]
+    pub(super) fn conclude<M>(
+        &mut self,
+        result: Result<Option<Solution<M>>>,
+        best: impl FnOnce() -> Option<Solution<M>>,
+    ) -> Result<Outcome<M>> {
+        let outcome = match result {
+            Ok(Some(solution)) => Outcome::Solved(solution),
+            Ok(None) => Outcome::Unsolvable,
+            Err(Error::Stopped(reason)) => Outcome::stopped(reason, self.lower_bound, best()),
+            Err(error) => return Err(error),
+        };
+        if let Some(best) = outcome.best() {
+            self.found_solution(best.cost());
+        }
+        Ok(outcome)
+    }
+
+    #[inline]
+    fn announce(&mut self, event: Event) {
+        if self.context.observer.is_some() || self.events.is_some() {
+            self.tell(event);
+        }
+    }
+
+    #[cold]
+    fn tell(&mut self, event: Event) {
+        match (self.context.observer, event) {
+            (Some(observer), Event::LowerBound(f)) => observer.lower_bound(f, &self.statistics()),
+            (Some(observer), Event::BetterSolution(cost)) => {
+                observer.better_solution(cost, &self.statistics());
+            }
+            _ => {}
+        }
+        if let Some(events) = &mut self.events {
+            events.push_back(event);
+            self.next_poll = 0;
+        }
+    }
+}
+
+/// Work in batches.
+impl Monitor<'_> {
+    /// The nodes of both passes, without the cost of reading the clock.
+    #[inline(always)]
+    pub(crate) fn count(&self) -> Count {
+        self.count
+    }
+
+    /// Counts a batch of work, after a [`poll`](Self::poll).
+    #[inline(always)]
+    pub(crate) fn add(&mut self, batch: Count) {
+        self.count.expanded += batch.expanded;
+        self.count.generated += batch.generated;
+    }
+
+    /// Takes back work that was done ahead of its turn, and whose turn never came.
+    pub(crate) fn subtract(&mut self, ahead: Count) {
+        self.count.expanded -= ahead.expanded;
+        self.count.generated -= ahead.generated;
+    }
+
+    /// Keeps to the limits during `nodes` of work that are not counted. It never pauses.
+    #[inline]
+    pub(crate) fn pass(&mut self, nodes: u64) -> Result<(), Reason> {
+        self.next_check = self.next_check.saturating_sub(nodes);
+        self.next_poll = self.next_poll.min(self.next_check);
+        if self.count.sum() >= self.next_check { self.check_limits() } else { Ok(()) }
+    }
+
+    /// The [sum](Count::sum) of nodes that may be counted before a poll has anything to do.
+    #[inline]
+    pub(crate) fn headroom(&self) -> u64 {
+        self.next_poll.saturating_sub(self.count.sum())
+    }
+
+    /// The most expansions that one batch may have, so as not to overshoot a pause or a time limit.
+    #[inline]
+    pub(crate) fn widest_batch(&self) -> u64 {
+        self.pause_at.expanded.saturating_sub(self.count.expanded).min(1 + self.stride / 8)
     }
 
     /// At most this many more nodes may be generated.
     #[inline]
     pub(crate) fn nodes_left(&self) -> u64 {
-        self.terms.limits.nodes().map_or(u64::MAX, |limit| limit.saturating_sub(self.generated))
+        self.limits().nodes().map_or(u64::MAX, |limit| limit.saturating_sub(self.count.generated))
+    }
+}
+
+/// Checks and pauses.
+impl Monitor<'_> {
+    /// Checks the limits, or pauses, if that is due.
+    #[inline(always)]
+    pub(crate) fn poll(&mut self) -> Result<(), Reason> {
+        if self.count.sum() >= self.next_poll { self.check_or_pause() } else { Ok(()) }
     }
 
-    /// Takes back work that was done ahead of its turn, and whose turn never came.
-    #[inline]
-    pub(crate) fn uncount(&mut self, expanded: u64, generated: u64) {
-        self.expanded -= expanded;
-        self.generated -= generated;
-    }
-
-    /// Checks time, nodes and cancellation now.
-    #[cold]
-    pub(crate) fn check(&mut self) -> Result<(), Reason> {
-        let Terms { limits, earlier, patience, observer, .. } = self.terms;
-        let generated = match &mut self.team {
-            None => self.generated,
-            Some(team) => {
-                let news = self.generated - std::mem::replace(&mut team.reported, self.generated);
-                team.generated.fetch_add(news, Ordering::Relaxed) + news
-            }
+    /// Pauses after this many more expansions or generated nodes, whichever comes first.
+    pub(super) fn pause_after(&mut self, more: Count) {
+        self.pause_at = Count {
+            expanded: self.count.expanded.saturating_add(more.expanded),
+            generated: self.count.generated.saturating_add(more.generated),
         };
-        let elapsed = self.started.elapsed();
-        if limits.cancel().is_cancelled() {
-            return Err(Reason::Cancelled);
+        self.schedule_poll();
+    }
+
+    /// The sum of nodes that is sure to come before the next pause.
+    pub(crate) fn until_pause(&self) -> u64 {
+        let Count { expanded, generated } = self.pause_at;
+        let left = expanded.saturating_sub(self.count.expanded);
+        left.min(generated.saturating_sub(self.count.generated))
+    }
+
+    pub(super) fn events(&mut self) -> &mut Option<VecDeque<Event>> {
+        &mut self.events
+    }
+
+    #[inline]
+    pub(crate) fn start_clock(&mut self) {
+        self.running_since = Some(Instant::now());
+    }
+
+    #[inline]
+    pub(super) fn stop_clock(&mut self) {
+        (self.time, self.running_since) = (self.elapsed(), None);
+    }
+
+    #[inline]
+    fn elapsed(&self) -> Duration {
+        self.running_since.map_or(self.time, |since| self.time + since.elapsed())
+    }
+
+    #[cold]
+    fn check_or_pause(&mut self) -> Result<(), Reason> {
+        self.join_counts();
+        if self.count.sum() >= self.next_check {
+            self.check_limits()?;
         }
-        if limits.nodes().is_some_and(|limit| generated >= limit) {
-            return Err(Reason::Nodes);
-        }
-        if limits.time().is_some_and(|limit| earlier.time + elapsed >= limit)
-            || patience.is_some_and(|patience| elapsed >= patience)
+        if self.until_pause() == 0 || self.events.as_ref().is_some_and(|events| !events.is_empty())
         {
-            return Err(Reason::Time);
+            return Err(Reason::Paused);
         }
-        if let Some(observer) = observer {
-            let mut statistics = self.statistics();
-            statistics.generated += generated - self.generated;
-            observer.progress(&statistics);
-        }
-        let too_soon = elapsed.saturating_sub(self.last_check) < CHECK_INTERVAL;
-        self.stride = if too_soon { self.stride * 2 } else { self.stride / 2 }.clamp(1, 1 << 18);
-        self.last_check = elapsed;
-        self.schedule_check(generated);
+        self.schedule_poll();
         Ok(())
     }
 
-    fn schedule_check(&mut self, generated: u64) {
-        let limits = self.terms.limits;
-        let mut left = limits.nodes().map_or(u64::MAX, |limit| limit.saturating_sub(generated));
-        if self.team.is_some() {
-            left /= limits.cores().total() as u64;
+    #[cold]
+    fn check_limits(&mut self) -> Result<(), Reason> {
+        let (limits, statistics) = (self.limits(), self.statistics());
+        limits.cancel().check()?;
+        if self.nodes_left() == 0 {
+            return Err(Reason::Nodes);
         }
-        self.next_check = self.expanded + self.generated + self.stride.min(left);
+        if limits.time().is_some_and(|limit| statistics.time >= limit) {
+            return Err(Reason::Time);
+        }
+        if let Some(observer) = self.context.observer {
+            observer.progress(&statistics);
+        }
+        let since = statistics.time.saturating_sub(self.last_check);
+        let growth = CHECK_INTERVAL.div_duration_f64(since).min(2.0);
+        #[expect(clippy::cast_sign_loss, reason = "durations are not negative")]
+        let stride = (self.stride as f64 * growth).round() as u64;
+        (self.stride, self.last_check) = (stride.clamp(1, LONGEST_STRIDE), statistics.time);
+        self.schedule_check();
+        Ok(())
     }
 
-    /// A monitor for one thread of a parallel search. `generated` totals the nodes of them all.
-    pub(crate) fn teammate<'t>(&self, generated: &'t AtomicU64, leads: bool) -> Monitor<'t>
+    #[inline]
+    fn schedule_check(&mut self) {
+        self.next_check = self.count.sum() + self.stride.min(self.share_of(self.nodes_left()));
+        self.schedule_poll();
+    }
+
+    #[inline]
+    fn schedule_poll(&mut self) {
+        let has_event = self.events.as_ref().is_some_and(|events| !events.is_empty());
+        let until_pause = if has_event { 0 } else { self.until_pause() };
+        self.next_poll = self.next_check.min(self.count.sum().saturating_add(until_pause));
+    }
+}
+
+/// Several threads on one search.
+impl<'a> Monitor<'a> {
+    /// A monitor for one thread. Only the leader talks to the observer.
+    pub(crate) fn fork<'t>(&self, total: &'t SharedCount, leads: bool) -> Monitor<'t>
     where
         'a: 't,
     {
-        let terms = Terms { observer: self.terms.observer.filter(|_| leads), ..self.terms };
-        let mut teammate = Monitor::blank(terms, self.started);
-        teammate.team = Some(Team { generated, reported: 0 });
-        teammate
+        let context = Context { observer: self.context.observer.filter(|_| leads), ..self.context };
+        let (usage, team) = (Usage::default(), Some((total, self.count)));
+        let mut monitor = Monitor { context, events: None, usage, peak_bytes: 0, team, ..*self };
+        monitor.join_counts();
+        monitor.schedule_check();
+        monitor
     }
 
-    /// Adds the work of threads that ran side by side.
-    pub(crate) fn absorb(&mut self, team: impl IntoIterator<Item = Statistics>) {
-        let mut bytes = self.bytes;
-        for teammate in team {
-            self.expanded += teammate.expanded;
-            self.generated += teammate.generated;
-            bytes += teammate.peak_bytes;
+    /// Goes on with the memory in `usage`, and gives what it held until now.
+    pub(crate) fn swap_memory(&mut self, usage: Usage) -> Usage {
+        self.peak_bytes = self.peak_bytes.max(self.usage.peak());
+        std::mem::replace(&mut self.usage, usage)
+    }
+
+    /// Ends a forked monitor, and gives the most memory that its thread held.
+    pub(crate) fn leave(mut self) -> usize {
+        self.join_counts();
+        self.peak_bytes.max(self.usage.peak())
+    }
+
+    /// Takes over the count of the forked monitors, whose threads held `bytes` together.
+    pub(crate) fn join(&mut self, total: &SharedCount, bytes: usize) {
+        self.count = total.total();
+        self.peak_bytes = self.peak_bytes.max(self.usage.bytes() + bytes);
+    }
+
+    fn join_counts(&mut self) {
+        if let Some((total, joined)) = &mut self.team {
+            self.count = total.add(*joined, self.count);
+            *joined = self.count;
         }
-        self.peak_bytes = self.peak_bytes.max(bytes);
+    }
+
+    #[inline]
+    fn share_of(&self, nodes: u64) -> u64 {
+        if self.team.is_some() { nodes / self.limits().cores().total() as u64 } else { nodes }
+    }
+}
+
+impl Budget for Monitor<'_> {
+    fn reserve(&mut self, bytes: usize) -> Result<(), Reason> {
+        Monitor::reserve(self, bytes)
+    }
+
+    fn release(&mut self, bytes: usize) {
+        Monitor::release(self, bytes);
+    }
+
+    fn check(&mut self) -> Result<(), Reason> {
+        self.check_limits()
     }
 }
 

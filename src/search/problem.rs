@@ -2,24 +2,15 @@
 
 use std::fmt;
 use std::sync::LazyLock;
-use std::time::Duration;
 
-use super::{Monitor, Observer, Outcome, Report, Solution, Statistics};
+use super::context::{Context, TieBreak};
+use super::monitor::Monitor;
+use super::observer::Observer;
+use super::report::{Report, Solution};
 use crate::heuristic::{BuiltinHeuristic, Heuristic};
 use crate::limits::Limits;
 use crate::prune::{BuiltinPruner, Pruner};
-use crate::{Error, Puzzle, Result};
-
-/// Which of several cheapest solutions an engine returns.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TieBreak {
-    /// The least by move order: the same from every optimal engine.
-    #[default]
-    First,
-    /// Whichever is found soonest.
-    Any,
-}
+use crate::{Puzzle, Result};
 
 /// A puzzle, a start, and how to search: heuristic, pruner, limits and tie-break.
 ///
@@ -40,33 +31,15 @@ pub struct Problem<'a, P: Puzzle, H = BuiltinHeuristic, R = BuiltinPruner> {
     start: P::State,
     heuristic: &'a H,
     pruner: &'a R,
-    terms: Terms<'a>,
-}
-
-/// The part of a problem that does not depend on its types.
-#[derive(Clone, Copy)]
-pub(crate) struct Terms<'a> {
-    pub(crate) limits: &'a Limits,
-    pub(crate) tie_break: TieBreak,
-    pub(crate) observer: Option<&'a dyn Observer>,
-    /// The work of earlier attempts at this instance, which counts against the limits.
-    pub(crate) earlier: Statistics,
-    /// A tighter time limit for this attempt alone.
-    pub(crate) patience: Option<Duration>,
-}
-
-impl<'a> Terms<'a> {
-    pub(crate) fn new(limits: &'a Limits, tie_break: TieBreak) -> Self {
-        Self { limits, tie_break, observer: None, earlier: Statistics::default(), patience: None }
-    }
+    context: Context<'a>,
 }
 
 impl<'a, P: Puzzle> Problem<'a, P> {
     /// Asks for the first answer from `start`, with the puzzle's own heuristic and pruning.
     pub fn new(puzzle: &'a P, start: P::State) -> Self {
         static DEFAULT_LIMITS: LazyLock<Limits> = LazyLock::new(Limits::new);
-        let terms = Terms::new(&DEFAULT_LIMITS, TieBreak::First);
-        Self { puzzle, start, heuristic: &BuiltinHeuristic, pruner: &BuiltinPruner, terms }
+        let context = Context::new(&DEFAULT_LIMITS, TieBreak::First);
+        Self { puzzle, start, heuristic: &BuiltinHeuristic, pruner: &BuiltinPruner, context }
     }
 }
 
@@ -76,39 +49,39 @@ impl<'a, P: Puzzle, H, R> Problem<'a, P, H, R> {
         start: P::State,
         heuristic: &'a H,
         pruner: &'a R,
-        terms: Terms<'a>,
+        context: Context<'a>,
     ) -> Self {
-        Self { puzzle, start, heuristic, pruner, terms }
+        Self { puzzle, start, heuristic, pruner, context }
     }
 
     /// Estimates with `heuristic` instead.
     pub fn with_heuristic<G: Heuristic<P>>(self, heuristic: &'a G) -> Problem<'a, P, G, R> {
-        Problem::from_parts(self.puzzle, self.start, heuristic, self.pruner, self.terms)
+        Problem::from_parts(self.puzzle, self.start, heuristic, self.pruner, self.context)
     }
 
     /// Prunes with `pruner` instead.
     pub fn with_pruner<Q: Pruner<P>>(self, pruner: &'a Q) -> Problem<'a, P, H, Q> {
-        Problem::from_parts(self.puzzle, self.start, self.heuristic, pruner, self.terms)
+        Problem::from_parts(self.puzzle, self.start, self.heuristic, pruner, self.context)
     }
 
     /// Searches within `limits`.
     #[must_use]
     pub fn with_limits(mut self, limits: &'a Limits) -> Self {
-        self.terms.limits = limits;
+        self.context.limits = limits;
         self
     }
 
     /// Chooses among cheapest solutions by `tie_break`.
     #[must_use]
     pub fn with_tie_break(mut self, tie_break: TieBreak) -> Self {
-        self.terms.tie_break = tie_break;
+        self.context.tie_break = tie_break;
         self
     }
 
     /// Tells `observer` how the search goes.
     #[must_use]
     pub fn with_observer(mut self, observer: &'a dyn Observer) -> Self {
-        self.terms.observer = Some(observer);
+        self.context.observer = Some(observer);
         self
     }
 
@@ -134,43 +107,45 @@ impl<'a, P: Puzzle, H, R> Problem<'a, P, H, R> {
 
     /// The limits.
     pub fn limits(&self) -> &'a Limits {
-        self.terms.limits
+        self.context.limits
     }
 
     /// The tie-break.
     pub fn tie_break(&self) -> TieBreak {
-        self.terms.tie_break
+        self.context.tie_break
     }
 
-    /// A monitor for a search that goes on from `earlier` work, under the same limits.
-    pub(crate) fn monitor_after(&self, earlier: Statistics) -> Monitor<'a> {
-        Monitor::new(Terms { earlier, ..self.terms })
+    pub(crate) fn context(&self) -> Context<'a> {
+        self.context
+    }
+
+    /// Whether the puzzle knows, without search, that the start reaches no goal.
+    pub(super) fn is_unsolvable(&self) -> bool {
+        !self.context.is_screened && self.puzzle.is_unsolvable(&self.start)
     }
 
     /// Runs the body of an engine under a [`Monitor`], and makes its report.
     ///
     /// `search` returns a solution, or `None` if there is none, and passes the monitor's errors on
-    /// with `?`: they become [`Outcome::Stopped`]. It is not called if the puzzle knows the start
-    /// to be unsolvable.
+    /// with `?`: they become [`Outcome::Stopped`](crate::Outcome::Stopped). So does
+    /// [`Reason::GaveUp`](crate::Reason::GaveUp), with which an incomplete engine ends. It is not
+    /// called if the puzzle knows the start to be unsolvable.
+    ///
+    /// An engine that is to be stepped, or to keep its best solution when it is stopped, is a
+    /// [`Driver`](super::Driver) instead.
     ///
     /// # Errors
-    /// Any error of `search` other than [`Error::Stopped`].
+    /// Any error of `search` other than [`Error::Stopped`](crate::Error::Stopped).
     pub fn monitored(
         &self,
         search: impl FnOnce(&mut Monitor<'a>) -> Result<Option<Solution<P::Move>>>,
     ) -> Result<Report<P::Move>> {
         // Asked before the clock starts, as it is no work of the engine's.
-        let unsolvable = self.puzzle.is_unsolvable(&self.start);
-        let mut monitor = Monitor::new(self.terms);
-        let outcome = match if unsolvable { Ok(None) } else { search(&mut monitor) } {
-            Ok(Some(solution)) => Outcome::Solved(solution),
-            Ok(None) => Outcome::Unsolvable,
-            Err(Error::Stopped(reason)) => {
-                Outcome::Stopped { reason, lower_bound: monitor.lower_bound() }
-            }
-            Err(error) => return Err(error),
-        };
-        Ok(Report { outcome, statistics: monitor.statistics() })
+        let is_unsolvable = self.is_unsolvable();
+        let mut monitor = Monitor::new(self.context);
+        monitor.start_clock();
+        let result = if is_unsolvable { Ok(None) } else { search(&mut monitor) };
+        Ok(Report { outcome: monitor.conclude(result, || None)?, statistics: monitor.statistics() })
     }
 }
 
@@ -178,8 +153,8 @@ impl<P: Puzzle, H, R> fmt::Debug for Problem<'_, P, H, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Problem")
             .field("start", &self.start)
-            .field("limits", self.terms.limits)
-            .field("tie_break", &self.terms.tie_break)
+            .field("limits", self.context.limits)
+            .field("tie_break", &self.context.tie_break)
             .finish_non_exhaustive()
     }
 }

@@ -25,15 +25,22 @@ impl<M> Report<M> {
         }
     }
 
-    pub(crate) fn without_moves(&self) -> Report<()> {
-        let outcome = match self.outcome {
-            Outcome::Solved(Solution { ref moves, cost, suboptimality }) => {
-                Outcome::Solved(Solution { moves: vec![(); moves.len()], cost, suboptimality })
-            }
-            Outcome::Unsolvable => Outcome::Unsolvable,
-            Outcome::Stopped { reason, lower_bound } => Outcome::Stopped { reason, lower_bound },
+    /// The report without its moves, and those of its [best](Outcome::best) solution.
+    #[inline]
+    pub(crate) fn split_moves(self) -> (Report<()>, Vec<M>) {
+        let mut path = Vec::new();
+        let mut split = |Solution { moves, cost, suboptimality }: Solution<M>| {
+            path = moves;
+            Solution { moves: vec![(); path.len()], cost, suboptimality }
         };
-        Report { outcome, statistics: self.statistics }
+        let outcome = match self.outcome {
+            Outcome::Solved(solution) => Outcome::Solved(split(solution)),
+            Outcome::Unsolvable => Outcome::Unsolvable,
+            Outcome::Stopped { reason, lower_bound, best } => {
+                Outcome::Stopped { reason, lower_bound, best: best.map(split) }
+            }
+        };
+        (Report { outcome, statistics: self.statistics }, path)
     }
 
     /// The work done.
@@ -50,14 +57,33 @@ pub enum Outcome<M> {
     Solved(Solution<M>),
     /// No goal can be reached.
     Unsolvable,
-    /// A limit ended the search.
+    /// A limit ended the search, or the engine gave up.
     #[non_exhaustive]
     Stopped {
         /// Which limit.
         reason: Reason,
         /// No solution costs less than this.
         lower_bound: Cost,
+        /// The cheapest solution that the search held. It claims no bound, and even if its cost is
+        /// the lower bound it may not be the first answer.
+        best: Option<Solution<M>>,
     },
+}
+
+impl<M> Outcome<M> {
+    /// The solution, or else the cheapest that the search held when it was stopped.
+    #[inline]
+    pub fn best(&self) -> Option<&Solution<M>> {
+        match self {
+            Self::Solved(solution) => Some(solution),
+            Self::Unsolvable => None,
+            Self::Stopped { best, .. } => best.as_ref(),
+        }
+    }
+
+    pub(crate) fn stopped(reason: Reason, lower_bound: Cost, best: Option<Solution<M>>) -> Self {
+        Self::Stopped { reason, lower_bound, best: best.map(Solution::unproved) }
+    }
 }
 
 /// Moves that lead to a goal.
@@ -79,6 +105,10 @@ impl<M> Solution<M> {
     #[must_use]
     pub fn with_suboptimality(self, factor: f64) -> Self {
         Self { suboptimality: Some(factor), ..self }
+    }
+
+    pub(super) fn unproved(self) -> Self {
+        self.with_suboptimality(f64::INFINITY)
     }
 
     /// The moves, in order.
@@ -151,6 +181,11 @@ impl Statistics {
     /// Successors produced in that pass; not part of `generated`.
     pub fn tie_break_generated(&self) -> u64 {
         self.tie_break_generated
+    }
+
+    /// The nodes generated in both passes.
+    pub(crate) fn all_generated(&self) -> u64 {
+        self.generated + self.tie_break_generated
     }
 
     /// Wall-clock time, both passes included and set-up left out.

@@ -9,14 +9,13 @@ mod queue;
 mod tests;
 
 use std::mem;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
 pub(super) use queue::Tally;
-use queue::{Chunk, Queue, Sheet};
+use queue::{Chunk, Queue, SharedText};
 
-use crate::limits::{Cancel, Cores};
+use crate::limits::Cancel;
 use crate::threads::join;
 use crate::{Error, Result};
 
@@ -26,22 +25,22 @@ const BATCH: usize = 4096;
 /// A worker gives back what is left of its chunk after this long.
 const SLICE: Duration = Duration::from_millis(2);
 
-/// Does the work for one item, given its index, and writes the result at the desk.
-type Work<'a, T> = dyn Fn(u64, T, &mut Desk<T>) -> Result<()> + Sync + 'a;
+/// Does the work for one item, given its index, and writes the result.
+pub(super) type Work<'a, T> = Box<dyn FnMut(u64, T, &Output<T>) -> Result<()> + 'a>;
+type StartWork<'a, T> = dyn Fn() -> Work<'a, T> + Sync + 'a;
 
+/// Its threads come from no pool, as they spend their lives waiting for input and for the printer.
 pub(super) struct Pipeline<'a, T> {
     queue: Queue<T>,
-    cores: &'a Cores,
-    /// Shared by the workers, unless one of them needs the machine to itself.
-    floor: RwLock<()>,
-    work: &'a Work<'a, T>,
+    most_workers: usize,
+    start_work: &'a StartWork<'a, T>,
 }
 
 impl<'a, T: Send> Pipeline<'a, T> {
-    /// A pipeline with at most one worker for each of `cores`. It stops when `cancel` is triggered,
-    /// and triggers it to stop the workers after an error.
-    pub fn new(cores: &'a Cores, cancel: &Cancel, work: &'a Work<'a, T>) -> Self {
-        Self { queue: Queue::new(cancel.clone()), cores, floor: RwLock::default(), work }
+    /// A worker calls `start_work` when it gets items, and drops the result when it has to wait for
+    /// more. The pipeline stops when `cancel` is triggered, and triggers it after an error.
+    pub fn new(most_workers: usize, cancel: &Cancel, start_work: &'a StartWork<'a, T>) -> Self {
+        Self { queue: Queue::new(cancel.clone()), most_workers, start_work }
     }
 
     /// Works on all that `read` feeds in. `print` is also called now and then with no text.
@@ -55,7 +54,8 @@ impl<'a, T: Send> Pipeline<'a, T> {
             let _guard = self.queue.abandon_on_panic();
             let reader = spawn(scope, || {
                 let _guard = self.queue.abandon_on_panic();
-                let mut feeder = Feeder { pipeline: self, scope, batch: Vec::new() };
+                let hire = &|| self.hire(scope);
+                let mut feeder = Feeder { queue: &self.queue, hire, batch: Vec::new() };
                 let result = read(&mut feeder);
                 let flushed = feeder.flush();
                 self.queue.close();
@@ -64,6 +64,14 @@ impl<'a, T: Send> Pipeline<'a, T> {
             let printed = self.print_all(print).inspect_err(|_| self.queue.abandon());
             printed.and(join(reader))
         })
+    }
+
+    /// Workers start only when there is work for them: one board costs one thread.
+    fn hire<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) -> Result<()> {
+        while self.queue.hire(self.most_workers) {
+            spawn(scope, || self.work_all()).inspect_err(|_| self.queue.abandon())?;
+        }
+        Ok(())
     }
 
     fn print_all(&self, mut print: impl FnMut(&str, Tally) -> Result<()>) -> Result<()> {
@@ -80,18 +88,15 @@ impl<'a, T: Send> Pipeline<'a, T> {
 
     fn work_all(&self) {
         let _guard = self.queue.abandon_on_panic();
-        let (mut size, mut core) = (1, None);
-        // An idle worker leaves its core to the parallel engines.
-        while let Some(chunk) = self.queue.take(size, || core = None) {
-            core.get_or_insert_with(|| self.cores.occupy());
-            size = self.work_through(chunk);
+        let (mut size, mut work) = (1, None);
+        while let Some(chunk) = self.queue.take(size, || work = None) {
+            size = self.work_through(chunk, work.get_or_insert_with(self.start_work));
         }
     }
 
     /// Returns a good size for the next chunk.
-    fn work_through(&self, mut chunk: Chunk<T>) -> usize {
-        let mut desk =
-            Desk { pipeline: self, sheet: &chunk.sheet, share: Some(self.share_floor()) };
+    fn work_through(&self, mut chunk: Chunk<T>, work: &mut Work<T>) -> usize {
+        let output = Output { queue: &self.queue, text: &chunk.text };
         let started = Instant::now();
         let (mut done, mut elapsed, mut result) = (0, Duration::ZERO, Ok(()));
         while elapsed < SLICE
@@ -99,19 +104,12 @@ impl<'a, T: Send> Pipeline<'a, T> {
             && !self.queue.is_cancelled()
             && let Some(item) = chunk.items.pop_front()
         {
-            result = (self.work)(chunk.first + done as u64, item, &mut desk);
+            result = work(chunk.first + done as u64, item, &output);
             (done, elapsed) = (done + 1, started.elapsed());
         }
-        drop(desk);
         self.queue.finish(chunk, done as u64, result);
         let size = if elapsed < SLICE / 2 { 2 * done } else { done / 2 };
         size.max(1)
-    }
-}
-
-impl<T> Pipeline<'_, T> {
-    fn share_floor(&self) -> RwLockReadGuard<'_, ()> {
-        self.floor.read().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -124,13 +122,14 @@ fn spawn<'scope, T: Send + 'scope>(
 }
 
 /// Where items go in.
-pub(super) struct Feeder<'scope, 'env, T> {
-    pipeline: &'scope Pipeline<'scope, T>,
-    scope: &'scope Scope<'scope, 'env>,
+pub(super) struct Feeder<'a, T> {
+    queue: &'a Queue<T>,
+    /// Starts as many workers as there is work for.
+    hire: &'a dyn Fn() -> Result<()>,
     batch: Vec<T>,
 }
 
-impl<T: Send> Feeder<'_, '_, T> {
+impl<T: Send> Feeder<'_, T> {
     /// Adds an item, and waits if too many are unprinted.
     pub fn push(&mut self, item: T) -> Result<()> {
         self.batch.push(item);
@@ -142,51 +141,26 @@ impl<T: Send> Feeder<'_, '_, T> {
         if self.batch.is_empty() {
             return Ok(());
         }
-        let pipeline = self.pipeline;
         let next = Vec::with_capacity(self.batch.len());
-        pipeline.queue.add(mem::replace(&mut self.batch, next))?;
-        // Workers start only when there is work for them: one board costs one thread.
-        while pipeline.queue.hire(pipeline.cores.total()) {
-            spawn(self.scope, || pipeline.work_all()).inspect_err(|_| pipeline.queue.abandon())?;
-        }
-        Ok(())
+        self.queue.add(mem::replace(&mut self.batch, next))?;
+        (self.hire)()
     }
 }
 
 /// Where a worker writes the text of an item.
-pub(super) struct Desk<'a, T> {
-    pipeline: &'a Pipeline<'a, T>,
-    sheet: &'a Sheet,
-    share: Option<RwLockReadGuard<'a, ()>>,
+pub(super) struct Output<'a, T> {
+    queue: &'a Queue<T>,
+    text: &'a SharedText,
 }
 
-impl<T> Desk<'_, T> {
+impl<T> Output<'_, T> {
     /// Lets `write` append to the output.
     pub fn write(&self, write: impl FnOnce(&mut String)) {
-        self.sheet.write(write);
+        self.text.write(write);
     }
 
     /// Waits while much of this chunk's text is unprinted. For items whose text has no bound.
-    pub fn wait_for_printer(&mut self) {
-        if self.sheet.is_full() {
-            // The printer may be waiting for a worker that wants to be alone.
-            self.share = None;
-            self.pipeline.queue.wait_for_printer(self.sheet);
-            self.share = Some(self.pipeline.share_floor());
-        }
-    }
-
-    /// Whether other items may have been worked on beside this one.
-    pub fn has_company(&self) -> bool {
-        self.pipeline.queue.workers() > 1
-    }
-
-    /// Runs `job` once all other workers have paused.
-    pub fn alone<R>(&mut self, job: impl FnOnce() -> R) -> R {
-        self.share = None;
-        let floor = self.pipeline.floor.write().unwrap_or_else(PoisonError::into_inner);
-        let result = job();
-        self.share = Some(RwLockWriteGuard::downgrade(floor));
-        result
+    pub fn wait_for_printer(&self) {
+        self.queue.wait_for_printer(self.text);
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use std::{mem, thread};
 
 use crate::limits::Cancel;
+use crate::threads::lock;
 use crate::{Reason, Result};
 
 /// The reader waits while this many items are unprinted.
@@ -29,19 +30,19 @@ pub(in crate::cli) struct Tally {
 pub(super) struct Chunk<T> {
     pub first: u64,
     pub items: VecDeque<T>,
-    pub sheet: Sheet,
+    pub text: SharedText,
 }
 
 /// The unprinted text of one chunk.
 #[derive(Clone, Default)]
-pub(super) struct Sheet(Arc<Mutex<String>>);
+pub(super) struct SharedText(Arc<Mutex<String>>);
 
-impl Sheet {
+impl SharedText {
     pub fn write<R>(&self, write: impl FnOnce(&mut String) -> R) -> R {
-        write(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+        write(&mut lock(&self.0))
     }
 
-    pub fn is_full(&self) -> bool {
+    fn is_full(&self) -> bool {
         self.len() > MOST_BYTES
     }
 
@@ -51,7 +52,7 @@ impl Sheet {
 }
 
 struct Page {
-    sheet: Sheet,
+    text: SharedText,
     /// When the chunk is finished: how many items it covered, and how the last one ended.
     ending: Option<(u64, Result<()>)>,
 }
@@ -98,7 +99,7 @@ impl<T> Queue<T> {
     }
 
     fn lock(&self) -> MutexGuard<'_, State<T>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -160,10 +161,6 @@ impl<T> Queue<T> {
         needed
     }
 
-    pub fn workers(&self) -> usize {
-        self.lock().workers
-    }
-
     /// Up to `size` of the earliest items, or `None` when the work is over.
     pub fn take(&self, size: usize, mut before_waiting: impl FnMut()) -> Option<Chunk<T>> {
         let mut state = self.lock();
@@ -179,11 +176,11 @@ impl<T> Queue<T> {
 
     /// Finishes the page of a chunk of which `done` items were worked on, and takes back the rest.
     pub fn finish(&self, chunk: Chunk<T>, done: u64, result: Result<()>) {
-        let Chunk { first, items, sheet } = chunk;
+        let Chunk { first, items, text } = chunk;
         let mut state = self.lock();
         state.done += done;
-        state.finished_bytes += sheet.len();
-        state.pages.insert(first, Page { sheet, ending: Some((done, result)) });
+        state.finished_bytes += text.len();
+        state.pages.insert(first, Page { text, ending: Some((done, result)) });
         if !items.is_empty() || state.is_done() {
             self.for_workers.notify_all();
         }
@@ -195,8 +192,8 @@ impl<T> Queue<T> {
         }
     }
 
-    pub fn wait_for_printer(&self, sheet: &Sheet) {
-        while sheet.is_full() && !self.cancel.is_cancelled() {
+    pub fn wait_for_printer(&self, text: &SharedText) {
+        while text.is_full() && !self.cancel.is_cancelled() {
             self.for_printer.notify_one();
             drop(wait(&self.room, self.lock()));
         }
@@ -246,14 +243,14 @@ impl<T> State<T> {
         } else {
             rest
         };
-        let sheet = Sheet::default();
-        self.pages.insert(first, Page { sheet: sheet.clone(), ending: None });
-        Some(Chunk { first, items, sheet })
+        let text = SharedText::default();
+        self.pages.insert(first, Page { text: text.clone(), ending: None });
+        Some(Chunk { first, items, text })
     }
 
     fn collect(&mut self, text: &mut String) -> Result<()> {
         while let Some(page) = self.pages.get_mut(&self.head) {
-            let written = page.sheet.write(mem::take);
+            let written = page.text.write(mem::take);
             text.push_str(&written);
             let Some((done, result)) = page.ending.take() else { break };
             self.pages.remove(&self.head);

@@ -5,11 +5,14 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use super::queue::{MOST_BYTES, MOST_ITEMS};
 use super::*;
+use crate::limits::Cores;
+
+type Each<'a> = dyn Fn(u64, u64, &Output<u64>) -> Result<()> + Sync + 'a;
 
 /// Runs `work` on `0..count`, and gives the text and the result.
-fn run(threads: usize, count: u64, work: &Work<u64>) -> (String, Result<()>) {
-    let (cores, mut printed) = (Cores::new(threads), String::new());
-    let result = Pipeline::new(&cores, &Cancel::new(), work).run(
+fn run(threads: usize, count: u64, work: &Each) -> (String, Result<()>) {
+    let mut printed = String::new();
+    let result = Pipeline::new(threads, &Cancel::new(), &|| Box::new(work)).run(
         |feeder| (0..count).try_for_each(|item| feeder.push(item)),
         |text, _| {
             printed.push_str(text);
@@ -19,10 +22,10 @@ fn run(threads: usize, count: u64, work: &Work<u64>) -> (String, Result<()>) {
     (printed, result)
 }
 
-#[expect(clippy::unnecessary_wraps, reason = "it is a `Work`")]
-fn echo(index: u64, item: u64, desk: &mut Desk<u64>) -> Result<()> {
+#[expect(clippy::unnecessary_wraps, reason = "it is an `Each`")]
+fn echo(index: u64, item: u64, output: &Output<u64>) -> Result<()> {
     assert_eq!(index, item);
-    desk.write(|text| writeln!(text, "{item}").unwrap());
+    output.write(|text| writeln!(text, "{item}").unwrap());
     Ok(())
 }
 
@@ -42,11 +45,11 @@ fn wait_until(condition: impl Fn() -> bool) {
 #[test]
 fn text_comes_in_order_when_some_items_are_slow() {
     for (threads, count) in [(1, 0), (1, 5000), (3, 1), (5, 50_000)] {
-        let (text, result) = run(threads, count, &|index, item, desk| {
+        let (text, result) = run(threads, count, &|index, item, output| {
             if item % 4999 == 7 {
                 thread::sleep(2 * SLICE);
             }
-            echo(index, item, desk)
+            echo(index, item, output)
         });
         result.unwrap();
         assert!(text == lines(count), "{threads} threads");
@@ -55,8 +58,8 @@ fn text_comes_in_order_when_some_items_are_slow() {
 
 #[test]
 fn an_error_comes_after_all_earlier_text_and_before_any_later() {
-    let (text, result) = run(3, 100_000, &|index, item, desk| match item {
-        ..9000 | 9002.. => echo(index, item, desk),
+    let (text, result) = run(3, 100_000, &|index, item, output| match item {
+        ..9000 | 9002.. => echo(index, item, output),
         _ => Err(Error::Failed(item.to_string())),
     });
     assert_eq!(result.unwrap_err().to_string(), "9000");
@@ -66,11 +69,11 @@ fn an_error_comes_after_all_earlier_text_and_before_any_later() {
 #[test]
 fn text_before_a_hard_item_in_its_chunk_is_not_held_back() {
     let printed = AtomicU64::new(0);
-    let work = |index, item, desk: &mut Desk<u64>| {
+    let work = |index, item, output: &Output<u64>| {
         wait_until(|| item != 100 || printed.load(SeqCst) == 100);
-        echo(index, item, desk)
+        echo(index, item, output)
     };
-    let result = Pipeline::new(&Cores::new(1), &Cancel::new(), &work).run(
+    let result = Pipeline::new(1, &Cancel::new(), &|| Box::new(work)).run(
         |feeder| (0..200).try_for_each(|item| feeder.push(item)),
         |text, _| {
             printed.fetch_add(text.lines().count() as u64, SeqCst);
@@ -83,7 +86,7 @@ fn text_before_a_hard_item_in_its_chunk_is_not_held_back() {
 #[test]
 fn reading_runs_ahead_but_not_far() {
     let (read, cores) = (AtomicU64::new(0), Cores::new(2));
-    let work = |_, item, _: &mut Desk<u64>| {
+    let work = |_, item, _: &Output<u64>| {
         if item == 0 {
             assert!(read.load(SeqCst) >= BATCH as u64);
             // The other worker runs out of items, and gives up its core.
@@ -96,41 +99,32 @@ fn reading_runs_ahead_but_not_far() {
     let feed = |feeder: &mut Feeder<u64>| {
         (0..10 * MOST_ITEMS).try_for_each(|_| feeder.push(read.fetch_add(1, SeqCst)))
     };
-    Pipeline::new(&cores, &Cancel::new(), &work).run(feed, |_, _| Ok(())).unwrap();
+    let start_work = || -> Work<u64> {
+        let core = cores.occupy();
+        Box::new(move |index, item, output| {
+            let _held = &core;
+            work(index, item, output)
+        })
+    };
+    Pipeline::new(2, &Cancel::new(), &start_work).run(feed, |_, _| Ok(())).unwrap();
 }
 
 #[test]
 fn long_texts_wait_for_the_printer() {
     let piece = "x".repeat(MOST_BYTES / 2);
-    let (text, result) = run(3, 4, &|_, _, desk| {
+    let (text, result) = run(3, 4, &|_, _, output| {
         for _ in 0..5 {
-            desk.alone(|| thread::sleep(SLICE));
-            desk.write(|text| {
+            thread::sleep(SLICE);
+            output.write(|text| {
                 assert!(text.len() <= MOST_BYTES);
                 text.push_str(&piece);
             });
-            desk.wait_for_printer();
+            output.wait_for_printer();
         }
         Ok(())
     });
     result.unwrap();
     assert_eq!(text.len(), 20 * piece.len());
-}
-
-#[test]
-fn a_job_run_alone_has_no_worker_beside_it() {
-    let busy = AtomicU64::new(0);
-    let (text, result) = run(4, 60, &|index, item, desk| {
-        busy.fetch_add(1, SeqCst);
-        thread::sleep(SLICE / 4);
-        busy.fetch_sub(1, SeqCst);
-        if item % 10 == 5 {
-            assert_eq!(desk.alone(|| busy.load(SeqCst)), 0);
-        }
-        echo(index, item, desk)
-    });
-    result.unwrap();
-    assert_eq!(text, lines(60));
 }
 
 #[test]

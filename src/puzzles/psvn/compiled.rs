@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
+use std::time::Duration;
 use std::{fmt, iter};
 
 use foldhash::quality::FixedState;
@@ -52,6 +53,10 @@ impl<const WIDTH: usize> RuleSet<WIDTH> {
         Self { matcher: Matcher::new(rules, sizes), rewrites }
     }
 
+    pub fn matching_time(&self) -> Duration {
+        self.matcher.time()
+    }
+
     /// Every result of every rule that applies to `state`, with the rule's index.
     #[inline(always)]
     pub fn results(
@@ -89,6 +94,19 @@ impl<const WIDTH: usize> Psvn<WIDTH> {
 
     pub(super) fn file(&self) -> &RuleFile {
         &self.0.file
+    }
+
+    /// The nominal time that it takes to find the rules that apply to a state.
+    pub(super) fn matching_time(&self) -> Duration {
+        self.0.forward.matching_time()
+    }
+
+    /// The nominal time that it takes to generate a node and look it up in some tables.
+    #[cfg(feature = "builtin")]
+    pub(crate) fn node_time(&self) -> Duration {
+        const LOOKING_UP: Duration = Duration::from_nanos(80);
+        const MOVES_A_STATE: u32 = 4;
+        LOOKING_UP + self.matching_time() / MOVES_A_STATE
     }
 
     pub(super) fn successors(&self, state: State<WIDTH>) -> impl Iterator<Item = State<WIDTH>> {
@@ -204,5 +222,9 @@ impl<const WIDTH: usize> Composable for Psvn<WIDTH> {
 
     fn can_replace(&self, substitute: &Sequence, original: &Sequence) -> bool {
         substitute.0.subsumes(&original.0)
+    }
+
+    fn sequence_heap_bytes(&self, Sequence(rule): &Sequence) -> usize {
+        size_of_val(rule.left()) + size_of_val(rule.right())
     }
 }

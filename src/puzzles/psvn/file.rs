@@ -1,21 +1,14 @@
 //! A rule file, read and checked.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, iter};
 
 use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::MAX_BYTES;
 use super::domain::Domain;
-use super::parser::parse;
 use super::pattern::Patterns;
 use super::rule::{Rule, Term};
-use crate::notation::read_text;
-use crate::{Error, Result};
 
 /// A rule as the file states it.
 pub(super) struct Statement {
@@ -52,29 +45,6 @@ pub struct RuleFile {
 }
 
 impl RuleFile {
-    /// Reads the file at `path`.
-    ///
-    /// # Errors
-    /// As [`read`](Self::read).
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let name = path.as_ref().display().to_string();
-        Self::read(File::open(path).map_err(|error| Error::io(&name, error))?, &name)
-    }
-
-    /// Reads rules from `source`, which errors call `name`.
-    ///
-    /// # Errors
-    /// [`Error::Input`] if the rules are malformed or past a limit, [`Error::Io`] if `source` fails.
-    pub fn read(source: impl Read, name: &str) -> Result<Self> {
-        let mut source = source.take(MAX_BYTES + 1);
-        let text = read_text(&mut source, name)?;
-        if source.limit() == 0 {
-            let cause = format!("the file goes on past {} MiB, the limit", MAX_BYTES >> 20);
-            return Err(Error::input(name, text.lines().count() as u64, cause));
-        }
-        parse(&text).map_err(|fault| Error::input(name, fault.line, fault.cause))
-    }
-
     pub(super) fn new(
         text: &str,
         domains: Vec<Arc<Domain>>,

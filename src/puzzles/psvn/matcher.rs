@@ -1,5 +1,7 @@
 //! Finds the rules that apply to a state, 64 at a time and without a branch for each.
 
+use std::time::Duration;
+
 use super::rule::{Rule, Term, numbered};
 use super::state::State;
 
@@ -35,6 +37,13 @@ impl Matcher {
     /// The matcher for `rules`, where position `p` has `sizes[p]` values.
     pub fn new(rules: &[Rule], sizes: &[usize]) -> Self {
         Self { blocks: rules.chunks(64).map(|rules| Block::new(rules, sizes)).collect() }
+    }
+
+    /// The nominal time that it takes to find the rules that apply to a state.
+    pub fn time(&self) -> Duration {
+        const NANOS_PER_BLOCK: usize = 4;
+        let nanos = |block: &Block| NANOS_PER_BLOCK + block.columns.len() + block.equalities.len();
+        Duration::from_nanos(self.blocks.iter().map(nanos).sum::<usize>() as u64)
     }
 
     /// The indices of the rules that apply to `state`, in ascending order.

@@ -24,6 +24,7 @@
 
 mod compiled;
 mod domain;
+mod fault;
 mod file;
 mod lexer;
 mod matcher;
@@ -32,6 +33,7 @@ mod parser;
 mod pattern;
 mod pdb;
 mod probe;
+mod reading;
 mod rule;
 mod shuffle;
 mod state;
@@ -51,5 +53,5 @@ const MAX_GOALS: usize = 1 << 16;
 const MAX_COST: u32 = 1_000_000_000;
 const MAX_PATTERNS: usize = 16;
 /// A pattern database keeps a key and a distance in 128 bits.
-const KEY_BITS: u32 = 96;
+const KEY_BITS: u32 = u128::BITS - crate::table::KeyedDistances::DISTANCE_BITS;
 const MAX_BYTES: u64 = 64 << 20;

@@ -4,25 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::domain::Domain;
+use super::fault::Fault;
 use super::file::{RuleFile, Statement};
 use super::lexer::{Lexer, Token};
 use super::pattern::read_patterns;
 use super::rule::Rule;
 use super::terms::Scope;
 use super::{MAX_COST, MAX_GOALS, MAX_MOVES, MAX_VALUES, MAX_VARIABLES};
-
-/// A line, and what is wrong with it.
-#[derive(Debug)]
-pub(super) struct Fault {
-    pub line: u64,
-    pub cause: String,
-}
-
-impl Fault {
-    pub fn at(token: Token, cause: impl Into<String>) -> Self {
-        Self { line: token.line, cause: cause.into() }
-    }
-}
 
 type Result<T> = std::result::Result<T, Fault>;
 

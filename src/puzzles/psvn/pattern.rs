@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::domain::Domain;
+use super::fault::Fault;
 use super::lexer::{Lexer, Token};
-use super::parser::Fault;
 use super::{KEY_BITS, MAX_PATTERNS};
 
 /// The start of a comment that states a pattern.

@@ -1,5 +1,8 @@
 //! Quick looks at the shape of a state space, which a rule file does not state.
 
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::compiled::Psvn;
@@ -20,13 +23,15 @@ impl<const WIDTH: usize> Psvn<WIDTH> {
     /// Whether the space looks best searched depth-first: too large to store, with cheap moves
     /// that can be undone, and with few long cycles. A guess from a random walk, the same each time.
     pub fn is_tree_like(&self) -> bool {
+        // By hash, as wide states would take megabytes that no budget counts.
         let mut first_visits = HashMap::default();
         let mut previous = None;
         let mut is_novel = |step: usize, state: State<WIDTH>| {
             // The walk goes backwards, so a move from the previous state undoes the one just taken.
             let is_undone = |previous| self.successors(previous).any(|next| next == state);
             (step >= LONG_CYCLE || previous.replace(state).is_none_or(is_undone))
-                && step - *first_visits.entry(state).or_insert(step) < LONG_CYCLE
+                && step - *first_visits.entry(FixedState::default().hash_one(state)).or_insert(step)
+                    < LONG_CYCLE
         };
         let mut rng = Rng::new(0);
         let walk = self.walk_backwards(&mut rng).take(WALK).enumerate();

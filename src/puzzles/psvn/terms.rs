@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::domain::Domain;
+use super::fault::Fault;
 use super::lexer::Token;
-use super::parser::Fault;
 use super::rule::{Term, numbered};
 
 /// The variables of one rule or goal.

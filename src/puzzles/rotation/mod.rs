@@ -189,4 +189,9 @@ impl Composable for Rotation {
     fn can_replace(&self, _: &[u8; 24], _: &[u8; 24]) -> bool {
         true
     }
+
+    /// The pulls are the same for every mix of symbols.
+    fn moves_key(&self) -> Option<String> {
+        Some(String::new())
+    }
 }

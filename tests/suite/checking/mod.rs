@@ -3,6 +3,7 @@
 mod graphs;
 mod lock;
 mod planted;
+mod values;
 
 use std::time::Duration;
 
@@ -53,4 +54,13 @@ fn a_huge_table_is_skipped_by_name() {
     let verdict = check("tiles", Some("5x5"), &Scope::new().with_states(1000));
     verdict.assert_passed();
     assert!(verdict.skipped()[0].starts_with("heuristic pdb: "), "{verdict}");
+}
+
+#[test]
+fn a_pruner_that_is_too_dear_to_build_is_skipped_by_name() {
+    let verdict = check("pancake", Some("5"), &Scope::new().with_setup_time(Duration::ZERO));
+    verdict.assert_passed();
+    let is_named = |note: &String| note.starts_with("pruning learned: its set-up would take");
+    assert!(verdict.skipped().iter().any(is_named), "{verdict}");
+    assert!(verdict.to_string().contains("pruning checked: builtin\n"), "{verdict}");
 }

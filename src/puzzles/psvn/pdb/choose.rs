@@ -1,14 +1,10 @@
 //! Chooses patterns for a rule file: tries each kind at a small size, and scales up the best.
 
-use super::Tables;
 use super::features::Features;
-use super::space::Space;
-use super::table::Table;
-use crate::Reason;
+use super::tables::Builder;
+use crate::Result;
 use crate::puzzles::psvn::MAX_PATTERNS;
-use crate::puzzles::psvn::file::RuleFile;
 use crate::puzzles::psvn::pattern::{Pattern, Patterns};
-use crate::setup::Setup;
 
 /// Trials are this many times smaller than the tables wanted, but not below `LEAST_TRIAL`.
 const TRIAL_RATIO: usize = 64;
@@ -22,7 +18,7 @@ pub(super) const TOTAL_RATIO: usize = 4;
 
 /// A way to make patterns from features.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Plan {
+enum Scheme {
     /// Patterns that divide the features and the costs between them.
     Added,
     /// A few patterns that each pay in full.
@@ -32,62 +28,58 @@ enum Plan {
 }
 
 /// Strong patterns whose tables have up to about `limit` entries each.
-pub(super) fn choose<const WIDTH: usize>(
-    file: &RuleFile,
-    limit: usize,
-    setup: &Setup,
-) -> Result<Patterns, Reason> {
+pub(super) fn choose(builder: &Builder, limit: usize) -> Result<Patterns> {
+    let file = builder.file;
     let values = Features::values(file);
     let variables = [false, true].map(|goal_first| Features::variables(file, goal_first));
     let kinds = [&values].into_iter().chain(&variables);
-    let plans = kinds.flat_map(|features| [(features, Plan::Alone), (features, Plan::Added)]);
+    let schemes = kinds.flat_map(|features| [(features, Scheme::Alone), (features, Scheme::Added)]);
 
     let trial = (limit / TRIAL_RATIO).max(LEAST_TRIAL).min(limit);
     let mut tried = Vec::new();
-    let (mut best, mut best_mean) = ((&values, Plan::Perimeter), -1.0);
-    for (features, plan) in plans.chain([best]) {
-        let patterns = Chooser::<WIDTH> { file, features, setup }.patterns(plan, trial)?;
+    let (mut best, mut best_mean) = ((&values, Scheme::Perimeter), -1.0);
+    for (features, scheme) in schemes.chain([best]) {
+        let patterns = Chooser { builder, features }.patterns(scheme, trial)?;
         if !tried.contains(&patterns) {
-            let mean = Tables::build::<WIDTH>(file, &patterns, trial, setup, &|_| ())?.mean();
+            let mean = builder.tables(&patterns, trial, &|_| ())?.mean();
             if mean > best_mean {
-                (best, best_mean) = ((features, plan), mean);
+                (best, best_mean) = ((features, scheme), mean);
             }
             tried.push(patterns);
         }
     }
-    Chooser::<WIDTH> { file, features: best.0, setup }.patterns(best.1, limit)
+    Chooser { builder, features: best.0 }.patterns(best.1, limit)
 }
 
-struct Chooser<'a, const WIDTH: usize> {
-    file: &'a RuleFile,
+struct Chooser<'a> {
+    builder: &'a Builder<'a>,
     features: &'a Features,
-    setup: &'a Setup,
 }
 
-impl<const WIDTH: usize> Chooser<'_, WIDTH> {
-    fn patterns(&self, plan: Plan, limit: usize) -> Result<Patterns, Reason> {
+impl Chooser<'_> {
+    fn patterns(&self, scheme: Scheme, limit: usize) -> Result<Patterns> {
         let mut covered = vec![false; self.features.len()];
         let mut patterns = Vec::new();
         let mut left = TOTAL_RATIO * limit;
-        let most = match plan {
-            Plan::Added => MAX_PATTERNS,
-            Plan::Alone => MOST_ALONE,
-            Plan::Perimeter => 1,
+        let most = match scheme {
+            Scheme::Added => MAX_PATTERNS,
+            Scheme::Alone => MOST_ALONE,
+            Scheme::Perimeter => 1,
         };
         while patterns.len() < most {
             let mut order = self.features.order(&covered);
-            if plan == Plan::Alone && !order.is_empty() {
+            if scheme == Scheme::Alone && !order.is_empty() {
                 let spare = (0..covered.len()).filter(|&f| covered[f] && !order.contains(&f));
                 order.extend(spare.collect::<Vec<_>>());
             }
             order.truncate(self.longest_with_keys(&order));
             let limit = limit.min(left / 2);
-            let (len, size) = match plan {
-                Plan::Perimeter => (order.len(), limit),
-                Plan::Added | Plan::Alone => self.fit(&order, limit)?,
+            let (len, size) = match scheme {
+                Scheme::Perimeter => (order.len(), limit),
+                Scheme::Added | Scheme::Alone => self.fit(&order, limit)?,
             };
             // A table far below its limit is weaker than the inner part of the next larger one.
-            let overshoot = plan == Plan::Alone && len < order.len() && size < limit / 20;
+            let overshoot = scheme == Scheme::Alone && len < order.len() && size < limit / 20;
             let (len, size) = if overshoot { (len + 1, limit) } else { (len, size) };
             if len == 0 {
                 break;
@@ -98,8 +90,8 @@ impl<const WIDTH: usize> Chooser<'_, WIDTH> {
             patterns.push(self.features.pattern(&order[..len]));
             left -= size.min(limit);
         }
-        Ok(match plan {
-            Plan::Added if patterns.len() > 1 => Patterns { added: patterns, alone: Vec::new() },
+        Ok(match scheme {
+            Scheme::Added if patterns.len() > 1 => Patterns { added: patterns, alone: Vec::new() },
             _ => Patterns { added: Vec::new(), alone: patterns },
         })
     }
@@ -109,7 +101,7 @@ impl<const WIDTH: usize> Chooser<'_, WIDTH> {
     /// Only a search tells the size of a space. So this measures small tables, and extrapolates
     /// their growth for the last steps.
     #[expect(clippy::cast_sign_loss, reason = "negative numbers of steps count as none")]
-    fn fit(&self, order: &[usize], limit: usize) -> Result<(usize, usize), Reason> {
+    fn fit(&self, order: &[usize], limit: usize) -> Result<(usize, usize)> {
         let (mut len, mut size, mut growth) = (0, 1.0, f64::INFINITY);
         // The fewest features known to be too many.
         let mut too_many = order.len() + 1;
@@ -134,9 +126,8 @@ impl<const WIDTH: usize> Chooser<'_, WIDTH> {
     }
 
     /// The size of the table for `pattern`, if it is within `limit`.
-    fn measure(&self, pattern: &Pattern, limit: usize) -> Result<Option<usize>, Reason> {
-        let space = Space::<WIDTH>::new(self.file, pattern, None);
-        let table = Table::build(&space, limit, self.setup, &|_| ())?;
+    fn measure(&self, pattern: &Pattern, limit: usize) -> Result<Option<usize>> {
+        let table = self.builder.table(pattern, limit)?;
         Ok(table.is_complete().then(|| table.size()))
     }
 

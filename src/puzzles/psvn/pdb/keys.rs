@@ -1,12 +1,12 @@
 //! Abstract states as numbers.
 
-use super::space::Classes;
-use crate::puzzles::psvn::KEY_BITS;
+use super::classes::Classes;
 use crate::puzzles::psvn::rule::numbered;
 use crate::puzzles::psvn::state::State;
+use crate::table::KeyedDistances;
 
 /// The low bits of a key, which are left clear for a distance.
-pub(super) const DISTANCE_BITS: u32 = u128::BITS - KEY_BITS;
+const DISTANCE_BITS: u32 = KeyedDistances::DISTANCE_BITS;
 
 /// Reads a state as a number with a digit for each position. No key is zero.
 ///

@@ -1,12 +1,13 @@
 //! Pattern databases derived from the rules.
 
 mod choose;
+mod classes;
 mod features;
 mod keys;
 mod shares;
-mod slots;
 mod space;
 mod table;
+mod tables;
 
 use std::fmt;
 use std::sync::Arc;
@@ -14,18 +15,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use self::choose::{TOTAL_RATIO, choose};
-use self::shares::Shares;
-use self::space::Space;
 use self::table::Table;
+use self::tables::{Builder, Tables};
 use super::MAX_PATTERNS;
 use super::compiled::Psvn;
-use super::file::RuleFile;
-use super::pattern::{Pattern, Patterns};
 use super::state::State;
 use crate::heuristic::Heuristic;
 use crate::setup::Setup;
-use crate::threads::join;
-use crate::{Cost, Reason, Result};
+use crate::{Cost, Result};
 
 /// The pattern databases of a rule file, as one heuristic. Clones share the tables.
 ///
@@ -58,13 +55,23 @@ impl Databases {
         entries: usize,
         setup: &Setup,
     ) -> Result<Self> {
-        const TASK: &str = "pattern databases";
-        let file = puzzle.file();
         // An entry takes up to 48 bytes, and more while queued. Half the memory is left to search.
         let limit = entries.min(setup.memory().limit() / 2 / (TOTAL_RATIO * 48 + WIDTH)).max(1);
+        let builder = Builder::new::<WIDTH>(puzzle.file(), setup);
+        Self::build_with(&builder, limit, puzzle.matching_time(), setup)
+    }
+
+    fn build_with(
+        builder: &Builder,
+        limit: usize,
+        matching: Duration,
+        setup: &Setup,
+    ) -> Result<Self> {
+        const TASK: &str = "pattern databases";
+        let (file, price) = (builder.file, price(builder, limit, matching));
         let key = format!("psvn {:032x} {limit}", file.fingerprint);
-        let tables = setup.once(&key, || {
-            setup.afford(price(file, limit))?;
+        let tables = setup.once(&key, price, || {
+            setup.afford(price)?;
             let (done, total) = (AtomicUsize::new(0), TOTAL_RATIO * limit);
             let advance = |more| {
                 let done = done.fetch_add(more, Ordering::Relaxed) + more;
@@ -74,27 +81,25 @@ impl Databases {
             let patterns = if file.states_patterns() {
                 Ok(file.patterns.clone())
             } else {
-                choose::<WIDTH>(file, limit, setup)
+                choose(builder, limit)
             };
-            let tables = patterns.and_then(|patterns| {
-                Tables::build::<WIDTH>(file, &patterns, limit, setup, &advance)
-            });
+            let tables = patterns.and_then(|patterns| builder.tables(&patterns, limit, &advance));
             setup.progress().finish(TASK);
-            Ok(tables?)
+            tables
         })?;
         Ok(Self(tables))
     }
 }
 
-/// About how long it takes to choose and build tables of `limit` entries.
-fn price(file: &RuleFile, limit: usize) -> Duration {
-    const NANOS_PER_ENTRY: usize = 600;
-    // Choosing compiles the rules anew for each pattern that it tries.
-    const NANOS_PER_TERM: usize = 4000;
+/// The nominal time that it takes to choose and build tables of `limit` entries, where finding the
+/// rules that apply to a state takes `matching`.
+fn price(builder: &Builder, limit: usize, matching: Duration) -> Duration {
+    const PRICE_OF_AN_ENTRY: Duration = Duration::from_nanos(600);
+    /// Choosing compiles the rules anew for each pattern that it tries.
+    const PATTERNS_TRIED: u32 = 40;
     const MOST_ENTRIES: usize = 1 << 24;
-    let terms = (file.moves.len() + file.goals.len()) * file.variables();
-    let nanos = |count: usize, each: usize| Duration::from_nanos(count as u64 * each as u64);
-    nanos(limit.min(MOST_ENTRIES), NANOS_PER_ENTRY) + nanos(terms, NANOS_PER_TERM)
+    let each = PRICE_OF_AN_ENTRY + matching * TOTAL_RATIO as u32;
+    each * limit.min(MOST_ENTRIES) as u32 + space::compiling_price(builder.file) * PATTERNS_TRIED
 }
 
 impl fmt::Debug for Databases {
@@ -122,48 +127,5 @@ impl<const WIDTH: usize> Heuristic<Psvn<WIDTH>> for Databases {
         let mut distances = tables.iter().zip(&keys).map(|(table, &key)| table.distance(key));
         let sum = distances.by_ref().take(*added).fold(0, Cost::saturating_add);
         (distances.fold(sum, Cost::max), ())
-    }
-}
-
-/// The tables of some [`Patterns`].
-struct Tables {
-    tables: Vec<Table>,
-    /// How many of the tables, from the first, add up.
-    added: usize,
-}
-
-impl Tables {
-    fn build<const WIDTH: usize>(
-        file: &RuleFile,
-        patterns: &Patterns,
-        limit: usize,
-        setup: &Setup,
-        advance: &(dyn Fn(usize) + Sync),
-    ) -> Result<Self, Reason> {
-        // Sizes are extrapolated, and a table cut short just before its end would lose much.
-        let limit = limit + limit / 4;
-        let shares = Shares::new(file, &patterns.added);
-        let added =
-            patterns.added.iter().enumerate().map(|(at, pattern)| (pattern, Some(shares.of(at))));
-        let jobs: Vec<_> =
-            added.chain(patterns.alone.iter().map(|pattern| (pattern, None))).collect();
-        let build = |&(pattern, share): &(&Pattern, _)| {
-            Table::build(&Space::<WIDTH>::new(file, pattern, share), limit, setup, advance)
-        };
-        let mut tables = Vec::new();
-        for jobs in jobs.chunks(setup.threads()) {
-            tables.extend(std::thread::scope(|scope| {
-                let threads: Vec<_> = jobs.iter().map(|job| scope.spawn(|| build(job))).collect();
-                threads.into_iter().map(join).collect::<Result<Vec<_>, _>>()
-            })?);
-        }
-        Ok(Self { tables, added: patterns.added.len() })
-    }
-
-    /// The estimate for a typical state.
-    fn mean(&self) -> f64 {
-        let mut means = self.tables.iter().map(Table::mean);
-        let sum = means.by_ref().take(self.added).sum();
-        means.fold(sum, f64::max)
     }
 }

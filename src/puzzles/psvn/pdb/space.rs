@@ -1,49 +1,27 @@
 //! The abstract space of a pattern: the same rules, on states that are seen less sharply.
 
-use std::collections::HashMap;
+use std::time::Duration;
 
+use foldhash::HashMap;
+
+use super::classes::Classes;
 use super::keys::Keys;
 use super::shares::Share;
+use crate::Cost;
 use crate::puzzles::psvn::compiled::RuleSet;
 use crate::puzzles::psvn::file::RuleFile;
 use crate::puzzles::psvn::pattern::Pattern;
-use crate::puzzles::psvn::rule::{Rule, Term};
 use crate::puzzles::psvn::state::{Rewrite, State};
+use crate::table::sequential;
 
-/// For each position, the class of each value: one for each marked value, and one for the rest.
-pub(super) struct Classes(Vec<Vec<u8>>);
+/// The nominal time of a move in building a table, and that of compiling one term of a rule.
+const PRICE_OF_A_MOVE: Duration = Duration::from_nanos(20);
+const NANOS_PER_TERM: u64 = 100;
 
-impl Classes {
-    pub fn new(pattern: &Pattern) -> Self {
-        let classes = |marks: &Vec<bool>| {
-            let marked_before = |end| marks[..end].iter().filter(|&&marked| marked).count() as u8;
-            let rest = marked_before(marks.len());
-            (0..marks.len()).map(|at| if marks[at] { marked_before(at) } else { rest }).collect()
-        };
-        Self(pattern.0.iter().map(classes).collect())
-    }
-
-    /// The classes of the values at `position`.
-    pub fn at(&self, position: usize) -> &[u8] {
-        &self.0[position]
-    }
-
-    /// The number of classes at each position.
-    pub fn sizes(&self) -> Vec<usize> {
-        self.0.iter().map(|row| row.iter().max().map_or(1, |&last| usize::from(last) + 1)).collect()
-    }
-
-    /// `rule` on classes. A position with one class drops out, and what was copied from there
-    /// becomes a free choice. So every real move has its image, which makes distances admissible.
-    fn image(&self, rule: &Rule, sizes: &[usize]) -> Rule {
-        let term = |(at, &term): (usize, &Term)| match term {
-            _ if sizes[at] == 1 => Term::Value(0),
-            Term::Value(value) => Term::Value(self.0[at][usize::from(value)]),
-            variable => variable,
-        };
-        let (left, right) = (rule.left().iter().enumerate(), rule.right().iter().enumerate());
-        Rule::new(left.map(term), right.map(term))
-    }
+/// The nominal time that it takes to make a [`Space`] from `file`.
+pub(super) fn compiling_price(file: &RuleFile) -> Duration {
+    let terms = (file.moves.len() + file.goals.len()) * file.variables();
+    Duration::from_nanos(terms as u64 * NANOS_PER_TERM)
 }
 
 /// What a move costs if the value at `payer`, before the move, is one that this table pays for.
@@ -75,7 +53,7 @@ impl<const WIDTH: usize> Space<WIDTH> {
 
         // Many moves have the same image, and only the cheapest counts.
         let (mut rules, mut fees) = (Vec::new(), Vec::<Fee>::new());
-        let mut seen = HashMap::new();
+        let mut seen = HashMap::default();
         for (index, (rule, &cost)) in file.moves.iter().zip(&file.costs).enumerate() {
             if rule.writes().all(|(at, _)| sizes[usize::from(at)] == 1) {
                 continue;
@@ -100,27 +78,34 @@ impl<const WIDTH: usize> Space<WIDTH> {
         let goals = file.goals.iter().map(goal).collect();
         Self { keys, goals, backward: RuleSet::new(&rules, &sizes), fees, pays, classes }
     }
+}
 
-    /// The goal states, some perhaps more than once.
-    pub fn goals(&self) -> impl Iterator<Item = State<WIDTH>> {
+impl<const WIDTH: usize> sequential::Space for Space<WIDTH> {
+    type Pattern = State<WIDTH>;
+
+    /// Some may come more than once.
+    fn goals(&self) -> impl IntoIterator<Item = State<WIDTH>> {
         self.goals.iter().flat_map(|goal| goal.results(&State::ZERO))
     }
 
-    /// The states that lead to `state` in one move, and what this table pays for that move.
+    /// A move that another table pays for costs nothing here.
     #[inline(always)]
-    pub fn predecessors(&self, state: State<WIDTH>) -> impl Iterator<Item = (State<WIDTH>, u32)> {
-        self.backward.results(state).map(|(before, rule)| {
+    fn predecessors(&self, state: &State<WIDTH>) -> impl IntoIterator<Item = (State<WIDTH>, Cost)> {
+        self.backward.results(*state).map(|(before, rule)| {
             let Fee { cost, payer } = self.fees[rule];
             let pays = self.pays[usize::from(payer)][usize::from(before.get(payer))];
-            (before, if pays { cost } else { 0 })
+            (before, if pays { cost.into() } else { 0 })
         })
     }
 
-    /// No move costs this table less.
-    pub fn least_cost(&self) -> u32 {
+    fn least_cost(&self) -> Cost {
         let least = |fee: &Fee| {
             if self.pays[usize::from(fee.payer)].contains(&false) { 0 } else { fee.cost }
         };
-        self.fees.iter().map(least).min().unwrap_or(0)
+        self.fees.iter().map(least).min().unwrap_or(0).into()
+    }
+
+    fn price(&self, expansions: u32, moves: u32) -> Duration {
+        self.backward.matching_time() * expansions + PRICE_OF_A_MOVE * moves
     }
 }

@@ -1,20 +1,17 @@
 //! One pattern database: the distances in an abstract space, as far out as a size limit allows.
 
-use std::collections::BTreeMap;
-
 use super::keys::Keys;
-use super::slots::Slots;
 use super::space::Space;
-use crate::limits::Reservation;
+use crate::limits::Budget;
 use crate::puzzles::psvn::state::State;
 use crate::setup::Setup;
+use crate::store::Costs;
+use crate::table::KeyedDistances;
+use crate::table::sequential::{self, Extent, Storage};
 use crate::{Cost, Reason, UNREACHABLE};
 
 /// This many moves count as one entry, so that a size limit bounds time as well as memory.
 const MOVES_PER_ENTRY: usize = 20;
-
-/// The number of look-ups whose cache misses overlap.
-const BATCH: usize = 32;
 
 /// Entries between reports of progress.
 const REPORT_EVERY: usize = 1 << 16;
@@ -22,7 +19,7 @@ const REPORT_EVERY: usize = 1 << 16;
 pub(super) struct Table {
     /// Keys of concrete states.
     keys: Keys,
-    slots: Slots,
+    distances: KeyedDistances,
     /// Every distance below this is in the table. [`UNREACHABLE`] if the search ran to its end.
     horizon: Cost,
     size: usize,
@@ -37,22 +34,19 @@ impl Table {
         setup: &Setup,
         advance: &dyn Fn(usize),
     ) -> Result<Self, Reason> {
-        let mut search = Search {
-            space,
-            limit,
-            setup,
-            advance,
-            slots: Slots::new(setup.memory())?,
-            queue: BTreeMap::new(),
-            queued: 0,
-            queue_memory: setup.memory().reserve(0)?,
-            batch: Vec::with_capacity(BATCH),
-            moves: 0,
-            reported: 0,
+        let (mut size, mut reported) = (0, 0);
+        let mut go_on = |filling: &Filling<WIDTH>, extent: Extent| {
+            size = filling.distances.len().max(extent.moves / MOVES_PER_ENTRY);
+            if size - reported >= REPORT_EVERY {
+                advance(size - std::mem::replace(&mut reported, size));
+            }
+            size <= limit
         };
-        let horizon = search.run()?;
-        let size = search.size();
-        Ok(Self { keys: space.keys.through(&space.classes), slots: search.slots, horizon, size })
+        let empty = Filling { keys: &space.keys, distances: KeyedDistances::new(setup.memory())? };
+        let (Filling { distances, .. }, horizon) =
+            sequential::build(space, empty, setup, &mut go_on)?;
+        let size = size.max(distances.len());
+        Ok(Self { keys: space.keys.through(&space.classes), distances, horizon, size })
     }
 
     /// The number of entries, or more if the space has very many moves for each.
@@ -66,106 +60,63 @@ impl Table {
 
     /// The mean distance of the entries.
     pub fn mean(&self) -> f64 {
-        let distances = self.slots.distances().map(|distance| self.horizon.min(distance.into()));
-        distances.sum::<Cost>() as f64 / self.slots.len() as f64
+        let distances =
+            self.distances.distances().map(|distance| self.horizon.min(distance.into()));
+        distances.sum::<Cost>() as f64 / self.distances.len() as f64
     }
 
     /// The key of `state`, whose entry starts loading.
     #[inline(always)]
     pub fn seek<const WIDTH: usize>(&self, state: &State<WIDTH>) -> u128 {
         let key = self.keys.of(state);
-        self.slots.prefetch(key);
+        self.distances.prefetch(key);
         key
     }
 
     #[inline(always)]
     pub fn distance(&self, key: u128) -> Cost {
-        self.slots.get(key).map_or(self.horizon, |distance| self.horizon.min(distance.into()))
+        self.distances.get(key).map_or(self.horizon, |distance| self.horizon.min(distance.into()))
     }
 }
 
-/// Dijkstra's algorithm. Moves that another table pays for cost nothing here.
-struct Search<'a, const WIDTH: usize> {
-    space: &'a Space<WIDTH>,
-    limit: usize,
-    setup: &'a Setup,
-    advance: &'a dyn Fn(usize),
-    slots: Slots,
-    queue: BTreeMap<u32, Vec<State<WIDTH>>>,
-    queued: usize,
-    queue_memory: Reservation,
-    /// States whose slots are loading, with their keys and distances.
-    batch: Vec<(State<WIDTH>, u128, u32)>,
-    moves: usize,
-    reported: usize,
+/// A table while it is built, with the keys of abstract states.
+struct Filling<'a, const WIDTH: usize> {
+    keys: &'a Keys,
+    distances: KeyedDistances,
 }
 
-impl<const WIDTH: usize> Search<'_, WIDTH> {
-    /// Returns the horizon.
-    fn run(&mut self) -> Result<Cost, Reason> {
-        let space = self.space;
-        for goal in space.goals() {
-            if !self.reach(goal, 0)? {
-                return Ok(0);
-            }
-        }
-        self.flush()?;
-        let least_cost = space.least_cost();
-        while let Some((distance, states)) = self.queue.pop_first() {
-            for states in states.chunks(BATCH) {
-                let mut keys = [0; BATCH];
-                for (key, state) in keys.iter_mut().zip(states) {
-                    *key = space.keys.of(state);
-                    self.slots.prefetch(*key);
-                }
-                for (key, &state) in keys.into_iter().zip(states) {
-                    if self.slots.get(key) != Some(distance) {
-                        continue;
-                    }
-                    for (before, cost) in space.predecessors(state) {
-                        if !self.reach(before, distance.saturating_add(cost))? {
-                            return Ok(Cost::from(distance) + Cost::from(least_cost));
-                        }
-                    }
-                }
-            }
-            self.flush()?;
-            self.queued -= states.len();
-        }
-        Ok(UNREACHABLE)
-    }
+impl<const WIDTH: usize> Costs for Filling<'_, WIDTH> {
+    type Reached = (State<WIDTH>, u128);
+    type Node = State<WIDTH>;
 
-    /// Notes a path from `state`, and says whether the search may go on.
     #[inline(always)]
-    fn reach(&mut self, state: State<WIDTH>, distance: u32) -> Result<bool, Reason> {
-        let key = self.space.keys.of(&state);
-        self.slots.prefetch(key);
-        self.batch.push((state, key, distance));
-        if self.batch.len() < BATCH {
-            return Ok(true);
-        }
-        self.flush()?;
-        Ok(self.size() <= self.limit)
+    fn lower(
+        &mut self,
+        (state, key): Self::Reached,
+        g: Cost,
+        _: &mut dyn Budget,
+    ) -> Result<Option<State<WIDTH>>, Reason> {
+        Ok(self.distances.lower(key, g as u32)?.then_some(state))
     }
 
-    fn flush(&mut self) -> Result<(), Reason> {
-        self.moves += self.batch.len();
-        for (state, key, distance) in self.batch.drain(..) {
-            if self.slots.lower(key, distance)? {
-                self.queue.entry(distance).or_default().push(state);
-                self.queued += 1;
-            }
-        }
-        if self.size() - self.reported >= REPORT_EVERY {
-            (self.advance)(self.size() - self.reported);
-            self.reported = self.size();
-            // The queue's vectors may be half empty.
-            self.queue_memory.resize(2 * self.queued * WIDTH)?;
-        }
-        if self.setup.cancel().is_cancelled() { Err(Reason::Cancelled) } else { Ok(()) }
+    #[inline(always)]
+    fn dequeue(&self, state: &State<WIDTH>, _: &mut dyn Budget) -> Cost {
+        self.distances.get(self.keys.of(state)).map_or(UNREACHABLE, Cost::from)
     }
 
-    fn size(&self) -> usize {
-        self.slots.len().max(self.moves / MOVES_PER_ENTRY)
+    #[inline(always)]
+    fn prefetch(&self, state: &State<WIDTH>) {
+        self.distances.prefetch(self.keys.of(state));
+    }
+}
+
+impl<const WIDTH: usize> Storage for Filling<'_, WIDTH> {
+    const FARTHEST: Cost = u32::MAX as Cost;
+
+    #[inline(always)]
+    fn locate(&self, state: State<WIDTH>) -> Self::Reached {
+        let key = self.keys.of(&state);
+        self.distances.prefetch(key);
+        (state, key)
     }
 }

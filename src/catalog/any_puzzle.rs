@@ -1,0 +1,259 @@
+//! A puzzle whose type is erased: all that the catalog compiles for each puzzle.
+
+use std::any::Any;
+
+use super::engines::{AnyProblem, Kernels, Stepped};
+use crate::check::{Checker, Scope, Verdict};
+use crate::engine::Enumeration;
+use crate::notation::{Layout, Misread, Notation, Options, Words};
+use crate::schedule::{Built, Erased, Found, Tools};
+use crate::search::{Context, Report, Search, Solution, Statistics};
+use crate::setup::Setup;
+use crate::{Cost, Outcome, Puzzle, Reason, Result};
+
+/// A puzzle that a catalog can hold: one with a [`Notation`] that can be compared with `==`.
+///
+/// Instances whose puzzles are equal share their tables.
+#[diagnostic::on_unimplemented(
+    note = "a puzzle in a catalog needs `impl Notation` and `#[derive(PartialEq)]`"
+)]
+pub trait Playable: Notation + PartialEq + 'static {}
+
+impl<P: Notation + PartialEq + 'static> Playable for P {}
+
+/// A heuristic with all the code that is compiled for it.
+pub(super) trait Compiled<P: Puzzle>: Kernels<P> {
+    /// Runs an engine that is not [`Stepped`].
+    fn search(
+        &self,
+        engine: &dyn Any,
+        problem: &AnyProblem<P>,
+        context: Context,
+    ) -> Result<Report<P::Move>>;
+}
+
+/// What a [`Built`] heuristic is.
+pub(super) struct AnyHeuristic<P: Puzzle>(pub Box<dyn Compiled<P>>);
+
+type Declare<P> = dyn for<'a> Fn(Checker<'a, P>) -> Checker<'a, P> + Send + Sync;
+
+/// Tells a check of one capability, heuristic or pruner.
+pub(super) struct Declaration<P: Puzzle>(pub Box<Declare<P>>);
+
+type Review<'a> = &'a mut dyn FnMut(&Statistics) -> Option<u64>;
+
+/// Starts are the puzzle's states. Moves are a `Vec` of its moves, or anything else for none.
+pub(super) trait AnyPuzzle: Any + Send + Sync {
+    fn equals(&self, other: &dyn AnyPuzzle) -> bool;
+    fn layout(&self, options: &Options) -> Layout;
+    /// A start, and its puzzle unless that is this one.
+    fn read(&self, words: &Words) -> Result<(Option<Box<dyn AnyPuzzle>>, Erased), Misread>;
+    fn write(&self, start: &Erased) -> String;
+    fn write_solution(&self, start: &Erased, moves: &Erased, cost: Cost, out: &mut String);
+    fn move_names(&self, moves: &Erased) -> Vec<String>;
+    fn drawings(&self, start: &Erased, moves: &Erased) -> Vec<String>;
+    fn hint(&self, start: &Erased) -> Option<String>;
+    fn verify(&self, start: &Erased, moves: &Erased, cost: Cost) -> Result<()>;
+    fn is_unsolvable(&self, start: &Erased) -> bool;
+
+    /// As [`Job::search`](crate::schedule::Job::search).
+    fn search(
+        &self,
+        start: &Erased,
+        engine: &dyn Any,
+        tools: &Tools,
+        context: Context,
+        review: Review,
+    ) -> Result<Found>;
+
+    /// Every solution that costs `optimum`, and then the limit that was met, if any.
+    fn all_solutions<'a>(
+        &'a self,
+        start: &Erased,
+        heuristic: Built,
+        optimum: Cost,
+        context: Context<'a>,
+    ) -> Box<dyn Iterator<Item = Found> + 'a>;
+
+    /// Checks the notation, and each [`Declaration`].
+    fn check(
+        &self,
+        start: Option<&Erased>,
+        declarations: &[Box<dyn Any + Send + Sync>],
+        options: &Options,
+        scope: &Scope,
+        setup: &Setup,
+    ) -> Result<Verdict>;
+}
+
+/// The wrapper keeps these methods apart from the puzzle's own of the same names.
+pub(super) struct Typed<P>(pub P);
+
+impl dyn AnyPuzzle {
+    /// The puzzle itself, for the closures of its own entry.
+    pub(super) fn typed<P: Any>(&self) -> &P {
+        &known::<Typed<P>>((self as &dyn Any).downcast_ref()).0
+    }
+}
+
+#[inline]
+fn known<T>(downcast: Option<&T>) -> &T {
+    downcast.unwrap_or_else(|| unreachable!("an entry meets only values of its own types"))
+}
+
+impl<P: Playable> Typed<P> {
+    #[inline]
+    fn state(start: &Erased) -> &P::State {
+        known(start.get())
+    }
+
+    #[inline]
+    fn moves(moves: &Erased) -> &[P::Move] {
+        moves.get::<Vec<P::Move>>().map_or(&[], Vec::as_slice)
+    }
+
+    #[inline]
+    fn compiled(heuristic: &Built) -> &dyn Compiled<P> {
+        &*known::<AnyHeuristic<P>>(heuristic.downcast_ref()).0
+    }
+}
+
+impl<P: Playable> AnyPuzzle for Typed<P> {
+    fn equals(&self, other: &dyn AnyPuzzle) -> bool {
+        self.0 == *other.typed()
+    }
+
+    fn layout(&self, options: &Options) -> Layout {
+        self.0.layout(options)
+    }
+
+    fn read(&self, words: &Words) -> Result<(Option<Box<dyn AnyPuzzle>>, Erased), Misread> {
+        let (puzzle, start) = self.0.read(words)?;
+        Ok(((puzzle != self.0).then(|| Box::new(Self(puzzle)) as _), Erased::new(start)))
+    }
+
+    fn write(&self, start: &Erased) -> String {
+        self.0.write(Self::state(start))
+    }
+
+    fn write_solution(&self, start: &Erased, moves: &Erased, cost: Cost, out: &mut String) {
+        self.0.write_solution(Self::state(start), Self::moves(moves), cost, out);
+    }
+
+    fn move_names(&self, moves: &Erased) -> Vec<String> {
+        Self::moves(moves).iter().map(|&mv| self.0.write_move(mv)).collect()
+    }
+
+    fn drawings(&self, start: &Erased, moves: &Erased) -> Vec<String> {
+        let mut state = Self::state(start).clone();
+        let mut drawings = vec![self.0.draw(&state)];
+        for &mv in Self::moves(moves) {
+            state = self.0.apply(&state, mv);
+            drawings.push(self.0.draw(&state));
+        }
+        drawings
+    }
+
+    fn hint(&self, start: &Erased) -> Option<String> {
+        self.0.unsolvable_hint(Self::state(start))
+    }
+
+    fn verify(&self, start: &Erased, moves: &Erased, cost: Cost) -> Result<()> {
+        Solution::new(Self::moves(moves).to_vec(), cost).verify(&self.0, Self::state(start))
+    }
+
+    fn is_unsolvable(&self, start: &Erased) -> bool {
+        self.0.is_unsolvable(Self::state(start))
+    }
+
+    fn search(
+        &self,
+        start: &Erased,
+        engine: &dyn Any,
+        tools: &Tools,
+        context: Context,
+        review: Review,
+    ) -> Result<Found> {
+        let compiled = Self::compiled(&tools.heuristic.1);
+        let problem = AnyProblem {
+            puzzle: &self.0,
+            start: Self::state(start),
+            kernels: compiled,
+            pruner: &*tools.pruner.1,
+            tie_break: context.tie_break,
+        };
+        if let Some(Stepped(driver)) = engine.downcast_ref::<Stepped<P>>() {
+            step_through(Search::boxed(context, driver(&problem)), context, review)
+        } else {
+            let search = |context: Context| compiled.search(engine, &problem, context).map(erase);
+            repeat_until_done(&search, context, review)
+        }
+    }
+
+    fn all_solutions<'a>(
+        &'a self,
+        start: &Erased,
+        heuristic: Built,
+        optimum: Cost,
+        context: Context<'a>,
+    ) -> Box<dyn Iterator<Item = Found> + 'a> {
+        let mut solutions =
+            Enumeration::new(&self.0, Self::state(start).clone(), Some(optimum), context);
+        let next = move || solutions.next_report(Self::compiled(&heuristic).estimator()).map(erase);
+        Box::new(std::iter::from_fn(next))
+    }
+
+    fn check(
+        &self,
+        start: Option<&Erased>,
+        declarations: &[Box<dyn Any + Send + Sync>],
+        options: &Options,
+        scope: &Scope,
+        setup: &Setup,
+    ) -> Result<Verdict> {
+        let start = start.map(|start| Self::state(start).clone());
+        let mut checker = Checker::bare(&self.0).notation_with(options).starts(start);
+        for declaration in declarations {
+            checker = known::<Declaration<P>>(declaration.downcast_ref()).0(checker);
+        }
+        checker.run(scope, setup)
+    }
+}
+
+#[inline]
+fn erase<M: Send + Sync + 'static>(report: Report<M>) -> Found {
+    let (report, moves) = report.split_moves();
+    Found { report, moves: Erased::new(moves) }
+}
+
+/// Runs a search that can pause.
+#[inline]
+fn step_through<M: Clone + Send + Sync + 'static>(
+    mut search: Search<M>,
+    context: Context,
+    review: Review,
+) -> Result<Found> {
+    let mut nodes = context.pause_after;
+    while !search.run_for(nodes)?
+        && let Some(more) = review(&search.statistics())
+    {
+        nodes = more;
+    }
+    Ok(erase(search.into_report()))
+}
+
+/// Runs an engine that a pause ends. It starts again with twice the nodes, so that little is lost.
+fn repeat_until_done(
+    search: &dyn Fn(Context) -> Result<Found>,
+    mut context: Context,
+    review: Review,
+) -> Result<Found> {
+    loop {
+        let found = search(context)?;
+        let Report { outcome, statistics } = &found.report;
+        let is_paused = matches!(outcome, Outcome::Stopped { reason: Reason::Paused, .. });
+        let Some(more) = is_paused.then(|| review(statistics)).flatten() else { return Ok(found) };
+        context.pause_after = more.max(context.pause_after.saturating_mul(2));
+        context.earlier = *statistics;
+    }
+}

@@ -1,0 +1,257 @@
+//! An entry whose types are erased, and the resolving of names against it.
+
+use std::any::Any;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::any_puzzle::AnyPuzzle;
+use super::engines::{self, AnyEngine};
+use super::listing::Listing;
+use super::menu::{Menu, Name, unknown};
+use super::strategy::{AUTO, Strategy};
+use crate::explore::{Exploration, Layer};
+use crate::heuristic::Zero;
+use crate::notation::Options;
+use crate::prune::{BuiltinPruner, NoPruner};
+use crate::puzzle::Rng;
+use crate::schedule::{Built, EngineChoice, Erased, Kind, Plan, Preference, Tool};
+use crate::setup::Setup;
+use crate::{Error, Result};
+
+pub(super) const LEARNED: &str = "learned";
+/// What a node takes in a typical small puzzle.
+const NODE_TIME: Duration = Duration::from_nanos(15);
+
+pub(super) type AnyValue = Box<dyn Any + Send + Sync>;
+/// Builds a heuristic or a pruner.
+pub(super) type Builder = Arc<dyn Fn(&dyn AnyPuzzle, &Setup) -> Result<AnyValue> + Send + Sync>;
+type Make = Box<dyn Fn(&Options) -> Result<Box<dyn AnyPuzzle>> + Send + Sync>;
+type Ask<T> = Box<dyn Fn(&dyn AnyPuzzle) -> T + Send + Sync>;
+type Walk = fn(&dyn AnyPuzzle, u64, &mut Rng) -> Option<Erased>;
+type Visit<'a> = &'a mut dyn FnMut(Layer) -> Result<()>;
+/// `None` if it cannot serve this puzzle.
+type Explore = Box<dyn Fn(&dyn AnyPuzzle, Exploration, Visit) -> Option<Result<()>> + Send + Sync>;
+
+pub(super) struct Definition {
+    pub listing: Listing,
+    make: Make,
+    pub engines: Menu<AnyEngine>,
+    pub heuristics: Menu<Builder>,
+    pub prunings: Menu<Builder>,
+    /// Joins a built heuristic to its kernels. Set when the entry is complete.
+    pub compile: fn(AnyValue) -> Built,
+    /// Other spellings of heuristics, each with the name it stands for.
+    pub aliases: Vec<(String, String)>,
+    /// The heuristics that a comparison runs only when they are named.
+    pub costly: Vec<String>,
+    /// The heuristics that `auto` never picks.
+    pub baselines: Vec<String>,
+    pub added_engines: Vec<String>,
+    pub prefer: Ask<Strategy>,
+    pub node_time: Ask<Duration>,
+    pub random: Option<fn(&dyn AnyPuzzle, &mut Rng) -> Erased>,
+    pub walk: Option<Walk>,
+    /// The ways to count states by distance, the best first.
+    pub explorers: Vec<Explore>,
+    /// What a check covers.
+    pub declarations: Vec<AnyValue>,
+}
+
+/// Declaring.
+impl Definition {
+    /// A puzzle with the `standard` engines, `zero`, and the prunings `none` and `builtin`.
+    pub(super) fn new(
+        name: &str,
+        make: Make,
+        standard: fn(&str, Name) -> Result<AnyEngine>,
+    ) -> Self {
+        let mut definition = Self {
+            listing: Listing { name: name.to_owned(), ..Listing::default() },
+            make,
+            engines: Menu::new(),
+            heuristics: Menu::new(),
+            prunings: Menu::new(),
+            compile: Arc::from,
+            aliases: Vec::new(),
+            costly: Vec::new(),
+            baselines: Vec::new(),
+            added_engines: Vec::new(),
+            prefer: Box::new(|_| Strategy::new()),
+            node_time: Box::new(|_| NODE_TIME),
+            random: None,
+            walk: None,
+            explorers: Vec::new(),
+            declarations: Vec::new(),
+        };
+        for &(listed, about) in engines::STANDARD {
+            let make = Box::new(move |name: Name| standard(listed, name));
+            definition.engines.declare(listed, listed.contains(':'), make);
+            if listed != engines::BIDIRECTIONAL {
+                definition.listing.engines.push((listed.to_owned(), about));
+            }
+        }
+        definition.add_heuristic("zero", Arc::new(|_, _| Ok(Box::new(Zero))));
+        definition.add_pruning("none", Arc::new(|_, _| Ok(Box::new(NoPruner))));
+        definition.add_pruning("builtin", Arc::new(|_, _| Ok(Box::new(BuiltinPruner))));
+        // Asked for first, these get the number that the scheduler knows them by.
+        let nothing = [definition.heuristics.find("zero"), definition.prunings.find("none")];
+        debug_assert!(nothing.iter().all(|number| matches!(number, Ok(Some(Tool::NOTHING)))));
+        definition
+    }
+
+    pub(super) fn add_heuristic(&mut self, name: &str, build: Builder) {
+        self.heuristics.declare(name, false, Box::new(move |_| Ok(Arc::clone(&build))));
+        self.listing.heuristics.push(name.to_owned());
+    }
+
+    pub(super) fn add_pruning(&mut self, name: &str, build: Builder) {
+        self.prunings.declare(name, false, Box::new(move |_| Ok(Arc::clone(&build))));
+        self.listing.prunings.retain(|known| known != name);
+        self.listing.prunings.push(name.to_owned());
+    }
+
+    pub(super) fn add_engine(&mut self, name: &str, engine: AnyEngine) {
+        self.engines.declare(name, false, Box::new(move |_| Ok(engine.clone())));
+        self.list_engine(name);
+        self.added_engines.push(name.to_owned());
+    }
+
+    pub(super) fn list_engine(&mut self, name: &str) {
+        self.listing.engines.push((name.to_owned(), "added by this program"));
+    }
+
+    /// Gives a reversible puzzle its engine, in its place among the standard ones.
+    pub(super) fn add_bidirectional(&mut self, engine: AnyEngine) {
+        self.engines.declare(engines::BIDIRECTIONAL, false, Box::new(move |_| Ok(engine.clone())));
+        for (place, &(name, about)) in engines::STANDARD.iter().enumerate() {
+            if self.listing.engines.get(place).is_none_or(|(listed, _)| listed != name) {
+                self.listing.engines.insert(place, (name.to_owned(), about));
+            }
+        }
+    }
+}
+
+/// Resolving.
+impl Definition {
+    pub(super) fn make(&self, options: &Options) -> Result<Box<dyn AnyPuzzle>> {
+        self.listing.check_options(options)?;
+        (self.make)(options)
+    }
+
+    /// What a named engine ignores is already `zero` or `none` in the plan.
+    pub(super) fn plan(&self, strategy: &Strategy) -> Result<Plan> {
+        let named = |name| Some(name).filter(|&name| name != AUTO);
+        let mut plan = Plan {
+            heuristic: named(strategy.heuristic()).map(|name| self.heuristic(name)).transpose()?,
+            pruning: named(strategy.pruning()).map(|name| self.pruning(name)).transpose()?,
+            engine: named(strategy.engine()).map(|name| self.engine(name)).transpose()?,
+            tie_break: strategy.tie_break(),
+        };
+        if let Some(engine) = &plan.engine {
+            plan.tie_break = Some(plan.tie_break_for(engine)?);
+            plan.heuristic = plan.named(Kind::Heuristic, engine);
+            plan.pruning = plan.named(Kind::Pruner, engine);
+        }
+        Ok(plan)
+    }
+
+    /// The names of a plan.
+    pub(super) fn strategy(&self, plan: &Plan) -> Strategy {
+        let strategy = Strategy::new()
+            .with_engine(plan.engine.as_ref().map_or(AUTO, |engine| &engine.name))
+            .with_heuristic(plan.heuristic.map_or(AUTO, |number| self.heuristics.name(number)))
+            .with_pruning(plan.pruning.map_or(AUTO, |number| self.prunings.name(number)));
+        plan.tie_break.into_iter().fold(strategy, Strategy::with_tie_break)
+    }
+
+    /// The names of an engine, a heuristic and a pruning.
+    #[inline]
+    pub(super) fn names(&self, engine: usize, [heuristic, pruning]: [usize; 2]) -> [&str; 3] {
+        [self.engines.name(engine), self.heuristics.name(heuristic), self.prunings.name(pruning)]
+    }
+
+    /// What `auto` chooses from for `puzzle`: all up to what the entry prefers.
+    pub(super) fn preference(&self, puzzle: &dyn AnyPuzzle) -> Result<Preference> {
+        let preferred = (self.prefer)(puzzle);
+        let engine =
+            Some(preferred.engine()).filter(|&name| name != AUTO).unwrap_or(engines::DEFAULT);
+        let heuristics =
+            self.listing.heuristics.iter().filter(|name| !self.baselines.contains(name));
+        let prunings =
+            self.listing.prunings.iter().skip(usize::from(preferred.pruning() != "none"));
+        let pruning = match preferred.pruning() {
+            LEARNED if self.prunings.find(LEARNED)?.is_none() => "builtin",
+            name => name,
+        };
+        Ok(Preference {
+            engine: self.engine(engine)?,
+            linear_memory: self.engine(engines::LINEAR_MEMORY)?,
+            heuristics: up_to(preferred.heuristic(), heuristics, &|name| self.heuristic(name))?,
+            prunings: up_to(pruning, prunings, &|name| self.pruning(name))?,
+            node_time: (self.node_time)(puzzle),
+        })
+    }
+
+    pub(super) fn build(&self, tool: Tool, puzzle: &dyn AnyPuzzle, setup: &Setup) -> Result<Built> {
+        match tool.kind {
+            Kind::Heuristic => self.heuristics[tool.number](puzzle, setup).map(self.compile),
+            Kind::Pruner => self.prunings[tool.number](puzzle, setup).map(Arc::from),
+        }
+    }
+
+    fn engine(&self, name: &str) -> Result<EngineChoice> {
+        let known = self.listing.engines.iter().map(|(name, _)| name);
+        let number = self.engines.find(name)?.ok_or_else(|| refusal("engine", name, known))?;
+        let AnyEngine { uses_heuristic, uses_pruner, gives_first_answer, .. } =
+            self.engines[number];
+        Ok(EngineChoice {
+            number,
+            name: name.into(),
+            uses_heuristic,
+            uses_pruner,
+            gives_first_answer,
+        })
+    }
+
+    fn heuristic(&self, name: &str) -> Result<usize> {
+        let alias = self.aliases.iter().find(|(alias, _)| alias == name);
+        let name = alias.map_or(name, |(_, name)| name);
+        let Listing { name: puzzle, heuristics, heuristic_patterns, .. } = &self.listing;
+        let known = heuristics.iter().chain(heuristic_patterns);
+        self.heuristics
+            .find(name)?
+            .ok_or_else(|| refusal(&format!("{puzzle} heuristic"), name, known))
+    }
+
+    fn pruning(&self, name: &str) -> Result<usize> {
+        self.prunings.find(name)?.ok_or_else(|| match name {
+            LEARNED => Error::Unsupported(format!(
+                "{} has no learned pruning: that needs a puzzle declared `composable`",
+                self.listing.name
+            )),
+            _ => refusal("pruning", name, self.listing.prunings.iter()),
+        })
+    }
+}
+
+/// The numbers of `names` up to that of `last`, which is the end of the list; all if that is `auto`.
+fn up_to<'a>(
+    last: &str,
+    names: impl Iterator<Item = &'a String>,
+    number: &dyn Fn(&str) -> Result<usize>,
+) -> Result<Vec<usize>> {
+    let mut numbers = names.map(|name| number(name)).collect::<Result<Vec<_>>>()?;
+    if last != AUTO {
+        let last = number(last)?;
+        numbers.truncate(numbers.iter().position(|&known| known == last).unwrap_or(numbers.len()));
+        numbers.push(last);
+    }
+    if numbers.is_empty() {
+        numbers.push(Tool::NOTHING);
+    }
+    Ok(numbers)
+}
+
+fn refusal<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a String>) -> Error {
+    unknown(kind, name, [AUTO].into_iter().chain(known.map(String::as_str)))
+}

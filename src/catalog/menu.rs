@@ -1,0 +1,99 @@
+//! Names, some with a parameter, and what they stand for.
+
+use std::fmt::Display;
+use std::ops::Index;
+use std::str::FromStr;
+use std::sync::Mutex;
+
+use itertools::Itertools;
+
+use crate::threads::lock;
+use crate::{Error, Result};
+
+type Make<T> = Box<dyn Fn(Name) -> Result<T> + Send + Sync>;
+
+/// The engines, heuristics or prunings of an entry. A name gets its number, and its value is made,
+/// when it is first asked for.
+pub(super) struct Menu<T> {
+    /// A later one hides an earlier.
+    declared: Vec<Declared<T>>,
+    /// These never move, so that answers can borrow their names.
+    resolved: boxcar::Vec<(String, T)>,
+    resolving: Mutex<()>,
+}
+
+struct Declared<T> {
+    /// Such as `ida`, or `wastar:WEIGHT` if it takes a parameter.
+    pattern: String,
+    takes_parameter: bool,
+    make: Make<T>,
+}
+
+/// A name as it was asked for, with the pattern that it fits.
+#[derive(Clone, Copy)]
+pub(super) struct Name<'a> {
+    pub asked: &'a str,
+    pattern: &'a str,
+}
+
+impl<T> Menu<T> {
+    pub(super) fn new() -> Self {
+        Self { declared: Vec::new(), resolved: boxcar::Vec::new(), resolving: Mutex::new(()) }
+    }
+
+    pub(super) fn declare(&mut self, pattern: &str, takes_parameter: bool, make: Make<T>) {
+        self.declared.push(Declared { pattern: pattern.to_owned(), takes_parameter, make });
+    }
+
+    /// The number of `name`, or `None` if it is unknown.
+    pub(super) fn find(&self, name: &str) -> Result<Option<usize>> {
+        let known = || self.resolved.iter().find(|(_, (known, _))| known == name).map(|(at, _)| at);
+        if let Some(number) = known() {
+            return Ok(Some(number));
+        }
+        let _resolving = lock(&self.resolving);
+        let fits = |declared: &&Declared<T>| match declared {
+            Declared { pattern, takes_parameter: true, .. } => stem(pattern) == stem(name),
+            Declared { pattern, .. } => pattern == name,
+        };
+        let Some(Declared { pattern, make, .. }) = self.declared.iter().rfind(fits) else {
+            return Ok(None);
+        };
+        let resolve =
+            || Ok(self.resolved.push((name.into(), make(Name { asked: name, pattern })?)));
+        known().map_or_else(resolve, Ok).map(Some)
+    }
+
+    pub(super) fn name(&self, number: usize) -> &str {
+        &self.resolved[number].0
+    }
+}
+
+impl<T> Index<usize> for Menu<T> {
+    type Output = T;
+
+    fn index(&self, number: usize) -> &T {
+        &self.resolved[number].1
+    }
+}
+
+impl Name<'_> {
+    /// What follows the colon.
+    pub(super) fn parameter<T: FromStr<Err: Display>>(self) -> Result<T> {
+        let Self { asked, pattern } = self;
+        let invalid =
+            |why: &str| Error::Invalid(format!("found {asked:?}, expected {pattern}{why}"));
+        let (_, parameter) = asked.split_once(':').ok_or_else(|| invalid(""))?;
+        parameter.parse().map_err(|why| invalid(&format!(": {why}")))
+    }
+}
+
+fn stem(name: &str) -> &str {
+    name.split_once(':').map_or(name, |(stem, _)| stem)
+}
+
+#[cold]
+pub(super) fn unknown(kind: &str, name: &str, known: impl IntoIterator<Item: Display>) -> Error {
+    let known = known.into_iter().join(", ");
+    Error::Invalid(format!("there is no {kind} {name:?}; expected one of {known}"))
+}

@@ -1,0 +1,153 @@
+//! The puzzles that a program offers.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::any_puzzle::Playable;
+use super::engines;
+use super::entry::Entry;
+use super::kit::Kit;
+use super::listing::Listing;
+use super::menu::unknown;
+use super::solver::Solver;
+use crate::Result;
+use crate::notation::Options;
+
+type Open = dyn Fn(&Options) -> Result<Solver> + Send + Sync;
+
+/// The puzzles that a program offers.
+#[derive(Clone, Default)]
+pub struct Catalog {
+    puzzles: Vec<Listing>,
+    /// For each puzzle.
+    openers: Vec<Arc<Open>>,
+    /// The program's name, version and description, if it has its own.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) program: Option<[String; 3]>,
+}
+
+impl Catalog {
+    /// A catalog without puzzles.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The puzzles of the `deepen` command.
+    #[cfg(feature = "builtin")]
+    pub fn builtin() -> Self {
+        use super::{builtin, psvn};
+        Self::new()
+            .with(builtin::rotation())
+            .with(builtin::tiles())
+            .with(builtin::pancake())
+            .with(builtin::hanoi())
+            .with_file_type("psvn", psvn::ABOUT, psvn::HEURISTICS, psvn::load)
+    }
+
+    /// Adds a puzzle, in place of any with the same name.
+    #[must_use]
+    pub fn with<P: Playable, K: Kit<P>>(self, entry: Entry<P, K>) -> Self {
+        let definition = entry.into_definition();
+        let listing = definition.listing.clone();
+        self.with_listing(
+            listing,
+            Arc::new(move |options| Solver::open(Arc::clone(&definition), options)),
+        )
+    }
+
+    /// Adds puzzles that are described in files whose names end in `.extension`.
+    ///
+    /// `load` reads [`Options::file`] and [opens](Entry::open) an entry of whichever type suits it.
+    /// `heuristics` are the names that its entries have, for listing.
+    #[must_use]
+    pub fn with_file_type(
+        self,
+        extension: &str,
+        about: impl Into<String>,
+        heuristics: impl IntoIterator<Item = impl Into<String>>,
+        load: impl Fn(&Options) -> Result<Solver> + Send + Sync + 'static,
+    ) -> Self {
+        let listing = Listing {
+            name: format!("*.{extension}"),
+            about: about.into(),
+            heuristics: heuristics.into_iter().map(Into::into).collect(),
+            engines: engines::STANDARD.iter().map(|&(name, about)| (name.into(), about)).collect(),
+            ..Listing::default()
+        };
+        self.with_listing(listing, Arc::new(load))
+    }
+
+    /// Gives the command line a flag for an [option](Entry::option) that the entries of a
+    /// [file type](Self::with_file_type) declare. They are made too late to say so themselves.
+    ///
+    /// # Panics
+    /// If no file type with this extension has been added.
+    #[must_use]
+    pub fn with_file_option(
+        mut self,
+        extension: &str,
+        name: &str,
+        value_name: &str,
+        help: &str,
+    ) -> Self {
+        let Some(place) = self.find(&format!("*.{extension}")) else {
+            panic!("add the file type {extension:?} before its option --{name}")
+        };
+        self.puzzles[place].declare_option(name, value_name, help);
+        self
+    }
+
+    /// Names the program that offers these puzzles, for its `--help` and `--version`.
+    #[must_use]
+    pub fn with_program(self, name: &str, version: &str, about: &str) -> Self {
+        Self { program: Some([name, version, about].map(String::from)), ..self }
+    }
+
+    /// The puzzles, in the order they were added.
+    pub fn puzzles(&self) -> &[Listing] {
+        &self.puzzles
+    }
+
+    /// The name and a description of each engine that serves some puzzle here.
+    pub fn engines(&self) -> Vec<(&str, &str)> {
+        let engines = self.puzzles.iter().flat_map(|puzzle| &puzzle.engines);
+        engines.map(|(name, about)| (name.as_str(), *about)).unique_by(|&(name, _)| name).collect()
+    }
+
+    /// The puzzle with this name, or the one in the file at this path.
+    ///
+    /// # Errors
+    /// If there is no such puzzle, its file is bad, or it does not accept `options`.
+    pub fn open(&self, puzzle: &str, options: &Options) -> Result<Solver> {
+        if let Some(extension) = Path::new(puzzle).extension()
+            && let Some(file_type) = self.find(&format!("*.{}", extension.display()))
+        {
+            return self.openers[file_type](&options.clone().with_file(puzzle));
+        }
+        let names = self.puzzles.iter().map(Listing::name);
+        self.openers[self.find(puzzle).ok_or_else(|| unknown("puzzle", puzzle, names))?](options)
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        self.puzzles.iter().position(|puzzle| puzzle.name.eq_ignore_ascii_case(name))
+    }
+
+    fn with_listing(mut self, listing: Listing, open: Arc<Open>) -> Self {
+        if let Some(place) = self.puzzles.iter().position(|other| other.name == listing.name) {
+            self.puzzles.remove(place);
+            self.openers.remove(place);
+        }
+        self.puzzles.push(listing);
+        self.openers.push(open);
+        self
+    }
+}
+
+impl fmt::Debug for Catalog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Catalog").field("puzzles", &self.puzzles).finish_non_exhaustive()
+    }
+}

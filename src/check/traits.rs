@@ -1,0 +1,102 @@
+//! Object-safe forms of the traits under test.
+//!
+//! The tests see a puzzle only through these, so they are compiled once, not for each puzzle type.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use crate::notation::{Misread, Words};
+use crate::puzzle::Rng;
+use crate::{Cost, Limits, Result};
+
+/// Where one state is stored. Equal states may be in several slots.
+#[derive(Clone, Copy)]
+pub(super) struct Slot(pub(super) u32);
+
+/// A move's number. Equal moves have one number, but only [`DynPuzzle::compare`] knows their order.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Move(pub(super) u32);
+
+/// A [`Puzzle`](crate::Puzzle) that stores its states. The caller frees each slot that it is given.
+pub(super) trait DynPuzzle {
+    fn clone_state(&self, state: Slot) -> Slot;
+    fn free(&self, state: Slot);
+    fn are_equal(&self, one: Slot, other: Slot) -> bool;
+    fn hash(&self, state: Slot) -> u64;
+    fn debug_state(&self, state: Slot, f: &mut fmt::Formatter<'_>) -> fmt::Result;
+
+    fn compare(&self, one: Move, other: Move) -> Ordering;
+    fn debug_move(&self, mv: Move) -> String;
+
+    fn moves(&self, state: Slot) -> Vec<Move>;
+    fn apply(&self, state: Slot, mv: Move) -> Slot;
+    fn cost(&self, state: Slot, mv: Move) -> Cost;
+    fn is_goal(&self, state: Slot) -> bool;
+    fn is_unsolvable(&self, state: Slot) -> bool;
+    fn heap_bytes(&self, state: Slot) -> usize;
+
+    // The innermost loops of three tests, which would be slow with a virtual call for each turn.
+    /// The place of the first of `states` that equals `state`.
+    fn position(&self, states: &[Slot], state: Slot) -> Option<usize>;
+    /// Whether `mv` is legal in `before` and leads to `after`.
+    fn is_step(&self, before: Slot, mv: Move, after: Slot) -> bool;
+    /// Whether `moves_after` gives just the `moves` that are not redundant.
+    fn is_moves_after_right(&self, state: Slot, previous: Option<Move>) -> bool;
+
+    /// The size of the stored states and moves, without what they own on the heap.
+    fn stored_bytes(&self) -> usize;
+    /// A solution, searched for without a heuristic.
+    fn solve(&self, query: &Query) -> Result<Option<Vec<Move>>>;
+}
+
+/// A search for any solution: by A*, or by weighted A* if there is a weight.
+pub(super) struct Query<'a> {
+    pub(super) start: Slot,
+    pub(super) weight: Option<f64>,
+    pub(super) limits: &'a Limits,
+}
+
+/// A [`Reversible`](crate::puzzle::Reversible) puzzle. Each list is cut off after `most`.
+pub(super) trait DynReversible {
+    fn goals(&self, most: usize) -> Vec<Slot>;
+    fn predecessors(&self, state: Slot, most: usize) -> Vec<(Slot, Move)>;
+}
+
+/// A [`Random`](crate::puzzle::Random) puzzle.
+pub(super) trait DynRandom {
+    fn random_state(&self, rng: &mut Rng) -> Slot;
+}
+
+/// A puzzle with a [`Notation`](crate::notation::Notation).
+pub(super) trait DynNotation {
+    fn read(&self, words: &Words) -> Result<(Slot, Reading), Misread>;
+    fn write(&self, state: Slot) -> String;
+    fn write_move(&self, mv: Move) -> String;
+}
+
+/// What the puzzle that was read with a state says of that state.
+pub(super) struct Reading {
+    pub(super) text: String,
+    pub(super) is_goal: bool,
+}
+
+/// A [`Heuristic`](crate::Heuristic).
+pub(super) trait DynHeuristic {
+    fn estimate(&self, state: Slot) -> Cost;
+    fn estimate_with_memo(&self, state: Slot) -> (Cost, Box<dyn DynMemo + '_>);
+    /// A solution, searched for with this heuristic.
+    fn solve(&self, query: &Query) -> Result<Option<Vec<Move>>>;
+}
+
+/// A heuristic's memo of one state.
+pub(super) trait DynMemo {
+    /// The updated estimate for `child`. This must be the memo of `parent`.
+    fn update(&self, parent: Slot, mv: Move, child: Slot) -> Cost;
+    /// The same, and this becomes the memo of `child`.
+    fn advance(&mut self, parent: Slot, mv: Move, child: Slot) -> Cost;
+}
+
+/// A [`Pruner`](crate::Pruner).
+pub(super) trait DynPruner {
+    fn rejects(&self, path: &[Move]) -> bool;
+}

@@ -1,0 +1,195 @@
+//! The cheapest solutions in move order, once their cost is known.
+//!
+//! This is a depth-first search bounded by that cost. It is not [`DepthFirst`](super::depth_first),
+//! whose batches run ahead: here each state is looked up in what its left siblings have refuted.
+
+use super::kernel::{Estimator, Successor};
+use crate::search::{Count, Monitor, Solution};
+use crate::store::{ClosedList, Id};
+use crate::{Cost, Puzzle, Reason};
+
+/// The search, a node at a time.
+///
+/// It keeps a closed list, where a state's `g` is the most that a path to it may cost and still
+/// begin an optimal solution: that of the cheapest known path, or less if that path led nowhere.
+/// A missing state costs only time.
+pub(super) struct InOrder<P: Puzzle> {
+    optimum: Cost,
+    /// The node to visit next, with its `g`. `path` leads to it.
+    next: Option<(P::State, Cost)>,
+    /// The expanded states from the start down, and the moves that lead from each to the next.
+    frames: Vec<Frame<P::State>>,
+    path: Vec<P::Move>,
+    /// The children yet to try, the next one last.
+    untried: Vec<Successor<P::Move>>,
+    successors: Vec<Successor<P::Move>>,
+    found: u64,
+    refutations: usize,
+    /// If present, no state is added to the closed list while less memory than this is free.
+    spare_bytes: Option<usize>,
+}
+
+struct Frame<S> {
+    state: S,
+    g: Cost,
+    /// Where its children begin in `untried`.
+    first_untried: usize,
+    found_before: u64,
+}
+
+impl<P: Puzzle> InOrder<P> {
+    pub(super) fn new(start: P::State, optimum: Cost) -> Self {
+        Self {
+            optimum,
+            next: Some((start, 0)),
+            frames: Vec::new(),
+            path: Vec::new(),
+            untried: Vec::new(),
+            successors: Vec::new(),
+            found: 0,
+            refutations: 0,
+            spare_bytes: None,
+        }
+    }
+
+    /// Leaves this much memory free, and goes on with the closed list as it is rather than stop.
+    pub(super) fn sparing(self, bytes: usize) -> Self {
+        Self { spare_bytes: Some(bytes), ..self }
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.next.is_none() && self.frames.is_empty()
+    }
+
+    /// How often a path has turned out to lead nowhere.
+    pub(super) fn refutations(&self) -> usize {
+        self.refutations
+    }
+
+    /// Visits the next node, and gives its path if it is a goal.
+    pub(super) fn visit(
+        &mut self,
+        puzzle: &P,
+        heuristic: &dyn Estimator<P>,
+        closed: &mut ClosedList<P>,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Solution<P::Move>>, Reason> {
+        if self.next.is_none() {
+            self.next = self.next_child(puzzle, closed, monitor)?;
+        }
+        // Before the node is taken, as this may pause.
+        if self.next.as_ref().is_some_and(|(state, _)| !puzzle.is_goal(state)) {
+            monitor.descend(self.path.len())?;
+            monitor.poll()?;
+        }
+        let Some((state, g)) = self.next.take() else { return Ok(None) };
+        if puzzle.is_goal(&state) {
+            monitor.descend(self.path.len())?;
+            self.found += 1;
+            return Ok(Some(Solution::new(self.path.clone(), g)));
+        }
+        if let Some(id) = self.close(&state, closed, monitor)? {
+            if g > closed.g(id) {
+                return Ok(None);
+            }
+            *closed.g_mut(id) = g;
+        }
+        monitor.add(Count { expanded: 1, generated: 0 });
+        let parent = self.frames.last().map(|frame| &frame.state);
+        heuristic.successors(puzzle, &state, parent, &mut self.successors);
+        let first_untried = self.untried.len();
+        for &successor in self.successors.iter().rev() {
+            monitor.push(&mut self.untried, successor)?;
+        }
+        monitor
+            .push(&mut self.frames, Frame { state, g, first_untried, found_before: self.found })?;
+        Ok(None)
+    }
+
+    /// The id of `state`, unless it is new and there is no memory for it.
+    fn close(
+        &mut self,
+        state: &P::State,
+        closed: &mut ClosedList<P>,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Id>, Reason> {
+        if self.spare_bytes.is_some_and(|spare| monitor.limits().memory().available() < spare) {
+            return Ok(closed.states().find(state));
+        }
+        match closed.insert(state.clone(), monitor) {
+            Err(Reason::Memory) if self.spare_bytes.is_some() => {
+                self.spare_bytes = Some(usize::MAX);
+                Ok(None)
+            }
+            inserted => inserted.map(Some),
+        }
+    }
+
+    /// The next child within the bound, backtracking as far as it takes.
+    fn next_child(
+        &mut self,
+        puzzle: &P,
+        closed: &mut ClosedList<P>,
+        monitor: &mut Monitor,
+    ) -> Result<Option<(P::State, Cost)>, Reason> {
+        while let Some(frame) = self.frames.last() {
+            if self.untried.len() > frame.first_untried
+                && let Some(Successor { mv, cost, h }) = self.untried.pop()
+            {
+                monitor.generate(1);
+                let g = frame.g.saturating_add(cost);
+                if g.saturating_add(h) <= self.optimum {
+                    self.path.truncate(self.frames.len() - 1);
+                    monitor.push(&mut self.path, mv)?;
+                    return Ok(Some((puzzle.apply(&frame.state, mv), g)));
+                }
+                continue;
+            }
+            if frame.found_before == self.found
+                && let Some(id) = closed.states().find(&frame.state)
+            {
+                *closed.g_mut(id) = closed.g(id).min(frame.g.saturating_sub(1));
+                self.refutations += 1;
+            }
+            self.frames.pop();
+        }
+        Ok(None)
+    }
+}
+
+/// The pass that turns a cheapest solution into the first one. Best-first engines find a cheapest
+/// solution, but seldom that one.
+pub(super) struct FirstAnswer<P: Puzzle> {
+    optimal: Solution<P::Move>,
+    walk: InOrder<P>,
+}
+
+impl<P: Puzzle> FirstAnswer<P> {
+    pub(super) fn new(start: P::State, optimal: Solution<P::Move>, monitor: &mut Monitor) -> Self {
+        monitor.raise_lower_bound(optimal.cost());
+        monitor.found_solution(optimal.cost());
+        monitor.begin_tie_break();
+        Self { walk: InOrder::new(start, optimal.cost()), optimal }
+    }
+
+    pub(super) fn best(&self) -> Solution<P::Move> {
+        self.optimal.clone()
+    }
+
+    /// `closed` holds the costs that the first pass found.
+    pub(super) fn resume(
+        &mut self,
+        puzzle: &P,
+        heuristic: &dyn Estimator<P>,
+        closed: &mut ClosedList<P>,
+        monitor: &mut Monitor,
+    ) -> Result<Solution<P::Move>, Reason> {
+        while !self.walk.is_over() {
+            if let Some(first) = self.walk.visit(puzzle, heuristic, closed, monitor)? {
+                return Ok(first);
+            }
+        }
+        // Only a heuristic that overestimates can hide every solution of a cost already achieved.
+        Ok(self.best())
+    }
+}

@@ -1,0 +1,78 @@
+//! The iterations of a depth-first engine, each searched in the way that suits its size.
+
+use super::depth_first::DepthFirst;
+use super::kernel::{Probe, TreeKernel};
+use super::parallel::SplitIteration;
+use crate::search::{Monitor, Solution};
+use crate::{Cost, Reason};
+
+/// The plain recursion has the first this many nodes of a search, which also bounds its depth.
+const RECURSIVE_UP_TO: u64 = 128;
+/// An iteration is worth splitting between threads once the search has generated this many nodes.
+const PARALLEL_FROM: u64 = 50_000;
+
+pub(super) struct Iterations<'a, M> {
+    serial: DepthFirst<'a, M>,
+    /// The iteration in progress, if it is split between threads.
+    split: Option<Box<SplitIteration<'a, M>>>,
+    recursive_nodes_left: u64,
+}
+
+impl<'a, M: Copy + Send + Sync> Iterations<'a, M> {
+    pub(super) fn new(kernel: Box<dyn TreeKernel<'a, M> + 'a>) -> Self {
+        Self { serial: DepthFirst::new(kernel), split: None, recursive_nodes_left: RECURSIVE_UP_TO }
+    }
+
+    /// The estimate for the start: the first bound.
+    pub(super) fn root_f(&mut self) -> Cost {
+        self.serial.kernel.root_f()
+    }
+
+    /// Searches the whole tree within `bound`. After a pause, call it again alike.
+    pub(super) fn search(
+        &mut self,
+        bound: Cost,
+        monitor: &mut Monitor,
+    ) -> Result<Probe<M>, Reason> {
+        if let Some(probe) = self.recurse(bound, monitor) {
+            return Ok(probe);
+        }
+        let is_large = monitor.count().generated >= PARALLEL_FROM;
+        if !is_large || monitor.limits().cores().total() == 1 || self.serial.is_paused() {
+            let probe = self.search_until(bound, monitor, &|_| false)?;
+            return Ok(probe.unwrap_or_else(|| unreachable!("it is never abandoned")));
+        }
+        let split = self.split.get_or_insert_with(|| Box::new(SplitIteration::new(bound, monitor)));
+        let probe = split.resume(&mut *self.serial.kernel, monitor)?;
+        self.split = None;
+        Ok(probe)
+    }
+
+    /// The same on one thread, but `None` as soon as `abandon` says so.
+    pub(super) fn search_until(
+        &mut self,
+        bound: Cost,
+        monitor: &mut Monitor,
+        abandon: &dyn Fn(&Monitor) -> bool,
+    ) -> Result<Option<Probe<M>>, Reason> {
+        self.serial.search(&[], bound, monitor, abandon)
+    }
+
+    /// A solution that one thread has found, while others may yet find an earlier one.
+    pub(super) fn best(&self) -> Option<Solution<M>> {
+        self.split.as_ref()?.best()
+    }
+
+    /// The recursion consults no monitor, so it may go only as far as no limit or pause could fall.
+    #[inline]
+    fn recurse(&mut self, bound: Cost, monitor: &mut Monitor) -> Option<Probe<M>> {
+        let allowed = std::mem::take(&mut self.recursive_nodes_left).min(monitor.headroom());
+        if allowed == 0 || monitor.limits().depth().is_some() {
+            return None;
+        }
+        let (probe, count) = self.serial.kernel.recurse(bound, allowed)?;
+        monitor.add(count);
+        self.recursive_nodes_left = allowed.saturating_sub(count.sum());
+        Some(probe)
+    }
+}

@@ -1,0 +1,54 @@
+//! The kernel of the engines that store states.
+//!
+//! They wait on a hash probe for each node, so one virtual call an expansion costs them nothing.
+
+use crate::heuristic::{Heuristic, Step};
+use crate::{Cost, Puzzle, UNREACHABLE};
+
+/// A move, its cost, and the estimate for the state that it leads to.
+#[derive(Clone, Copy)]
+pub struct Successor<M> {
+    pub mv: M,
+    pub cost: Cost,
+    pub h: Cost,
+}
+
+/// A heuristic whose type is erased.
+pub trait Estimator<P: Puzzle>: Send + Sync {
+    fn h(&self, puzzle: &P, state: &P::State) -> Cost;
+
+    /// Replaces `successors` by those of `state`. Going back to its `parent` counts as a dead end.
+    fn successors(
+        &self,
+        puzzle: &P,
+        state: &P::State,
+        parent: Option<&P::State>,
+        successors: &mut Vec<Successor<P::Move>>,
+    );
+}
+
+impl<P: Puzzle, H: Heuristic<P>> Estimator<P> for H {
+    fn h(&self, puzzle: &P, state: &P::State) -> Cost {
+        self.estimate(puzzle, state).0
+    }
+
+    fn successors(
+        &self,
+        puzzle: &P,
+        state: &P::State,
+        parent: Option<&P::State>,
+        successors: &mut Vec<Successor<P::Move>>,
+    ) {
+        successors.clear();
+        let memo = self.estimate(puzzle, state).1;
+        for mv in puzzle.moves(state) {
+            let child = puzzle.apply(state, mv);
+            let h = if Some(&child) == parent {
+                UNREACHABLE
+            } else {
+                self.update(puzzle, &memo, Step::new(state, mv, &child)).0
+            };
+            successors.push(Successor { mv, cost: puzzle.cost(state, mv), h });
+        }
+    }
+}

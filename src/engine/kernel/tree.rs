@@ -1,0 +1,196 @@
+//! The kernel of the depth-first engines: nodes in numbered slots, expanded a batch at a time.
+
+use std::ops::Range;
+
+use super::batch;
+use super::node::{Node, NodeOf};
+use super::recursion::{Probe, Recursion};
+use crate::heuristic::Heuristic;
+use crate::prune::Pruner;
+use crate::search::{Count, Monitor, Problem};
+use crate::{Cost, Puzzle, Reason};
+
+/// The recursion keeps its nodes on the stack, so it is not for larger ones.
+const LARGEST_RECURSIVE_NODE: usize = 256;
+
+/// The search tree of one problem. Slots that were never written hold nothing of meaning.
+pub trait TreeKernel<'a, M>: Send + Sync {
+    /// The estimate for the start.
+    fn root_f(&mut self) -> Cost;
+
+    /// The size of a node.
+    fn node_bytes(&self) -> usize;
+
+    /// The whole search within `bound` and its work, if that is less than `most_nodes`.
+    fn recurse(&mut self, bound: Cost, most_nodes: u64) -> Option<(Probe<M>, Count)>;
+
+    /// Puts the node that `path` leads to in slot 0.
+    fn plant(&mut self, path: &[M], monitor: &mut Monitor) -> Result<(), Reason>;
+
+    fn is_goal(&self, slot: usize) -> bool;
+
+    /// Expands the nodes of `batch`, up to its first goal. The children within `bound` go in the
+    /// slots from `end` on.
+    fn expand(
+        &mut self,
+        batch: Range<usize>,
+        end: usize,
+        bound: Cost,
+        monitor: &mut Monitor,
+    ) -> Result<Expansion, Reason>;
+
+    /// How the node in `slot` was reached.
+    fn link(&self, slot: usize) -> Link<M>;
+
+    /// The number of children of the node in `slot` that come after the one by the move `taken`.
+    fn children_after(&self, slot: usize, taken: Option<M>) -> u64;
+
+    /// A kernel for the same problem, for another thread.
+    fn fork(&self) -> Box<dyn TreeKernel<'a, M> + 'a>;
+}
+
+/// What came of a batch.
+pub struct Expansion {
+    pub count: Count,
+    /// The children within the bound, and the least `f` of the others.
+    pub kept: usize,
+    pub next_bound: Cost,
+}
+
+pub struct Link<M> {
+    pub g: Cost,
+    pub last_move: Option<M>,
+    /// The parent's place in its batch.
+    pub parent: usize,
+}
+
+/// The kernel for these parts of a problem.
+pub(crate) fn tree<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
+    puzzle: &'a P,
+    start: P::State,
+    heuristic: &'a H,
+    pruner: &'a R,
+) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {
+    Box::new(Tree { puzzle, heuristic, pruner, start, root: None, slots: Vec::new() })
+}
+
+pub(in crate::engine) fn tree_of<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
+    problem: &Problem<'a, P, H, R>,
+) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {
+    tree(problem.puzzle(), problem.start().clone(), problem.heuristic(), problem.pruner())
+}
+
+struct Tree<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> {
+    puzzle: &'a P,
+    heuristic: &'a H,
+    pruner: &'a R,
+    start: P::State,
+    /// Made when the search runs, so that its estimate is timed.
+    root: Option<NodeOf<P, H, R>>,
+    slots: Vec<NodeOf<P, H, R>>,
+}
+
+impl<P: Puzzle, H: Heuristic<P>, R: Pruner<P>> Tree<'_, P, H, R> {
+    #[inline(never)]
+    fn root(&mut self) -> &NodeOf<P, H, R> {
+        self.root.get_or_insert_with(|| {
+            let (state, history) = (self.start.clone(), self.pruner.start());
+            let (f, memo) = self.heuristic.estimate(self.puzzle, &state);
+            Node { state, g: 0, f, memo, history, last_move: None, parent: 0 }
+        })
+    }
+
+    #[cold]
+    fn grow(&mut self, monitor: &mut Monitor) -> Result<(), Reason> {
+        let (filler, heap_bytes) = (self.root().clone(), self.puzzle.heap_bytes(&self.start));
+        double(&mut self.slots, filler, heap_bytes, monitor)
+    }
+}
+
+#[cold]
+fn double<T: Clone>(
+    slots: &mut Vec<T>,
+    filler: T,
+    heap_bytes: usize,
+    monitor: &mut Monitor,
+) -> Result<(), Reason> {
+    let extra = slots.len().max(32);
+    monitor.reserve(extra * (size_of::<T>() + heap_bytes))?;
+    slots.try_reserve_exact(extra).map_err(|_| Reason::Memory)?;
+    slots.resize(slots.len() + extra, filler);
+    Ok(())
+}
+
+impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for Tree<'a, P, H, R> {
+    fn root_f(&mut self) -> Cost {
+        self.root().f
+    }
+
+    fn node_bytes(&self) -> usize {
+        size_of::<NodeOf<P, H, R>>()
+    }
+
+    fn recurse(&mut self, bound: Cost, most_nodes: u64) -> Option<(Probe<P::Move>, Count)> {
+        if const { size_of::<NodeOf<P, H, R>>() > LARGEST_RECURSIVE_NODE } {
+            return None;
+        }
+        Recursion::new((self.puzzle, self.heuristic, self.pruner), bound, most_nodes)
+            .run(self.root())
+    }
+
+    fn plant(&mut self, path: &[P::Move], monitor: &mut Monitor) -> Result<(), Reason> {
+        if self.slots.is_empty() {
+            self.grow(monitor)?;
+        }
+        let mut node = self.root().clone();
+        for &mv in path {
+            // The path came from this pruner.
+            let history = self.pruner.step(self.puzzle, node.history, mv).unwrap_or(node.history);
+            node = node.child(self.puzzle, self.heuristic, mv, history);
+        }
+        self.slots[0] = node;
+        Ok(())
+    }
+
+    fn is_goal(&self, slot: usize) -> bool {
+        self.puzzle.is_goal(&self.slots[slot].state)
+    }
+
+    fn expand(
+        &mut self,
+        batch: Range<usize>,
+        end: usize,
+        bound: Cost,
+        monitor: &mut Monitor,
+    ) -> Result<Expansion, Reason> {
+        loop {
+            let (used, spare) = self.slots.split_at_mut(end);
+            let parents = &used[batch.clone()];
+            match batch::expand(self.puzzle, self.heuristic, self.pruner, parents, spare) {
+                Some((expanded, generated)) => {
+                    let (kept, next_bound) = batch::keep_within(bound, &mut spare[..generated]);
+                    let count = Count { expanded: expanded as u64, generated: generated as u64 };
+                    return Ok(Expansion { count, kept, next_bound });
+                }
+                None => self.grow(monitor)?,
+            }
+        }
+    }
+
+    fn link(&self, slot: usize) -> Link<P::Move> {
+        let Node { g, last_move, parent, .. } = self.slots[slot];
+        Link { g, last_move, parent: parent.into() }
+    }
+
+    fn children_after(&self, slot: usize, taken: Option<P::Move>) -> u64 {
+        let (node, mut count) = (&self.slots[slot], 0);
+        for (mv, _) in self.pruner.moves(self.puzzle, &node.state, node.history) {
+            count += u64::from(Some(mv) > taken);
+        }
+        count
+    }
+
+    fn fork(&self) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {
+        tree(self.puzzle, self.start.clone(), self.heuristic, self.pruner)
+    }
+}

@@ -1,0 +1,83 @@
+//! What an engine is.
+
+use crate::heuristic::Heuristic;
+use crate::prune::Pruner;
+use crate::search::{Problem, Report, Search};
+use crate::{Puzzle, Result};
+
+/// A search algorithm.
+///
+/// An engine of your own runs inside [`Problem::monitored`], and so gets the same limits and
+/// statistics as the built-in ones. This one always takes the move with the best estimate,
+/// and gives up at a dead end:
+///
+/// ```
+/// use deepen::search::{Report, Solution};
+/// use deepen::{Engine, Heuristic, Problem, Pruner, Puzzle, Reason, Result};
+///
+/// struct Greedy;
+///
+/// impl<P: Puzzle> Engine<P> for Greedy {
+///     fn search<H: Heuristic<P>, R: Pruner<P>>(
+///         &self,
+///         problem: &Problem<P, H, R>,
+///     ) -> Result<Report<P::Move>> {
+///         let (puzzle, heuristic) = (problem.puzzle(), problem.heuristic());
+///         problem.monitored(|monitor| {
+///             let (mut state, mut moves, mut cost) = (problem.start().clone(), Vec::new(), 0);
+///             while !puzzle.is_goal(&state) {
+///                 monitor.expand()?;
+///                 let best = (puzzle.moves(&state).into_iter())
+///                     .inspect(|_| monitor.generate(1))
+///                     .min_by_key(|&mv| heuristic.estimate(puzzle, &puzzle.apply(&state, mv)).0)
+///                     .ok_or(Reason::GaveUp)?;
+///                 monitor.push(&mut moves, best)?;
+///                 cost += puzzle.cost(&state, best);
+///                 state = puzzle.apply(&state, best);
+///             }
+///             Ok(Some(Solution::new(moves, cost).with_suboptimality(f64::INFINITY)))
+///         })
+///     }
+///
+///     fn gives_first_answer(&self) -> bool {
+///         false
+///     }
+/// }
+/// ```
+pub trait Engine<P: Puzzle>: Send + Sync {
+    /// Solves `problem`. Meeting a limit is an outcome in the report.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`](crate::Error::Unsupported) if the engine cannot serve this puzzle.
+    fn search<H: Heuristic<P>, R: Pruner<P>>(
+        &self,
+        problem: &Problem<P, H, R>,
+    ) -> Result<Report<P::Move>>;
+
+    /// Whether the heuristic matters. If not, no table is built and a comparison runs it once.
+    fn uses_heuristic(&self) -> bool {
+        true
+    }
+
+    /// Whether the pruner matters. If not, the catalog passes none.
+    fn uses_pruner(&self) -> bool {
+        false
+    }
+
+    /// Whether the engine honours [`TieBreak::First`](crate::TieBreak::First).
+    fn gives_first_answer(&self) -> bool {
+        true
+    }
+}
+
+/// An engine whose searches can be advanced a step at a time. See [`Search`] for an example.
+///
+/// To give an engine of your own this ability, write its loop as a
+/// [`Driver`](crate::search::Driver). Its `search` is then `self.start(problem).finish()`.
+pub trait Steppable<P: Puzzle>: Engine<P> {
+    /// The search of `problem`, before its first step.
+    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
+        &self,
+        problem: &Problem<'a, P, H, R>,
+    ) -> Search<'a, P::Move>;
+}

@@ -1,0 +1,118 @@
+//! What a heuristic is, and the simplest ones.
+
+use crate::{Cost, Puzzle};
+
+/// An admissible estimate: never above the true cost to the nearest goal.
+///
+/// It need not be consistent. [`UNREACHABLE`](crate::UNREACHABLE) marks a dead end. Any closure
+/// from a state to a cost is a heuristic; implement the trait to update estimates move by move.
+///
+/// ```
+/// use deepen::engine::AStar;
+/// use deepen::puzzles::hanoi::{Hanoi, Position};
+/// use deepen::{Cost, Engine, Problem};
+///
+/// let puzzle = Hanoi::new(3)?;
+/// let misplaced = |at: &Position| puzzle.pegs(at).iter().filter(|&&peg| peg != 4).count() as Cost;
+/// let problem = Problem::new(&puzzle, puzzle.position(&[1; 3])?).with_heuristic(&misplaced);
+/// assert_eq!(AStar::new().search(&problem)?.solution().unwrap().cost(), 5);
+/// # Ok::<(), deepen::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a heuristic for `{P}`",
+    note = "a heuristic is a function from `&State` to `Cost` (a `u64`), or a type that implements `Heuristic`",
+    note = "a closure must name the type of its argument, as in `|state: &State| ...`"
+)]
+pub trait Heuristic<P: Puzzle>: Send + Sync {
+    /// What is kept beside a state so that its children's estimates come cheaply; `()` for nothing.
+    type Memo: Clone + Send + Sync;
+
+    /// The estimate for `state`, from scratch.
+    fn estimate(&self, puzzle: &P, state: &P::State) -> (Cost, Self::Memo);
+
+    /// The same as `estimate(step.child())`, given the `memo` of the step's parent.
+    #[inline(always)]
+    fn update(&self, puzzle: &P, _memo: &Self::Memo, step: Step<'_, P>) -> (Cost, Self::Memo) {
+        self.estimate(puzzle, step.child())
+    }
+
+    /// A hint that [`update`](Self::update) will soon be called alike: start loading the memory that
+    /// it will read. Returns `false` if such hints are of no use, as by default.
+    #[inline(always)]
+    fn prefetch(&self, _puzzle: &P, _memo: &Self::Memo, _step: Step<'_, P>) -> bool {
+        false
+    }
+}
+
+/// One move, with the states before and after it.
+#[derive(Debug)]
+pub struct Step<'a, P: Puzzle> {
+    parent: &'a P::State,
+    mv: P::Move,
+    child: &'a P::State,
+}
+
+impl<'a, P: Puzzle> Step<'a, P> {
+    /// `mv` leads from `parent` to `child`.
+    pub fn new(parent: &'a P::State, mv: P::Move, child: &'a P::State) -> Self {
+        Self { parent, mv, child }
+    }
+
+    /// The state before the move.
+    pub fn parent(self) -> &'a P::State {
+        self.parent
+    }
+
+    /// The move.
+    pub fn mv(self) -> P::Move {
+        self.mv
+    }
+
+    /// The state after the move.
+    pub fn child(self) -> &'a P::State {
+        self.child
+    }
+}
+
+impl<P: Puzzle> Clone for Step<'_, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P: Puzzle> Copy for Step<'_, P> {}
+
+impl<P: Puzzle, F: Fn(&P::State) -> Cost + Send + Sync> Heuristic<P> for F {
+    type Memo = ();
+
+    #[inline(always)]
+    fn estimate(&self, _: &P, state: &P::State) -> (Cost, ()) {
+        (self(state), ())
+    }
+}
+
+/// No estimate at all: blind search.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Zero;
+
+impl<P: Puzzle> Heuristic<P> for Zero {
+    type Memo = ();
+
+    #[inline(always)]
+    fn estimate(&self, _: &P, _: &P::State) -> (Cost, ()) {
+        (0, ())
+    }
+}
+
+/// The puzzle's own [`Puzzle::heuristic`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BuiltinHeuristic;
+
+impl<P: Puzzle> Heuristic<P> for BuiltinHeuristic {
+    type Memo = ();
+
+    #[inline(always)]
+    fn estimate(&self, puzzle: &P, state: &P::State) -> (Cost, ()) {
+        (puzzle.heuristic(state), ())
+    }
+}

@@ -1,0 +1,63 @@
+//! How much memory this process can have.
+
+use std::path::Path;
+
+/// The least of the machine's memory, its control group's, and the process's address space.
+pub(super) fn usable_bytes() -> u64 {
+    [control_group_bytes(), address_space_bytes()].into_iter().flatten().fold(ram_bytes(), u64::min)
+}
+
+fn ram_bytes() -> u64 {
+    const IF_UNKNOWN: u64 = 4 << 30;
+    let Ok(mut system) = sysinfo::System::new() else { return IF_UNKNOWN };
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    Some(system.total_memory()).filter(|&bytes| bytes > 0).unwrap_or(IF_UNKNOWN)
+}
+
+/// The limit that `ulimit -v` sets.
+pub(crate) fn address_space_bytes() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    return rustix::process::getrlimit(rustix::process::Resource::As).current;
+    #[cfg(not(target_os = "linux"))]
+    None
+}
+
+/// Not from `sysinfo`, which finds no limit unless the process's own group has the memory
+/// controller, though an ancestor's limit binds it all the same.
+fn control_group_bytes() -> Option<u64> {
+    let membership = std::fs::read_to_string("/proc/self/cgroup").ok()?;
+    tightest_limit(Path::new("/sys/fs/cgroup"), &membership)
+}
+
+/// Slurm and systemd set the limit on an ancestor of the process's group, so all of them count.
+fn tightest_limit(mount: &Path, membership: &str) -> Option<u64> {
+    let limit_of = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+        let (root, file) = match controllers {
+            "" => (mount.to_owned(), "memory.max"),
+            "memory" => (mount.join("memory"), "memory.limit_in_bytes"),
+            _ => return None,
+        };
+        Path::new(group)
+            .ancestors()
+            .filter_map(|group| std::fs::read_to_string(root.join(group).join(file)).ok())
+            .filter_map(|text| text.trim().parse::<u64>().ok())
+            .min()
+    };
+    membership.lines().filter_map(limit_of).min()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_limit_on_an_ancestor_group_counts() {
+        let mount = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(mount.path().join("job/step")).unwrap();
+        std::fs::write(mount.path().join("job/memory.max"), "4096\n").unwrap();
+        std::fs::write(mount.path().join("job/step/memory.max"), "max\n").unwrap();
+        assert_eq!(tightest_limit(mount.path(), "3:cpuset:/\n0::/job/step\n"), Some(4096));
+        assert_eq!(tightest_limit(mount.path(), "0::/\n"), None);
+    }
+}

@@ -1,0 +1,36 @@
+//! From a file or a stream to a [`RuleFile`].
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::MAX_BYTES;
+use super::file::RuleFile;
+use super::parser::parse;
+use crate::notation::read_text;
+use crate::{Error, Result};
+
+impl RuleFile {
+    /// Reads the file at `path`.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read).
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let name = path.as_ref().display().to_string();
+        Self::read(File::open(path).map_err(|error| Error::io(&name, error))?, &name)
+    }
+
+    /// Reads rules from `source`, which errors call `name`.
+    ///
+    /// # Errors
+    /// [`Error::Input`] if the rules are malformed or past a limit, [`Error::Io`] if `source` fails.
+    pub fn read(source: impl Read, name: &str) -> Result<Self> {
+        let mut source = source.take(MAX_BYTES + 1);
+        let text = read_text(&mut source, name)?;
+        if source.limit() == 0 {
+            let cause = format!("the file goes on past {} MiB, the limit", MAX_BYTES >> 20);
+            return Err(Error::input(name, text.lines().count() as u64, cause));
+        }
+        parse(&text).map_err(|fault| Error::input(name, fault.line, fault.cause))
+    }
+}

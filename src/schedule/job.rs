@@ -1,0 +1,77 @@
+//! An instance, as the scheduler sees it.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use smallbox::{SmallBox, smallbox, space};
+
+use super::plan::{Built, Preference, Tool};
+use super::workload::Workload;
+use crate::search::{Context, Report, Statistics};
+use crate::setup::Setup;
+use crate::{Outcome, Reason, Result};
+
+/// A value whose type only the catalog knows. A small one takes no allocation, which matters to a
+/// file of a million easy instances.
+pub(crate) struct Erased(SmallBox<dyn Any + Send + Sync, space::S4>);
+
+impl Erased {
+    #[inline]
+    pub(crate) fn new(value: impl Any + Send + Sync) -> Self {
+        Self(smallbox!(value))
+    }
+
+    #[inline]
+    pub(crate) fn get<T: Any>(&self) -> Option<&T> {
+        self.0.downcast_ref()
+    }
+}
+
+/// What a search runs with: each tool, and its number.
+#[derive(Clone)]
+pub(crate) struct Tools {
+    pub heuristic: (usize, Built),
+    pub pruner: (usize, Built),
+}
+
+impl Tools {
+    pub(super) fn numbers(&self) -> [usize; 2] {
+        [self.heuristic.0, self.pruner.0]
+    }
+}
+
+/// A report, and the moves of its [best](crate::Outcome::best) solution.
+pub(crate) struct Found {
+    pub report: Report<()>,
+    pub moves: Erased,
+}
+
+impl Found {
+    pub(super) fn is_out_of_memory(&self) -> bool {
+        matches!(self.report.outcome, Outcome::Stopped { reason: Reason::Memory, .. })
+    }
+}
+
+pub(crate) trait Job {
+    /// What it shares with the other instances of its puzzle.
+    fn workload(&self) -> &Arc<Workload>;
+
+    /// How many of those exist, this one included.
+    fn instances_in_sight(&self) -> usize;
+
+    fn preference(&self) -> Result<&Preference>;
+
+    fn is_unsolvable(&self) -> bool;
+
+    fn build(&self, tool: Tool, setup: &Setup) -> Result<Built>;
+
+    /// Searches with the engine of this number. At each pause, `review` hears the work so far and
+    /// gives the nodes until the next. If it gives none, the search ends as paused.
+    fn search(
+        &self,
+        engine: usize,
+        tools: &Tools,
+        context: Context,
+        review: &mut dyn FnMut(&Statistics) -> Option<u64>,
+    ) -> Result<Found>;
+}

@@ -1,0 +1,104 @@
+//! What was asked for, and what `auto` may choose from.
+
+use std::any::Any;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::{Error, Result, TieBreak};
+
+/// A strategy whose names are resolved to numbers. `None` leaves a choice to `auto`.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pub engine: Option<EngineChoice>,
+    pub heuristic: Option<usize>,
+    pub pruning: Option<usize>,
+    pub tie_break: Option<TieBreak>,
+}
+
+/// An engine, and what it says of itself.
+#[derive(Clone, Debug)]
+pub(crate) struct EngineChoice {
+    pub number: usize,
+    pub name: Arc<str>,
+    pub uses_heuristic: bool,
+    pub uses_pruner: bool,
+    pub gives_first_answer: bool,
+}
+
+/// A heuristic or a pruner: something that may take time and memory to build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tool {
+    pub kind: Kind,
+    pub number: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Heuristic,
+    Pruner,
+}
+
+impl Kind {
+    pub(super) const ALL: [Self; 2] = [Self::Heuristic, Self::Pruner];
+}
+
+/// A tool, ready for use.
+pub(crate) type Built = Arc<dyn Any + Send + Sync>;
+
+impl Tool {
+    /// The number of the heuristic `zero`, and of the pruning `none`.
+    pub(crate) const NOTHING: usize = 0;
+}
+
+impl Plan {
+    /// The tool of this kind that `engine` must have, unless that is left to `auto`.
+    pub(crate) fn named(&self, kind: Kind, engine: &EngineChoice) -> Option<usize> {
+        match kind {
+            Kind::Heuristic if engine.uses_heuristic => self.heuristic,
+            Kind::Pruner if engine.uses_pruner => self.pruning,
+            _ => Some(Tool::NOTHING),
+        }
+    }
+
+    /// The tie-break that was asked for, or else the first answer if `engine` can give it.
+    pub(crate) fn tie_break_for(&self, engine: &EngineChoice) -> Result<TieBreak> {
+        match (self.tie_break, engine.gives_first_answer) {
+            (Some(TieBreak::First), false) => Err(Error::Unsupported(format!(
+                "{} cannot give the first answer; use the tie-break `any`",
+                engine.name
+            ))),
+            (Some(asked), _) => Ok(asked),
+            (None, true) => Ok(TieBreak::First),
+            (None, false) => Ok(TieBreak::Any),
+        }
+    }
+}
+
+/// What `auto` chooses from, for one puzzle.
+pub(crate) struct Preference {
+    pub engine: EngineChoice,
+    /// The engine to go on with when that one has filled the memory.
+    pub linear_memory: EngineChoice,
+    /// Weakest first. The first of each is taken whatever it costs.
+    pub heuristics: Vec<usize>,
+    pub prunings: Vec<usize>,
+    /// The nominal time that it takes to generate a node.
+    pub node_time: Duration,
+}
+
+impl Preference {
+    pub(super) fn candidates(&self, kind: Kind) -> &[usize] {
+        match kind {
+            Kind::Heuristic => &self.heuristics,
+            Kind::Pruner => &self.prunings,
+        }
+    }
+
+    /// The nominal time that `engine` takes for a node, in nanoseconds.
+    pub(super) fn node_nanoseconds(&self, engine: &EngineChoice) -> u64 {
+        /// An engine that does not prune stores states, and pays for a hash probe.
+        const STORING: u64 = 30;
+        let own = u64::try_from(self.node_time.as_nanos()).unwrap_or(u64::MAX).max(1);
+        own.saturating_add(if engine.uses_pruner { 0 } else { STORING })
+    }
+}

@@ -1,0 +1,244 @@
+//! One instance, from its first search to its answer.
+//!
+//! A search may give way to one with a better tool, or to one that needs less memory. The work of
+//! all of them adds up, in the statistics and against the limits.
+
+use std::time::Duration;
+
+use super::job::{Erased, Found, Job, Tools};
+use super::plan::{EngineChoice, Kind, Plan, Tool};
+use super::scheduler::Scheduler;
+use super::select::{Selection, Selector};
+use crate::search::{Context, Report, Solution, Statistics};
+use crate::setup::Setup;
+use crate::{Cost, Error, Limits, Outcome, Reason, Result};
+
+/// Freeing less than this share of the memory is not worth filling it all again.
+const WORTHWHILE_SHARE: usize = 16;
+
+/// What came of an instance, and the numbers of the engine, heuristic and pruning that it came by.
+pub(crate) struct Solved {
+    pub engine: usize,
+    pub tools: [usize; 2],
+    pub setup_time: Duration,
+    pub found: Found,
+}
+
+/// What is the same for all instances of a worker.
+#[derive(Clone, Copy)]
+pub(super) struct Settings<'a> {
+    pub plan: &'a Plan,
+    pub limits: &'a Limits,
+    pub setup: &'a Setup,
+    pub scheduler: &'a Scheduler,
+}
+
+pub(super) struct Run<'a> {
+    job: &'a dyn Job,
+    settings: Settings<'a>,
+    engine: &'a EngineChoice,
+    pub selector: Selector<'a>,
+    /// That of the last search, unless a limit ended the set-up for it.
+    pub selection: Option<Selection>,
+    /// What the searches so far have done, proved and found.
+    earlier: Statistics,
+    lower_bound: Cost,
+    best: Option<(Solution<()>, Erased)>,
+}
+
+impl<'a> Run<'a> {
+    /// A run that begins with `selection`, if the best tools are known already.
+    #[inline]
+    pub(super) fn new(
+        job: &'a dyn Job,
+        settings: Settings<'a>,
+        selection: Option<Selection>,
+    ) -> Result<Self> {
+        let Settings { plan, setup, scheduler, .. } = settings;
+        Ok(Self {
+            job,
+            settings,
+            engine: plan.engine.as_ref().map_or_else(|| job.preference().map(|p| &p.engine), Ok)?,
+            selector: Selector::new(job, plan, setup, scheduler),
+            selection,
+            earlier: Statistics::default(),
+            lower_bound: 0,
+            best: None,
+        })
+    }
+
+    /// Searches, with better tools as they become worth their price, to an outcome.
+    #[inline]
+    pub(super) fn search(&mut self) -> Result<Found> {
+        loop {
+            let mut found = match self.search_once() {
+                Ok(found) => found,
+                Err(Error::Stopped(reason)) => {
+                    self.without_search(Outcome::stopped(reason, 0, None))
+                }
+                Err(error) => return Err(error),
+            };
+            let Outcome::Stopped { reason, .. } = found.report.outcome else { return Ok(found) };
+            self.add_earlier(&mut found);
+            if reason != Reason::Paused {
+                return Ok(found);
+            }
+            self.keep(found);
+        }
+    }
+
+    /// After a search that `found` the memory too little, and once no other instance is running:
+    /// gives this one all that it would have as the only one in its file.
+    ///
+    /// If other searches or their tables may have taken any, it starts afresh. Only after that does
+    /// it change its tools or its engine, so that its answer does not depend on its neighbours.
+    #[cold]
+    pub(super) fn search_alone(
+        &mut self,
+        mut found: Found,
+        had_company: bool,
+        is_first: bool,
+    ) -> Result<Found> {
+        let Self {
+            job, settings: settings @ Settings { plan, setup, scheduler, .. }, engine, ..
+        } = *self;
+        // The tools of a puzzle's first and only instance are those that it paid for itself.
+        let is_own = |tool: Tool| is_first || plan.named(tool.kind, engine) == Some(tool.number);
+        let has_own_tools =
+            is_first || Kind::ALL.iter().all(|&kind| plan.named(kind, engine).is_some());
+        self.selector.is_alone = true;
+        if scheduler.free(job.workload(), &is_own, setup) > 0 || had_company || !has_own_tools {
+            *self = Self { selector: self.selector, ..Self::new(job, settings, None)? };
+            self.selector.own_work = Duration::ZERO;
+            scheduler.free(job.workload(), &is_own, setup);
+            job.workload().reset();
+            found = self.search()?;
+        }
+        while found.is_out_of_memory() {
+            match self.economise(found)? {
+                Some(last) => return Ok(last),
+                None => found = self.search()?,
+            }
+        }
+        Ok(found)
+    }
+
+    /// After a search that had all the memory and `found` it too little: changes something that may
+    /// help, or else gives that result back.
+    fn economise(&mut self, found: Found) -> Result<Option<Found>> {
+        let Settings { plan, limits, setup, scheduler } = self.settings;
+        let Some(Selection { tools, .. }) = &self.selection else { return Ok(Some(found)) };
+        let freed = scheduler.free(self.job.workload(), &|_| false, setup);
+        let may_upgrade = plan.named(Kind::Heuristic, self.engine).is_none();
+        let upgraded = match may_upgrade.then(|| self.selector.upgrade(tools.heuristic.0)) {
+            // The next search will say so.
+            Some(Err(Error::Stopped(Reason::Cancelled))) => true,
+            upgraded => upgraded.transpose()?.unwrap_or(false),
+        };
+        if !upgraded && freed <= limits.memory().limit() / WORTHWHILE_SHARE {
+            let preference = plan.engine.is_none().then(|| self.job.preference()).transpose()?;
+            match preference.map(|preference| &preference.linear_memory) {
+                Some(engine) if engine.number != self.engine.number => self.engine = engine,
+                _ => return Ok(Some(found)),
+            }
+        }
+        self.selection = None;
+        self.keep(found);
+        Ok(None)
+    }
+
+    pub(super) fn without_search(&self, outcome: Outcome<()>) -> Found {
+        Found { report: Report { outcome, statistics: self.earlier }, moves: Erased::new(()) }
+    }
+
+    #[inline]
+    pub(super) fn conclude(&self, found: Found) -> Solved {
+        let named = |kind| self.settings.plan.named(kind, self.engine).unwrap_or(Tool::NOTHING);
+        let tools = match &self.selection {
+            Some(selection) => selection.tools.numbers(),
+            None => [named(Kind::Heuristic), named(Kind::Pruner)],
+        };
+        Solved { engine: self.engine.number, tools, setup_time: self.selector.setup_time, found }
+    }
+
+    /// One search, which ends as paused if it gives way to better tools. Those are then selected.
+    #[inline]
+    fn search_once(&mut self) -> Result<Found> {
+        let Settings { plan, limits, .. } = self.settings;
+        let context = Context::new(limits, plan.tie_break_for(self.engine)?);
+        let context = Context { earlier: self.earlier, is_screened: true, ..context };
+        let selection = match &mut self.selection {
+            Some(selection) => selection,
+            none => none.insert(self.selector.select(self.engine)?),
+        };
+        match selection.review_after {
+            None => self.job.search(self.engine.number, &selection.tools, context, &mut |_| None),
+            Some(work) => {
+                let tools = selection.tools.clone();
+                self.search_with_reviews(&tools, work, context)
+            }
+        }
+    }
+
+    fn search_with_reviews(
+        &mut self,
+        tools: &Tools,
+        first_review: Duration,
+        context: Context,
+    ) -> Result<Found> {
+        let Self { job, engine, selector, selection, .. } = self;
+        let each = job.preference()?.node_nanoseconds(engine);
+        let nodes_in = |work: Duration| u64::try_from(work.as_nanos() / u128::from(each) + 1).ok();
+        let mut counted = context.earlier.all_generated();
+        let mut earn = |selector: &mut Selector, statistics: &Statistics, solved| {
+            let nodes = statistics.all_generated().saturating_sub(counted);
+            let work = Duration::from_nanos(nodes.saturating_mul(each));
+            counted += nodes;
+            selector.own_work = selector.own_work.saturating_add(work);
+            job.workload().earn(work, solved);
+        };
+
+        let mut failure = None;
+        let mut review = |statistics: &Statistics| {
+            earn(selector, statistics, false);
+            let next = selector.select(engine).map_err(|error| failure = Some(error)).ok()?;
+            let Selection { tools: next, review_after } = selection.insert(next);
+            let pause = review_after.and_then(nodes_in).unwrap_or(u64::MAX);
+            (next.numbers() == tools.numbers()).then_some(pause)
+        };
+        let context =
+            Context { pause_after: nodes_in(first_review).unwrap_or(u64::MAX), ..context };
+        let mut found = job.search(engine.number, tools, context, &mut review)?;
+        let Report { outcome, statistics } = &mut found.report;
+        earn(
+            selector,
+            statistics,
+            !matches!(outcome, Outcome::Stopped { reason: Reason::Paused, .. }),
+        );
+        match (failure, outcome) {
+            (Some(Error::Stopped(cause)), Outcome::Stopped { reason, .. }) => *reason = cause,
+            (Some(error), _) => return Err(error),
+            (None, _) => {}
+        }
+        Ok(found)
+    }
+
+    /// Gives a stopped search the bound and the solution of earlier ones, where those are better.
+    fn add_earlier(&mut self, found: &mut Found) {
+        let Outcome::Stopped { lower_bound, best, .. } = &mut found.report.outcome else { return };
+        *lower_bound = self.lower_bound.max(*lower_bound);
+        if let Some((earlier, moves)) = self.best.take()
+            && best.as_ref().is_none_or(|best| earlier.cost() < best.cost())
+        {
+            (*best, found.moves) = (Some(earlier), moves);
+        }
+    }
+
+    /// Remembers a stopped search for the next one.
+    fn keep(&mut self, Found { report, moves }: Found) {
+        self.earlier = report.statistics;
+        if let Outcome::Stopped { lower_bound, best, .. } = report.outcome {
+            (self.lower_bound, self.best) = (lower_bound, best.map(|best| (best, moves)));
+        }
+    }
+}

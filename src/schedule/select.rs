@@ -1,0 +1,130 @@
+//! Choosing the heuristic and the pruner for one instance.
+
+use std::time::{Duration, Instant};
+
+use super::job::{Job, Tools};
+use super::plan::{Built, EngineChoice, Kind, Plan, Tool};
+use super::scheduler::Scheduler;
+use super::workload::{Offer, Request};
+use crate::setup::Setup;
+use crate::{Error, Reason, Result};
+
+#[derive(Clone, Copy)]
+pub(super) struct Selector<'a> {
+    job: &'a dyn Job,
+    plan: &'a Plan,
+    setup: &'a Setup,
+    scheduler: &'a Scheduler,
+    /// Whether it acts as if no other instance were in sight.
+    pub is_alone: bool,
+    /// The nominal time that this instance has searched.
+    pub own_work: Duration,
+    /// The real time spent on building, or on waiting for another thread to.
+    pub setup_time: Duration,
+}
+
+pub(super) struct Selection {
+    pub tools: Tools,
+    /// The search after which a better tool may be due. `None` if there is none.
+    pub review_after: Option<Duration>,
+}
+
+impl<'a> Selector<'a> {
+    #[inline]
+    pub(super) fn new(
+        job: &'a dyn Job,
+        plan: &'a Plan,
+        setup: &'a Setup,
+        scheduler: &'a Scheduler,
+    ) -> Self {
+        let (own_work, setup_time) = (Duration::ZERO, Duration::ZERO);
+        Self { job, plan, setup, scheduler, is_alone: false, own_work, setup_time }
+    }
+
+    /// The tools that the plan names, and for the rest the best that are worth their price.
+    pub(super) fn select(&mut self, engine: &EngineChoice) -> Result<Selection> {
+        let mut review_after = None;
+        let heuristic = self.best(Kind::Heuristic, engine, &mut review_after)?;
+        let pruner = self.best(Kind::Pruner, engine, &mut review_after)?;
+        Ok(Selection { tools: Tools { heuristic, pruner }, review_after })
+    }
+
+    /// Builds a heuristic that `auto` prefers to `current`, whatever it costs, if one can be built.
+    pub(super) fn upgrade(&mut self, current: usize) -> Result<bool> {
+        let candidates = self.job.preference()?.candidates(Kind::Heuristic);
+        for &number in candidates.iter().skip_while(|&&number| number != current).skip(1) {
+            match self.require(Tool { kind: Kind::Heuristic, number }) {
+                Err(Error::Stopped(Reason::Memory) | Error::Unsupported(_)) => {}
+                built => return built.map(|_| true),
+            }
+        }
+        Ok(false)
+    }
+
+    /// Builds the heuristic and the pruner that the plan names, and gives the time that each took.
+    #[cfg(feature = "compare")]
+    pub(super) fn prepare(&mut self) -> Result<[Duration; 2]> {
+        let Plan { heuristic, pruning, .. } = *self.plan;
+        let mut time = |kind, named: Option<usize>| {
+            match named.map(|number| self.require(Tool { kind, number })) {
+                // The search will try harder to make room, or report that there is none.
+                None | Some(Ok(_) | Err(Error::Stopped(Reason::Memory))) => {}
+                Some(Err(error)) => return Err(error),
+            }
+            Ok(std::mem::take(&mut self.setup_time))
+        };
+        Ok([time(Kind::Heuristic, heuristic)?, time(Kind::Pruner, pruning)?])
+    }
+
+    /// The tool, whatever it costs to build.
+    fn require(&mut self, tool: Tool) -> Result<Built> {
+        let workload = self.job.workload();
+        workload.built(tool).map_or_else(|| self.ask(tool, &mut |it| workload.require(it)), Ok)
+    }
+
+    fn best(
+        &mut self,
+        kind: Kind,
+        engine: &EngineChoice,
+        review_after: &mut Option<Duration>,
+    ) -> Result<(usize, Built)> {
+        let workload = self.job.workload();
+        let named = self.plan.named(kind, engine);
+        let candidates = if named.is_some() {
+            named.as_slice()
+        } else {
+            self.job.preference()?.candidates(kind)
+        };
+        for &number in candidates[1..].iter().rev() {
+            let tool = Tool { kind, number };
+            let built = workload.built(tool).map(Offer::Ready);
+            match built.map_or_else(|| self.ask(tool, &mut |it| workload.offer(it)), Ok)? {
+                Offer::Ready(built) => return Ok((number, built)),
+                Offer::Later(work) => *review_after = Some(review_after.unwrap_or(work).min(work)),
+                Offer::Never => {}
+            }
+        }
+        Ok((candidates[0], self.require(Tool { kind, number: candidates[0] })?))
+    }
+
+    fn ask<T>(&mut self, tool: Tool, ask: &mut dyn FnMut(&Request) -> T) -> T {
+        let Self { job, setup, own_work, .. } = *self;
+        let in_sight = if self.is_alone { 1 } else { job.instances_in_sight() };
+        let (started, build) = (Instant::now(), &|setup: &Setup| self.build(tool, setup));
+        let answer = ask(&Request { tool, build, setup, own_work, in_sight });
+        self.setup_time += started.elapsed();
+        answer
+    }
+
+    /// If memory is short, frees the tools of other puzzles and tries once more.
+    fn build(&self, tool: Tool, setup: &Setup) -> Result<Built> {
+        let free = || self.scheduler.free(self.job.workload(), &|_| true, setup);
+        match self.job.build(tool, setup) {
+            Err(Error::Stopped(Reason::Memory)) if free() > 0 => {
+                // What a failed build has made is of no use either.
+                self.job.build(tool, setup).inspect_err(|_| _ = free())
+            }
+            built => built,
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! The tools of one puzzle, and the search that pays for them.
+//!
+//! A tool is built once the search done without it, with that forecast for the instances in sight,
+//! has cost as much as building it would. So one easy instance never waits for a table, and a hard
+//! one loses about as much time as the table takes. Both sides are nominal times, worked out from
+//! counts, so a busy machine makes the same choices as an idle one.
+
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::plan::{Built, Tool};
+use crate::setup::{Setup, WAITING_SHARE};
+use crate::threads::{keep_if_shared, lock};
+use crate::{Error, Reason, Result};
+
+/// A few hard instances take most of the time, so a forecast from the first ones is often too high.
+/// It is made as if this many more had been solved at no cost.
+const DOUBT: f64 = 8.0;
+/// Other threads earn and build too, so a search looks again this many times for each price.
+const REVIEWS_A_PRICE: u32 = 8;
+const SHORTEST_REVIEW: Duration = Duration::from_micros(100);
+/// Cancellation wakes nobody, so a thread that waits for a build looks this often.
+const CANCEL_POLL: Duration = Duration::from_millis(20);
+
+#[derive(Default)]
+pub(crate) struct Workload {
+    state: Mutex<State>,
+    build_ended: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    slots: Vec<(Tool, Slot)>,
+    credit: Credit,
+    is_used: bool,
+}
+
+/// The search done since a tool was last built.
+#[derive(Clone, Copy, Default)]
+struct Credit {
+    work: Duration,
+    solved: u64,
+}
+
+#[derive(Clone)]
+enum Slot {
+    Absent {
+        /// What it must be worth before it is tried again.
+        price: Duration,
+        /// If it failed for lack of memory. With more, it is tried again whatever its price.
+        shortage: Option<Shortage>,
+    },
+    Building {
+        allowance: Duration,
+    },
+    Ready(Built),
+    Unsupported,
+}
+
+#[derive(Clone, Copy)]
+struct Shortage {
+    available: usize,
+    allowance: Duration,
+}
+
+const UNTRIED: Slot = Slot::Absent { price: Duration::ZERO, shortage: None };
+
+/// The answer to an instance that would like a tool.
+pub(super) enum Offer {
+    Ready(Built),
+    /// Ask again after this much more search.
+    Later(Duration),
+    Never,
+}
+
+/// An instance that would like a tool.
+pub(super) struct Request<'a> {
+    pub tool: Tool,
+    pub build: &'a dyn Fn(&Setup) -> Result<Built>,
+    pub setup: &'a Setup,
+    /// The search that it has done itself.
+    pub own_work: Duration,
+    pub in_sight: usize,
+}
+
+impl Workload {
+    /// Notes that an instance begins, and says whether it is the first.
+    pub(super) fn begin(&self) -> bool {
+        !std::mem::replace(&mut lock(&self.state).is_used, true)
+    }
+
+    pub(super) fn earn(&self, work: Duration, solved: bool) {
+        let credit = &mut lock(&self.state).credit;
+        credit.work = credit.work.saturating_add(work);
+        credit.solved += u64::from(solved);
+    }
+
+    pub(super) fn built(&self, tool: Tool) -> Option<Built> {
+        match lock(&self.state).slot(tool) {
+            Slot::Ready(built) => Some(Arc::clone(built)),
+            _ => None,
+        }
+    }
+
+    /// The tool, whatever it costs to build.
+    pub(super) fn require(&self, request: &Request) -> Result<Built> {
+        let mut state = lock(&self.state);
+        loop {
+            match state.slot(request.tool) {
+                Slot::Ready(built) => return Ok(Arc::clone(built)),
+                Slot::Building { .. } => state = self.wait(state, request.setup)?,
+                Slot::Absent { .. } | Slot::Unsupported => break,
+            }
+        }
+        let mut building = self.begin_building(state, request.tool, Duration::MAX);
+        let built = (request.build)(request.setup)?;
+        building.slot = Slot::Ready(Arc::clone(&built));
+        Ok(built)
+    }
+
+    /// The tool, if it is built or is worth building now.
+    pub(super) fn offer(&self, request: &Request) -> Result<Offer> {
+        let mut state = lock(&self.state);
+        loop {
+            match *state.slot(request.tool) {
+                Slot::Ready(ref built) => return Ok(Offer::Ready(Arc::clone(built))),
+                Slot::Unsupported => return Ok(Offer::Never),
+                // An easy instance is done before it comes to wait. A hard one only gets in the way.
+                Slot::Building { allowance } => {
+                    let patience = (allowance / WAITING_SHARE).saturating_sub(request.own_work);
+                    if !patience.is_zero() {
+                        return Ok(Offer::Later(
+                            patience.min(request.own_work.max(SHORTEST_REVIEW)),
+                        ));
+                    }
+                    state = self.wait(state, request.setup)?;
+                }
+                Slot::Absent { price, shortage } => {
+                    let foresight = state.credit.foresight(request.in_sight);
+                    let worth = scale(state.credit.work, foresight);
+                    let available = request.setup.memory().available();
+                    let allowance = match shortage {
+                        Some(then) if then.is_over(available) => worth.max(then.allowance),
+                        _ if worth >= price => worth,
+                        _ => {
+                            let due = scale(price.saturating_sub(worth), foresight.recip());
+                            let review = (price / REVIEWS_A_PRICE).max(SHORTEST_REVIEW);
+                            return Ok(Offer::Later(due.min(review)));
+                        }
+                    };
+                    self.try_building(state, request, allowance, shortage)?;
+                    state = lock(&self.state);
+                }
+            }
+        }
+    }
+
+    /// Frees the tools that no search is using, but for those to `keep`.
+    pub(super) fn free(&self, keep: &dyn Fn(Tool) -> bool) {
+        for (_, slot) in lock(&self.state).slots.iter_mut().filter(|(tool, _)| !keep(*tool)) {
+            *slot = match std::mem::replace(slot, UNTRIED) {
+                Slot::Ready(built) => keep_if_shared(built).map_or(UNTRIED, Slot::Ready),
+                other => other,
+            };
+        }
+    }
+
+    /// Forgets the search done so far, and all that failed.
+    pub(super) fn reset(&self) {
+        let mut state = lock(&self.state);
+        state.credit = Credit::default();
+        state.slots.retain(|(_, slot)| !matches!(slot, Slot::Absent { .. }));
+    }
+
+    /// Spends the credit on building the tool. If that fails, the credit is kept and the price rises.
+    fn try_building(
+        &self,
+        mut state: MutexGuard<State>,
+        request: &Request,
+        allowance: Duration,
+        shortage: Option<Shortage>,
+    ) -> Result<()> {
+        let credit = std::mem::take(&mut state.credit);
+        let mut building = self.begin_building(state, request.tool, allowance);
+        building.refund = credit;
+        // Doubling keeps the work lost in abandoned builds within that of the last.
+        let doubled = allowance.saturating_mul(2).max(Duration::from_nanos(1));
+        building.slot = match request.setup.within(allowance, request.build) {
+            Ok(Ok(built)) => {
+                building.refund = Credit::default();
+                Slot::Ready(built)
+            }
+            Ok(Err(needed)) => Slot::Absent { price: needed.max(doubled), shortage: None },
+            Err(Error::Stopped(Reason::Memory)) => {
+                let before = shortage.map_or(0, |shortage| shortage.available);
+                let available = request.setup.memory().available().max(before);
+                let price = doubled.max(SHORTEST_REVIEW);
+                Slot::Absent { price, shortage: Some(Shortage { available, allowance }) }
+            }
+            Err(Error::Unsupported(_)) => Slot::Unsupported,
+            Err(error) => return Err(error),
+        };
+        Ok(())
+    }
+
+    fn begin_building(
+        &self,
+        mut state: MutexGuard<State>,
+        tool: Tool,
+        allowance: Duration,
+    ) -> Building<'_> {
+        let slot = std::mem::replace(state.slot(tool), Slot::Building { allowance });
+        Building { workload: self, tool, slot, refund: Credit::default() }
+    }
+
+    fn wait<'a>(
+        &self,
+        state: MutexGuard<'a, State>,
+        setup: &Setup,
+    ) -> Result<MutexGuard<'a, State>> {
+        setup.cancel().check()?;
+        let waited = self.build_ended.wait_timeout(state, CANCEL_POLL);
+        Ok(waited.unwrap_or_else(PoisonError::into_inner).0)
+    }
+}
+
+/// A build under way. However it ends, a panic included, its slot is filled and the waiting go on.
+struct Building<'a> {
+    workload: &'a Workload,
+    tool: Tool,
+    slot: Slot,
+    refund: Credit,
+}
+
+impl Drop for Building<'_> {
+    fn drop(&mut self) {
+        let mut state = lock(&self.workload.state);
+        std::mem::swap(state.slot(self.tool), &mut self.slot);
+        state.credit.work = state.credit.work.saturating_add(self.refund.work);
+        state.credit.solved += self.refund.solved;
+        self.workload.build_ended.notify_all();
+    }
+}
+
+impl State {
+    fn slot(&mut self, tool: Tool) -> &mut Slot {
+        let place = self.slots.iter().position(|(known, _)| *known == tool).unwrap_or_else(|| {
+            self.slots.push((tool, UNTRIED));
+            self.slots.len() - 1
+        });
+        &mut self.slots[place].1
+    }
+}
+
+impl Credit {
+    /// The factor from the work on the instances begun to that on all in sight.
+    fn foresight(self, in_sight: usize) -> f64 {
+        let solved = self.solved as f64;
+        (solved + in_sight.max(1) as f64 + DOUBT) / (solved + 1.0 + DOUBT)
+    }
+}
+
+impl Shortage {
+    /// Memory comes and goes in small amounts all the time, so it takes a good deal more.
+    fn is_over(self, available: usize) -> bool {
+        available > self.available.saturating_add(self.available / 8)
+    }
+}
+
+fn scale(time: Duration, factor: f64) -> Duration {
+    Duration::try_from_secs_f64(time.as_secs_f64() * factor).unwrap_or(Duration::MAX)
+}

@@ -1,0 +1,43 @@
+//! The part of a problem that does not depend on its types.
+
+use super::observer::Observer;
+use super::report::Statistics;
+use crate::limits::Limits;
+
+/// Which of several cheapest solutions an engine returns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TieBreak {
+    /// The least by move order: the same from every optimal engine.
+    #[default]
+    First,
+    /// Whichever is found soonest.
+    Any,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub(crate) limits: &'a Limits,
+    pub(crate) tie_break: TieBreak,
+    pub(crate) observer: Option<&'a dyn Observer>,
+    /// The work of earlier searches of this instance, which counts against the limits.
+    pub(crate) earlier: Statistics,
+    /// The search pauses once it has generated this many nodes.
+    pub(crate) pause_after: u64,
+    /// Whether the puzzle has already been asked if the start is unsolvable, and has said no.
+    pub(crate) is_screened: bool,
+}
+
+impl<'a> Context<'a> {
+    #[inline]
+    pub(crate) fn new(limits: &'a Limits, tie_break: TieBreak) -> Self {
+        Self {
+            limits,
+            tie_break,
+            observer: None,
+            earlier: Statistics::default(),
+            pause_after: u64::MAX,
+            is_screened: false,
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! The work done before a search: building tables and learning pruners.
+
+mod allowance;
+mod products;
+
+use std::any::Any;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use allowance::Allowance;
+use products::Products;
+
+use crate::limits::{Account, Cancel, Cores, Memory};
+use crate::{Error, Reason, Result};
+
+/// Work that is worth this share of a table's price is better off waiting for the table.
+pub(crate) const WAITING_SHARE: u32 = 8;
+
+/// Hears how set-up is going. The library itself never prints.
+pub trait Progress: Send + Sync {
+    /// `done` of at most `total` steps of `task` are done. May come from several threads.
+    fn advance(&self, _task: &str, _done: u64, _total: u64) {}
+
+    /// `task` has ended, well or not.
+    fn finish(&self, _task: &str) {}
+
+    /// Something went wrong that costs only time, such as a cache that cannot be written.
+    fn warn(&self, _message: &str) {}
+}
+
+struct Silent;
+
+impl Progress for Silent {}
+
+/// Where and with what resources tables are built. Clones share the tables already made.
+///
+/// ```
+/// use deepen::limits::Memory;
+/// use deepen::setup::Setup;
+///
+/// let setup = Setup::new().with_memory(Memory::new(1 << 30)).with_threads(2);
+/// assert!(setup.cache().is_none());
+/// ```
+#[derive(Clone)]
+pub struct Setup {
+    cache: Option<PathBuf>,
+    memory: Memory,
+    cancel: Cancel,
+    threads: Option<usize>,
+    progress: Arc<dyn Progress>,
+    products: Arc<Products>,
+    allowance: Option<Arc<Allowance>>,
+    /// Present if rankings are validated before tables are built on them: the first fault found.
+    fault: Option<Arc<OnceLock<String>>>,
+}
+
+impl Setup {
+    /// All cores, the default memory budget, no disk cache and no reports of progress.
+    pub fn new() -> Self {
+        Self {
+            cache: None,
+            memory: Memory::default(),
+            cancel: Cancel::new(),
+            threads: None,
+            progress: Arc::new(Silent),
+            products: Arc::default(),
+            allowance: None,
+            fault: None,
+        }
+    }
+
+    /// Keeps tables in `folder` between runs.
+    #[must_use]
+    pub fn with_cache(self, folder: impl Into<PathBuf>) -> Self {
+        Self { cache: Some(folder.into()), ..self }
+    }
+
+    /// Draws on this budget. Give searches the same one.
+    #[must_use]
+    pub fn with_memory(self, memory: Memory) -> Self {
+        Self { memory, ..self }
+    }
+
+    /// Stops building when `cancel` is triggered.
+    #[must_use]
+    pub fn with_cancel(self, cancel: Cancel) -> Self {
+        Self { cancel, ..self }
+    }
+
+    /// Builds on this many threads.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads.max(1)), ..self }
+    }
+
+    /// Reports to `progress`.
+    #[must_use]
+    pub fn with_progress(self, progress: impl Progress + 'static) -> Self {
+        Self { progress: Arc::new(progress), ..self }
+    }
+
+    /// The folder in which tables are kept.
+    pub fn cache(&self) -> Option<&Path> {
+        self.cache.as_deref()
+    }
+
+    /// The budget that tables draw on.
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    /// The switch that stops building.
+    pub fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+
+    /// The number of threads to build on.
+    pub fn threads(&self) -> usize {
+        self.threads.unwrap_or_else(|| Cores::all().total())
+    }
+
+    /// Who hears of progress.
+    pub fn progress(&self) -> &dyn Progress {
+        &*self.progress
+    }
+
+    /// A budget for a builder's own structures.
+    pub(crate) fn account(&self) -> Account<'_> {
+        Account::new(&self.memory, &self.cancel)
+    }
+
+    /// Announces set-up work that will take about `price` on one core.
+    ///
+    /// Tables and learned pruners call this themselves. Call it before slow work of your own, or
+    /// before each piece of it. A caller with less to spend, such as the
+    /// [catalog](crate::catalog::Entry::heuristic), can then put the work off.
+    ///
+    /// # Errors
+    /// [`Error::Stopped`] if the work is cancelled or not worth its price yet. Pass the error on.
+    pub fn afford(&self, price: Duration) -> Result<()> {
+        self.cancel.check()?;
+        Ok(self.allowance.as_ref().map_or(Ok(()), |allowance| allowance.forecast(price))?)
+    }
+
+    /// Counts work that is done, at its nominal price. It fails if the work is cancelled, or has
+    /// overrun both its forecast and the allowance.
+    pub(crate) fn count(&self, work: Duration) -> Result<(), Reason> {
+        self.cancel.check()?;
+        self.allowance.as_ref().map_or(Ok(()), |allowance| allowance.count(work))
+    }
+
+    /// Runs `build` with at most `allowance` to spend. The inner error is the least it would need.
+    pub(crate) fn within<T>(
+        &self,
+        allowance: Duration,
+        build: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<Result<T, Duration>> {
+        let allowance = Arc::new(Allowance::new(allowance));
+        let product = build(&Self { allowance: Some(Arc::clone(&allowance)), ..self.clone() });
+        match (product, allowance.needed()) {
+            (Err(Error::Stopped(Reason::Paused)), Some(price)) => Ok(Err(price)),
+            (product, _) => product.map(Ok),
+        }
+    }
+
+    /// Runs `build` with [validation](Self::validate) on, and gives the first fault found.
+    pub(crate) fn audited<T>(&self, build: impl FnOnce(&Self) -> T) -> (T, Option<String>) {
+        let fault = Arc::new(OnceLock::new());
+        let product = build(&Self { fault: Some(Arc::clone(&fault)), ..self.clone() });
+        (product, fault.get().cloned())
+    }
+
+    /// If validation is on, looks for a fault, and fails on one: building on it might never end.
+    pub(crate) fn validate(&self, find_fault: impl FnOnce() -> Option<String>) -> Result<()> {
+        let Some(first) = &self.fault else { return Ok(()) };
+        let Some(fault) = find_fault() else { return Ok(()) };
+        Err(Error::Invalid(first.get_or_init(|| fault).clone()))
+    }
+
+    /// The product called `key`, made now if this is the first call for it. If another thread is
+    /// making it, which takes about `price`, this waits if the allowance makes that worthwhile.
+    pub(crate) fn once<T: Any + Send + Sync>(
+        &self,
+        key: &str,
+        price: Duration,
+        mut make: impl FnMut() -> Result<T>,
+    ) -> Result<Arc<T>> {
+        let may_wait = &|| self.afford(price / WAITING_SHARE);
+        let product = self.products.get_or_make(key, may_wait, &mut || Ok(Arc::new(make()?)))?;
+        Ok(product.downcast().unwrap_or_else(|_| unreachable!("a key names one type of product")))
+    }
+
+    /// Frees the products that nothing else holds.
+    pub(crate) fn free_unused(&self) {
+        self.products.free_unused();
+    }
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Setup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Setup")
+            .field("cache", &self.cache)
+            .field("memory", &self.memory)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,160 @@
+//! The closed list of best-first search.
+
+use std::fmt;
+use std::ops::Index;
+
+use super::states::{Id, StateStore};
+use crate::limits::{Budget, push};
+use crate::{Cost, Puzzle, Reason, UNREACHABLE};
+
+const NO_PARENT: Id = Id::MAX;
+
+/// The states that a search has reached, each with `g`, the cost of the cheapest known path to it.
+/// Index it by an [`Id`] to get the state back.
+///
+/// It keeps the paths too if states are reached by [`follow`](Self::follow).
+pub struct ClosedList<'p, P: Puzzle> {
+    states: StateStore<'p, P>,
+    g: Vec<Cost>,
+    /// The last move of each state's path, and the state that it leaves. Ends at the last such state.
+    parents: Vec<(Id, P::Move)>,
+}
+
+impl<'p, P: Puzzle> ClosedList<'p, P> {
+    /// An empty list for the states of `puzzle`.
+    pub fn new(puzzle: &'p P) -> Self {
+        Self { states: StateStore::new(puzzle), g: Vec::new(), parents: Vec::new() }
+    }
+
+    /// The states.
+    pub fn states(&self) -> &StateStore<'p, P> {
+        &self.states
+    }
+
+    /// The cost of the cheapest known path to a state.
+    #[inline(always)]
+    pub fn g(&self, id: Id) -> Cost {
+        self.g[id as usize]
+    }
+
+    /// Records that `state` is reached at the cost `g`, by no recorded move: it may be a start.
+    /// Gives its id if it is new or this is its least cost yet.
+    ///
+    /// # Errors
+    /// As for [`StateStore::insert`].
+    #[inline]
+    pub fn relax(
+        &mut self,
+        state: P::State,
+        g: Cost,
+        budget: &mut dyn Budget,
+    ) -> Result<Option<Id>, Reason> {
+        let improved = self.lower(state, g, budget)?;
+        if let Some((parent, _)) = improved.and_then(|id| self.parents.get_mut(id as usize)) {
+            *parent = NO_PARENT;
+        }
+        Ok(improved)
+    }
+
+    /// Records the path through `parent` and then `mv`. Gives the id of the state that it leads to,
+    /// if that is new or this path is the cheapest yet.
+    ///
+    /// # Errors
+    /// As for [`StateStore::insert`].
+    #[inline(always)]
+    pub fn follow(
+        &mut self,
+        parent: Id,
+        mv: P::Move,
+        budget: &mut dyn Budget,
+    ) -> Result<Option<Id>, Reason> {
+        let (puzzle, before) = (self.states.puzzle(), &self.states[parent]);
+        let g = self.g(parent).saturating_add(puzzle.cost(before, mv));
+        let Some(id) = self.lower(puzzle.apply(before, mv), g, budget)? else { return Ok(None) };
+        while self.parents.len() <= id as usize {
+            push(&mut self.parents, (NO_PARENT, mv), budget)?;
+        }
+        self.parents[id as usize] = (parent, mv);
+        Ok(Some(id))
+    }
+
+    /// The state before `id` on its path, and the move from there.
+    #[inline(always)]
+    pub fn parent(&self, id: Id) -> Option<(Id, P::Move)> {
+        self.parents.get(id as usize).copied().filter(|&(parent, _)| parent != NO_PARENT)
+    }
+
+    /// The moves that lead to `id`. They cost less than its `g` if a state on the way has been
+    /// reached more cheaply since.
+    pub fn path(&self, id: Id) -> Vec<P::Move> {
+        let steps = std::iter::successors(self.parent(id), |&(parent, _)| self.parent(parent));
+        let mut moves: Vec<_> = steps.map(|(_, mv)| mv).collect();
+        moves.reverse();
+        moves
+    }
+
+    /// The cost of the cheapest known path to `state`, or [`UNREACHABLE`].
+    #[inline]
+    pub(crate) fn g_of(&self, state: &P::State) -> Cost {
+        self.states.find(state).map_or(UNREACHABLE, |id| self.g(id))
+    }
+
+    pub(crate) fn g_mut(&mut self, id: Id) -> &mut Cost {
+        &mut self.g[id as usize]
+    }
+
+    /// The id of `state`, whose `g` is [`UNREACHABLE`] if it is new.
+    #[inline(always)]
+    pub(crate) fn insert(
+        &mut self,
+        state: P::State,
+        budget: &mut dyn Budget,
+    ) -> Result<Id, Reason> {
+        // First, so that no state lacks a cost if memory runs out.
+        if self.g.len() == self.states.len() {
+            push(&mut self.g, UNREACHABLE, budget)?;
+        }
+        Ok(self.states.insert(state, budget)?.0)
+    }
+
+    /// Takes over the contents of a list for the same puzzle, whose borrow of it may be shorter.
+    pub(crate) fn replace_by(&mut self, other: ClosedList<P>) {
+        self.states.replace_by(other.states);
+        (self.g, self.parents) = (other.g, other.parents);
+    }
+
+    /// Frees the recorded paths.
+    pub(crate) fn forget_paths(&mut self, budget: &mut dyn Budget) {
+        budget.release(std::mem::take(&mut self.parents).capacity() * size_of::<(Id, P::Move)>());
+    }
+
+    #[inline(always)]
+    fn lower(
+        &mut self,
+        state: P::State,
+        g: Cost,
+        budget: &mut dyn Budget,
+    ) -> Result<Option<Id>, Reason> {
+        let id = self.insert(state, budget)?;
+        let known = self.g_mut(id);
+        Ok((g < *known).then(|| {
+            *known = g;
+            id
+        }))
+    }
+}
+
+impl<P: Puzzle> Index<Id> for ClosedList<'_, P> {
+    type Output = P::State;
+
+    #[inline(always)]
+    fn index(&self, id: Id) -> &P::State {
+        &self.states[id]
+    }
+}
+
+impl<P: Puzzle> fmt::Debug for ClosedList<'_, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ClosedList").field("len", &self.states.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,187 @@
+//! The open list of best-first search.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+use std::fmt;
+
+use crate::limits::{Budget, push, reserve_growth};
+use crate::{Cost, Reason};
+
+/// Priorities and estimates below this index buckets directly.
+const SMALL: Cost = 512;
+
+/// A priority queue that gives the least `f` first, and among those the least `h`: the order that
+/// reaches a goal soonest.
+///
+/// An `f` below 512, the usual case, takes constant time, and the latest of equals comes first.
+/// Larger ones go to a heap, which is read only once the buckets are empty.
+pub struct OpenList<T> {
+    len: usize,
+    rows: Vec<Row<T>>,
+    /// No row before this one holds an item.
+    first_row: usize,
+    large: BinaryHeap<Large<T>>,
+}
+
+/// An item in the heap, which takes the least key first: `f` and then `h`.
+struct Large<T> {
+    key: (Cost, Cost),
+    item: T,
+}
+
+impl<T> Ord for Large<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.key.cmp(&self.key)
+    }
+}
+
+impl<T> PartialOrd for Large<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T> PartialEq for Large<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl<T> Eq for Large<T> {}
+
+/// The items of one `f`, by `h`.
+struct Row<T> {
+    buckets: Vec<Vec<T>>,
+    /// No bucket before this one holds an item.
+    first_bucket: usize,
+}
+
+impl<T> OpenList<T> {
+    /// An empty list.
+    pub fn new() -> Self {
+        Self { len: 0, rows: Vec::new(), first_row: 0, large: BinaryHeap::new() }
+    }
+
+    /// The number of items.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there is no item.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Adds `item` with the priority `f`. Ties go to the lesser `h`, so pass 0 if there is none.
+    ///
+    /// # Errors
+    /// [`Reason::Memory`] if `budget` does not let the list grow.
+    #[inline(always)]
+    pub fn push(
+        &mut self,
+        f: Cost,
+        h: Cost,
+        item: T,
+        budget: &mut dyn Budget,
+    ) -> Result<(), Reason> {
+        if f >= SMALL {
+            return self.push_large(f, h, item, budget);
+        }
+        let (f, h) = (f as usize, h.min(SMALL) as usize);
+        if self.rows.get(f).is_none_or(|row| row.buckets.len() <= h) {
+            self.add_bucket(f, h, budget)?;
+        }
+        let row = &mut self.rows[f];
+        row.first_bucket = row.first_bucket.min(h);
+        self.first_row = self.first_row.min(f);
+        push(&mut row.buckets[h], item, budget)?;
+        self.len += 1;
+        Ok(())
+    }
+
+    /// Takes the best item, with its `f`.
+    #[inline(always)]
+    pub fn pop(&mut self, budget: &mut dyn Budget) -> Option<(Cost, T)> {
+        self.len = self.len.checked_sub(1)?;
+        while let Some(row) = self.rows.get_mut(self.first_row) {
+            while let Some(bucket) = row.buckets.get_mut(row.first_bucket) {
+                if let Some(item) = bucket.pop() {
+                    return Some((self.first_row as Cost, item));
+                }
+                row.first_bucket += 1;
+            }
+            row.free_large_buckets(budget);
+            self.first_row += 1;
+        }
+        self.pop_large()
+    }
+
+    /// Drops every item, and frees the memory.
+    pub(crate) fn clear(&mut self, budget: &mut dyn Budget) {
+        let Self { rows, large, .. } = std::mem::take(self);
+        let items: usize = rows.iter().flat_map(|row| &row.buckets).map(Vec::capacity).sum();
+        budget.release(items * size_of::<T>() + large.capacity() * size_of::<Large<T>>());
+    }
+
+    /// The item that `pop` is likely to give `later` calls from now, and with the same `f`.
+    #[inline(always)]
+    pub(crate) fn upcoming(&self, later: usize) -> Option<&T> {
+        let row = self.rows.get(self.first_row)?;
+        row.buckets.get(row.first_bucket)?.iter().nth_back(later)
+    }
+
+    #[cold]
+    fn add_bucket(&mut self, f: usize, h: usize, budget: &mut dyn Budget) -> Result<(), Reason> {
+        while self.rows.len() <= f {
+            push(&mut self.rows, Row { buckets: Vec::new(), first_bucket: 0 }, budget)?;
+        }
+        while self.rows[f].buckets.len() <= h {
+            push(&mut self.rows[f].buckets, Vec::new(), budget)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn push_large(
+        &mut self,
+        f: Cost,
+        h: Cost,
+        item: T,
+        budget: &mut dyn Budget,
+    ) -> Result<(), Reason> {
+        if self.large.len() == self.large.capacity() {
+            let extra = reserve_growth(self.large.len(), size_of::<Large<T>>(), budget)?;
+            self.large.try_reserve_exact(extra).map_err(|_| Reason::Memory)?;
+        }
+        self.large.push(Large { key: (f, h), item });
+        self.len += 1;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn pop_large(&mut self) -> Option<(Cost, T)> {
+        self.large.pop().map(|Large { key, item }| (key.0, item))
+    }
+}
+
+impl<T> Row<T> {
+    /// An inconsistent heuristic returns to a row again and again, so small buckets stay.
+    #[inline(never)]
+    fn free_large_buckets(&mut self, budget: &mut dyn Budget) {
+        for bucket in self.buckets.iter_mut().filter(|bucket| bucket.capacity() > 1024) {
+            budget.release(std::mem::take(bucket).capacity() * size_of::<T>());
+        }
+    }
+}
+
+impl<T> Default for OpenList<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> fmt::Debug for OpenList<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OpenList").field("len", &self.len).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,154 @@
+//! The builder for any patterns and any costs: Dijkstra's algorithm back from the goals.
+
+use std::time::Duration;
+
+use crate::limits::{Account, Budget};
+use crate::setup::Setup;
+use crate::store::{Costs, Dijkstra};
+use crate::{Cost, Reason, UNREACHABLE};
+
+/// Patterns are entered this many at a time, so that their cache misses overlap.
+const BATCH: usize = 32;
+/// Work is counted against the set-up's allowance after this many patterns are met.
+const COUNTED_TOGETHER: usize = 1 << 10;
+
+/// Patterns, and the moves between them.
+pub(crate) trait Space {
+    type Pattern;
+
+    fn goals(&self) -> impl IntoIterator<Item = Self::Pattern>;
+
+    /// Each pattern from which one move leads to `pattern`, with that move's cost.
+    fn predecessors(
+        &self,
+        pattern: &Self::Pattern,
+    ) -> impl IntoIterator<Item = (Self::Pattern, Cost)>;
+
+    /// No move costs less.
+    fn least_cost(&self) -> Cost {
+        0
+    }
+
+    /// The nominal time that some expansions take, with the moves that they gave.
+    fn price(&self, expansions: u32, moves: u32) -> Duration;
+}
+
+/// Where the distances go.
+pub(crate) trait Storage: Costs {
+    /// Greater distances are stored as this one.
+    const FARTHEST: Cost = UNREACHABLE - 1;
+
+    /// Works out where `pattern` belongs, and starts loading that place.
+    fn locate(&self, pattern: Self::Node) -> Self::Reached;
+}
+
+/// How far a build has come.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extent {
+    /// The distance of the pattern being expanded.
+    pub distance: Cost,
+    /// The patterns expanded, that one included.
+    pub expanded: usize,
+    /// The goals and predecessors met.
+    pub moves: usize,
+}
+
+/// Fills `storage` for as long as `go_on` says to. Gives it back with the horizon: distances below
+/// that are exact and complete. It is [`UNREACHABLE`] if the search ran to its end.
+pub(crate) fn build<S: Space, T: Storage<Node = S::Pattern>>(
+    space: &S,
+    storage: T,
+    setup: &Setup,
+    go_on: &mut dyn FnMut(&T, Extent) -> bool,
+) -> Result<(T, Cost), Reason> {
+    let mut builder = Builder {
+        space,
+        setup,
+        go_on,
+        search: Dijkstra::new(storage),
+        batch: Vec::with_capacity(BATCH),
+        account: setup.account(),
+        extent: Extent::default(),
+        counted: Extent::default(),
+    };
+    let horizon = builder.run()?;
+    builder.count()?;
+    Ok((builder.search.costs, horizon))
+}
+
+struct Builder<'a, S, T: Storage> {
+    space: &'a S,
+    setup: &'a Setup,
+    go_on: &'a mut dyn FnMut(&T, Extent) -> bool,
+    search: Dijkstra<T>,
+    /// Patterns whose places are loading, with their distances.
+    batch: Vec<(T::Reached, Cost)>,
+    account: Account<'a>,
+    extent: Extent,
+    counted: Extent,
+}
+
+impl<S: Space, T: Storage<Node = S::Pattern>> Builder<'_, S, T> {
+    fn run(&mut self) -> Result<Cost, Reason> {
+        let space = self.space;
+        for goal in space.goals() {
+            if !self.reach(goal, 0)? {
+                return Ok(0);
+            }
+        }
+        while let Some((distance, pattern)) = self.next()? {
+            self.extent.distance = distance;
+            self.extent.expanded += 1;
+            let horizon = || distance.saturating_add(space.least_cost()).min(T::FARTHEST);
+            if !(self.go_on)(&self.search.costs, self.extent) {
+                return self.enter_batch().map(|()| horizon());
+            }
+            for (before, cost) in space.predecessors(&pattern) {
+                if !self.reach(before, distance.saturating_add(cost).min(T::FARTHEST))? {
+                    return Ok(horizon());
+                }
+            }
+        }
+        Ok(UNREACHABLE)
+    }
+
+    /// The next pattern to expand. The batch may wait only while the distance stays the same.
+    #[inline(always)]
+    fn next(&mut self) -> Result<Option<(Cost, S::Pattern)>, Reason> {
+        if let Some(next) = self.search.settle_in_layer(&mut self.account) {
+            return Ok(Some(next));
+        }
+        self.enter_batch()?;
+        Ok(self.search.settle(&mut self.account))
+    }
+
+    /// Notes a path from `pattern`, and says whether to go on.
+    #[inline(always)]
+    fn reach(&mut self, pattern: S::Pattern, distance: Cost) -> Result<bool, Reason> {
+        self.batch.push((self.search.costs.locate(pattern), distance));
+        if self.batch.len() < BATCH {
+            return Ok(true);
+        }
+        self.enter_batch()?;
+        Ok((self.go_on)(&self.search.costs, self.extent))
+    }
+
+    #[inline(never)]
+    fn enter_batch(&mut self) -> Result<(), Reason> {
+        self.extent.moves += self.batch.len();
+        for (reached, distance) in self.batch.drain(..) {
+            self.search.relax(reached, distance, &mut self.account, |_| ())?;
+        }
+        if self.extent.moves - self.counted.moves >= COUNTED_TOGETHER {
+            self.count()?;
+        }
+        self.account.check()
+    }
+
+    fn count(&mut self) -> Result<(), Reason> {
+        let before = std::mem::replace(&mut self.counted, self.extent);
+        let (expansions, moves) =
+            (self.extent.expanded - before.expanded, self.extent.moves - before.moves);
+        self.setup.count(self.space.price(expansions as u32, moves as u32))
+    }
+}
