@@ -1,4 +1,4 @@
-//! Hints to the processor and the kernel about memory that is read at random.
+//! Dealings with the processor, the kernel and the allocator, all of them about memory.
 #![allow(unsafe_code)]
 
 use bytemuck::Zeroable;
@@ -39,6 +39,20 @@ fn advise_huge_pages<T>(items: &mut [T]) {
 
 #[cfg(not(target_os = "linux"))]
 fn advise_huge_pages<T>(_: &mut [T]) {}
+
+/// The limit that `ulimit -v` sets.
+#[cfg(target_os = "linux")]
+pub(crate) fn address_space_bytes() -> Option<u64> {
+    let mut limit = libc::rlimit64 { rlim_cur: libc::RLIM64_INFINITY, rlim_max: 0 };
+    // SAFETY: the call writes to `limit` alone, or fails and leaves it as it is.
+    unsafe { libc::getrlimit64(libc::RLIMIT_AS, &raw mut limit) };
+    Some(limit.rlim_cur).filter(|&bytes| bytes != libc::RLIM64_INFINITY)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn address_space_bytes() -> Option<u64> {
+    None
+}
 
 /// Makes the allocator give large blocks back to the system as they are freed. The GNU one learns
 /// to keep them, for each thread apart, which can double the size of the process.

@@ -183,7 +183,7 @@ impl<P: Playable> AnyPuzzle for Typed<P> {
             tie_break: context.tie_break,
         };
         if let Some(Stepped(driver)) = engine.downcast_ref::<Stepped<P>>() {
-            step_through(Search::boxed(context, driver(&problem)), context, review)
+            step_through(&mut Search::boxed(context, driver(&problem)), context.pause_after, review)
         } else {
             let search = |context: Context| compiled.search(engine, &problem, context).map(erase);
             repeat_until_done(&search, context, review)
@@ -226,20 +226,19 @@ fn erase<M: Send + Sync + 'static>(report: Report<M>) -> Found {
     Found { report, moves: Erased::new(moves) }
 }
 
-/// Runs a search that can pause.
+/// Runs a search that can pause, and first does so after `nodes`.
 #[inline]
 fn step_through<M: Clone + Send + Sync + 'static>(
-    mut search: Search<M>,
-    context: Context,
+    search: &mut Search<M>,
+    mut nodes: u64,
     review: Review,
 ) -> Result<Found> {
-    let mut nodes = context.pause_after;
     while !search.run_for(nodes)?
         && let Some(more) = review(&search.statistics())
     {
         nodes = more;
     }
-    Ok(erase(search.into_report()))
+    Ok(erase(search.take_report()))
 }
 
 /// Runs an engine that a pause ends. It starts again with twice the nodes, so that little is lost.

@@ -1,7 +1,5 @@
 //! The entries of the built-in puzzles. Extend one to try a heuristic or engine of your own.
 
-use std::time::Duration;
-
 use super::entry::Entry;
 use super::kit::Kit;
 use super::menu::unknown;
@@ -31,7 +29,6 @@ pub fn rotation() -> Entry<Rotation, impl Kit<Rotation>> {
         .random()
         .composable()
         .prefer(|_| Strategy::new().with_engine("ida").with_pruning("builtin"))
-        .node_time(|_| Duration::from_nanos(8))
 }
 
 /// Sliding tiles, 4×4 by default, with the heuristics `manhattan`, `linear-conflict` and `pdb`.

@@ -84,6 +84,7 @@ impl Solver {
     ///
     /// # Errors
     /// If they are no instance of this puzzle.
+    #[inline]
     pub fn read(&self, words: &Words) -> Result<Instance, Misread> {
         let (other, start) = self.main.puzzle.read(words)?;
         let variant = other.map_or_else(|| Arc::clone(&self.main), |puzzle| self.variant(puzzle));

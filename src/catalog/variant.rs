@@ -19,9 +19,12 @@ pub(super) struct Opened {
 }
 
 /// One value of an entry's puzzle type, such as one size of board.
+#[repr(C)]
 pub(super) struct Variant {
     /// How many instances of it exist.
     pub instances: AtomicUsize,
+    /// Keeps what every thread reads off the cache line of that count, which every thread writes.
+    _gap: [u8; 64],
     pub opened: Arc<Opened>,
     pub puzzle: Box<dyn AnyPuzzle>,
     pub workload: Arc<Workload>,
@@ -31,7 +34,7 @@ pub(super) struct Variant {
 impl Variant {
     pub(super) fn new(opened: Arc<Opened>, puzzle: Box<dyn AnyPuzzle>) -> Self {
         let (instances, workload) = (AtomicUsize::new(0), opened.scheduler.workload());
-        Self { instances, opened, puzzle, workload, preference: OnceLock::new() }
+        Self { instances, _gap: [0; 64], opened, puzzle, workload, preference: OnceLock::new() }
     }
 
     #[inline]

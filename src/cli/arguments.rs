@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use crate::limits::{Cancel, Cores, Limits, Memory, address_space_bytes};
+use crate::limits::{Cancel, Cores, Limits, Memory};
 use crate::search::TieBreak;
 
 /// Which instances to generate. Each command has its own default count.
@@ -49,7 +49,7 @@ impl ResourceArgs {
         if self.memory_limit.is_some() {
             crate::hardware::return_freed_memory();
         }
-        if address_space_bytes().is_some() {
+        if crate::hardware::address_space_bytes().is_some() {
             crate::hardware::share_one_heap();
         }
         Limits::new()

@@ -42,7 +42,25 @@ pub trait Heuristic<P: Puzzle>: Send + Sync {
     fn prefetch(&self, _puzzle: &P, _memo: &Self::Memo, _step: Step<'_, P>) -> bool {
         false
     }
+
+    /// As [`update`](Self::update), for a caller that drops the child if its estimate is above
+    /// `slack`. Any admissible estimate above that will then do. Only this crate can name a `Slack`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn update_within(
+        &self,
+        puzzle: &P,
+        memo: &Self::Memo,
+        step: Step<'_, P>,
+        _slack: Slack,
+    ) -> (Cost, Self::Memo) {
+        self.update(puzzle, memo, step)
+    }
 }
+
+/// The greatest estimate that leaves a node within the bound.
+#[derive(Clone, Copy, Debug)]
+pub struct Slack(pub(crate) Cost);
 
 /// One move, with the states before and after it.
 #[derive(Debug)]

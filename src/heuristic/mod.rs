@@ -7,6 +7,7 @@ mod hashed;
 
 pub use combine::{Max, Min, Sum, Symmetric};
 pub use database::{PatternDatabase, Projection};
+pub(crate) use estimate::Slack;
 pub use estimate::{BuiltinHeuristic, Heuristic, Step, Zero};
 pub use hashed::HashedDatabase;
 

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::hardware::address_space_bytes;
+
 /// The least of the machine's memory, its control group's, and the process's address space.
 pub(super) fn usable_bytes() -> u64 {
     [control_group_bytes(), address_space_bytes()].into_iter().flatten().fold(ram_bytes(), u64::min)
@@ -12,14 +14,6 @@ fn ram_bytes() -> u64 {
     let Ok(mut system) = sysinfo::System::new() else { return IF_UNKNOWN };
     system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
     Some(system.total_memory()).filter(|&bytes| bytes > 0).unwrap_or(IF_UNKNOWN)
-}
-
-/// The limit that `ulimit -v` sets.
-pub(crate) fn address_space_bytes() -> Option<u64> {
-    #[cfg(target_os = "linux")]
-    return rustix::process::getrlimit(rustix::process::Resource::As).current;
-    #[cfg(not(target_os = "linux"))]
-    None
 }
 
 /// Not from `sysinfo`, which finds no limit unless the process's own group has the memory

@@ -12,8 +12,6 @@ pub use budget::Budget;
 pub(crate) use budget::{Account, Usage, push, reserve_growth};
 pub use cancel::Cancel;
 pub use cores::{Core, Cores};
-#[cfg(feature = "cli")]
-pub(crate) use machine::address_space_bytes;
 pub use memory::Memory;
 pub(crate) use memory::Reservation;
 

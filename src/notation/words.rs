@@ -63,10 +63,23 @@ impl Words {
             )));
         }
         let mut array = [T::default(); N];
+        if let Some(digits) = self.single_digits::<N>()
+            && (0..=9).all(|digit| T::try_from(digit).is_ok())
+        {
+            return Ok(digits.map(|digit| T::try_from(digit.into()).unwrap_or_default()));
+        }
         for (slot, number) in array.iter_mut().zip(self.numbers()) {
             *slot = number?;
         }
         Ok(array)
+    }
+
+    /// The `N` words if each is one digit. The test has no branch a word.
+    #[inline]
+    fn single_digits<const N: usize>(&self) -> Option<[u8; N]> {
+        let text = Some(self.text.as_bytes()).filter(|text| text.len() + 1 == 2 * N)?;
+        let digits: [u8; N] = std::array::from_fn(|word| text[2 * word].wrapping_sub(b'0'));
+        (digits.iter().fold(0, |most, &digit| digit.max(most)) <= 9).then_some(digits)
     }
 
     #[inline(never)]

@@ -37,7 +37,7 @@ pub(super) struct Run<'a> {
     job: &'a dyn Job,
     settings: Settings<'a>,
     engine: &'a EngineChoice,
-    pub selector: Selector<'a>,
+    selector: Selector<'a>,
     /// That of the last search, unless a limit ended the set-up for it.
     pub selection: Option<Selection>,
     /// What the searches so far have done, proved and found.
@@ -47,24 +47,17 @@ pub(super) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// A run that begins with `selection`, if the best tools are known already.
+    /// A run that begins with `engine`, and with `selection` if the best tools are known already.
     #[inline]
     pub(super) fn new(
         job: &'a dyn Job,
         settings: Settings<'a>,
+        engine: &'a EngineChoice,
         selection: Option<Selection>,
-    ) -> Result<Self> {
-        let Settings { plan, setup, scheduler, .. } = settings;
-        Ok(Self {
-            job,
-            settings,
-            engine: plan.engine.as_ref().map_or_else(|| job.preference().map(|p| &p.engine), Ok)?,
-            selector: Selector::new(job, plan, setup, scheduler),
-            selection,
-            earlier: Statistics::default(),
-            lower_bound: 0,
-            best: None,
-        })
+    ) -> Self {
+        let selector = Selector::new(job, settings.plan, settings.setup, settings.scheduler);
+        let earlier = Statistics::default();
+        Self { job, settings, engine, selector, selection, earlier, lower_bound: 0, best: None }
     }
 
     /// Searches, with better tools as they become worth their price, to an outcome.
@@ -108,7 +101,7 @@ impl<'a> Run<'a> {
             is_first || Kind::ALL.iter().all(|&kind| plan.named(kind, engine).is_some());
         self.selector.is_alone = true;
         if scheduler.free(job.workload(), &is_own, setup) > 0 || had_company || !has_own_tools {
-            *self = Self { selector: self.selector, ..Self::new(job, settings, None)? };
+            *self = Self { selector: self.selector, ..Self::new(job, settings, engine, None) };
             self.selector.own_work = Duration::ZERO;
             scheduler.free(job.workload(), &is_own, setup);
             job.workload().reset();
@@ -192,10 +185,8 @@ impl<'a> Run<'a> {
         let mut counted = context.earlier.all_generated();
         let mut earn = |selector: &mut Selector, statistics: &Statistics, solved| {
             let nodes = statistics.all_generated().saturating_sub(counted);
-            let work = Duration::from_nanos(nodes.saturating_mul(each));
             counted += nodes;
-            selector.own_work = selector.own_work.saturating_add(work);
-            job.workload().earn(work, solved);
+            selector.earn(Duration::from_nanos(nodes.saturating_mul(each)), solved);
         };
 
         let mut failure = None;

@@ -21,6 +21,8 @@ pub(super) struct Selector<'a> {
     pub own_work: Duration,
     /// The real time spent on building, or on waiting for another thread to.
     pub setup_time: Duration,
+    /// That of the workload at the last selection.
+    epoch: u64,
 }
 
 pub(super) struct Selection {
@@ -38,7 +40,7 @@ impl<'a> Selector<'a> {
         scheduler: &'a Scheduler,
     ) -> Self {
         let (own_work, setup_time) = (Duration::ZERO, Duration::ZERO);
-        Self { job, plan, setup, scheduler, is_alone: false, own_work, setup_time }
+        Self { job, plan, setup, scheduler, is_alone: false, own_work, setup_time, epoch: 0 }
     }
 
     /// The tools that the plan names, and for the rest the best that are worth their price.
@@ -46,7 +48,14 @@ impl<'a> Selector<'a> {
         let mut review_after = None;
         let heuristic = self.best(Kind::Heuristic, engine, &mut review_after)?;
         let pruner = self.best(Kind::Pruner, engine, &mut review_after)?;
+        self.epoch = self.job.workload().epoch();
         Ok(Selection { tools: Tools { heuristic, pruner }, review_after })
+    }
+
+    /// Credits search that was done with the last selection.
+    pub(super) fn earn(&mut self, work: Duration, solved: bool) {
+        self.own_work = self.own_work.saturating_add(work);
+        self.job.workload().earn(self.epoch, work, solved);
     }
 
     /// Builds a heuristic that `auto` prefers to `current`, whatever it costs, if one can be built.

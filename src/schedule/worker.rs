@@ -68,7 +68,9 @@ impl<'a> Worker<'a> {
         };
         let is_first = settled.is_none() && workload.begin() && job.instances_in_sight() == 1;
 
-        let mut run = Run::new(job, self.settings, settled)?;
+        let named = self.settings.plan.engine.as_ref();
+        let engine = named.map_or_else(|| job.preference().map(|auto| &auto.engine), Ok)?;
+        let mut run = Run::new(job, self.settings, engine, settled);
         if job.is_unsolvable() {
             run.selection = None;
             return Ok(run.conclude(run.without_search(Outcome::Unsolvable)));
@@ -93,6 +95,7 @@ impl<'a> Worker<'a> {
         if job.is_unsolvable() {
             return Ok(Default::default());
         }
-        Run::new(job, self.settings, None)?.selector.prepare()
+        let Settings { plan, setup, scheduler, .. } = self.settings;
+        super::select::Selector::new(job, plan, setup, scheduler).prepare()
     }
 }

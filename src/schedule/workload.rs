@@ -32,6 +32,8 @@ pub(crate) struct Workload {
 struct State {
     slots: Vec<(Tool, Slot)>,
     credit: Credit,
+    /// How many tools have been built. Search that began before the last one earns no credit.
+    epoch: u64,
     is_used: bool,
 }
 
@@ -89,10 +91,17 @@ impl Workload {
         !std::mem::replace(&mut lock(&self.state).is_used, true)
     }
 
-    pub(super) fn earn(&self, work: Duration, solved: bool) {
-        let credit = &mut lock(&self.state).credit;
-        credit.work = credit.work.saturating_add(work);
-        credit.solved += u64::from(solved);
+    pub(super) fn epoch(&self) -> u64 {
+        lock(&self.state).epoch
+    }
+
+    /// Credits search with the tools of this `epoch`.
+    pub(super) fn earn(&self, epoch: u64, work: Duration, solved: bool) {
+        let state = &mut *lock(&self.state);
+        if epoch == state.epoch {
+            state.credit.work = state.credit.work.saturating_add(work);
+            state.credit.solved += u64::from(solved);
+        }
     }
 
     pub(super) fn built(&self, tool: Tool) -> Option<Built> {
@@ -136,8 +145,13 @@ impl Workload {
                     state = self.wait(state, request.setup)?;
                 }
                 Slot::Absent { price, shortage } => {
-                    let foresight = state.credit.foresight(request.in_sight);
-                    let worth = scale(state.credit.work, foresight);
+                    // While another tool is built, the credit is promised to that one.
+                    let (work, foresight) = if state.is_building() {
+                        (request.own_work, 1.0)
+                    } else {
+                        (state.credit.work, state.credit.foresight(request.in_sight))
+                    };
+                    let worth = scale(work, foresight);
                     let available = request.setup.memory().available();
                     let allowance = match shortage {
                         Some(then) if then.is_over(available) => worth.max(then.allowance),
@@ -172,24 +186,19 @@ impl Workload {
         state.slots.retain(|(_, slot)| !matches!(slot, Slot::Absent { .. }));
     }
 
-    /// Spends the credit on building the tool. If that fails, the credit is kept and the price rises.
+    /// Builds the tool within `allowance`. If that fails, its price rises.
     fn try_building(
         &self,
-        mut state: MutexGuard<State>,
+        state: MutexGuard<State>,
         request: &Request,
         allowance: Duration,
         shortage: Option<Shortage>,
     ) -> Result<()> {
-        let credit = std::mem::take(&mut state.credit);
         let mut building = self.begin_building(state, request.tool, allowance);
-        building.refund = credit;
         // Doubling keeps the work lost in abandoned builds within that of the last.
         let doubled = allowance.saturating_mul(2).max(Duration::from_nanos(1));
         building.slot = match request.setup.within(allowance, request.build) {
-            Ok(Ok(built)) => {
-                building.refund = Credit::default();
-                Slot::Ready(built)
-            }
+            Ok(Ok(built)) => Slot::Ready(built),
             Ok(Err(needed)) => Slot::Absent { price: needed.max(doubled), shortage: None },
             Err(Error::Stopped(Reason::Memory)) => {
                 let before = shortage.map_or(0, |shortage| shortage.available);
@@ -210,7 +219,7 @@ impl Workload {
         allowance: Duration,
     ) -> Building<'_> {
         let slot = std::mem::replace(state.slot(tool), Slot::Building { allowance });
-        Building { workload: self, tool, slot, refund: Credit::default() }
+        Building { workload: self, tool, slot }
     }
 
     fn wait<'a>(
@@ -229,20 +238,24 @@ struct Building<'a> {
     workload: &'a Workload,
     tool: Tool,
     slot: Slot,
-    refund: Credit,
 }
 
 impl Drop for Building<'_> {
     fn drop(&mut self) {
         let mut state = lock(&self.workload.state);
+        if matches!(self.slot, Slot::Ready(_)) {
+            (state.credit, state.epoch) = (Credit::default(), state.epoch + 1);
+        }
         std::mem::swap(state.slot(self.tool), &mut self.slot);
-        state.credit.work = state.credit.work.saturating_add(self.refund.work);
-        state.credit.solved += self.refund.solved;
         self.workload.build_ended.notify_all();
     }
 }
 
 impl State {
+    fn is_building(&self) -> bool {
+        self.slots.iter().any(|(_, slot)| matches!(slot, Slot::Building { .. }))
+    }
+
     fn slot(&mut self, tool: Tool) -> &mut Slot {
         let place = self.slots.iter().position(|(known, _)| *known == tool).unwrap_or_else(|| {
             self.slots.push((tool, UNTRIED));

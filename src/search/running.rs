@@ -146,7 +146,7 @@ impl<'a, M: Clone> Search<'a, M> {
     pub fn finish(mut self) -> Result<Report<M>> {
         *self.monitor.events() = None;
         self.run_for(self.pause_after)?;
-        Ok(self.into_report())
+        Ok(self.take_report())
     }
 
     /// How the search ended, once it has.
@@ -185,14 +185,18 @@ impl<'a, M: Clone> Search<'a, M> {
 
     /// The report, in which a search that has not ended is stopped for [`Reason::Paused`].
     #[inline]
-    pub(crate) fn into_report(self) -> Report<M> {
-        let outcome = match self.stage {
+    pub(crate) fn take_report(&mut self) -> Report<M> {
+        let outcome = match std::mem::replace(&mut self.stage, Stage::Failed) {
             Stage::Ended(outcome) => outcome,
-            _ => Outcome::stopped(Reason::Paused, self.lower_bound(), self.best()),
+            Stage::Running(driver) => {
+                Outcome::stopped(Reason::Paused, self.lower_bound(), driver.best())
+            }
+            Stage::Failed => unreachable!("a search that fails gives its error instead"),
         };
         Report { outcome, statistics: self.monitor.statistics() }
     }
 
+    #[inline]
     fn run(&mut self) -> Result<()> {
         let driver = match &mut self.stage {
             Stage::Running(driver) => driver,

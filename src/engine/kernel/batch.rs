@@ -18,6 +18,7 @@ pub(super) fn expand<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
     heuristic: &H,
     pruner: &R,
     batch: &[NodeOf<P, H, R>],
+    bound: Cost,
     children: &mut [NodeOf<P, H, R>],
 ) -> Option<(usize, usize)> {
     if batch.len() > 1 {
@@ -29,7 +30,7 @@ pub(super) fn expand<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
             break;
         }
         for (mv, history) in pruner.moves(puzzle, &node.state, node.history) {
-            let child = node.child(puzzle, heuristic, mv, history);
+            let child = node.child(puzzle, heuristic, mv, history, bound);
             *children.next()? = Node { parent: expanded as u8, ..child };
         }
         expanded += 1;

@@ -1,6 +1,6 @@
 //! The nodes of depth-first search.
 
-use crate::heuristic::{Heuristic, Step};
+use crate::heuristic::{Heuristic, Slack, Step};
 use crate::prune::Pruner;
 use crate::{Cost, Puzzle};
 
@@ -29,7 +29,8 @@ pub(super) type NodeOf<P, H, R> = Node<
 >;
 
 impl<State, Move: Copy, Memo, History> Node<State, Move, Memo, History> {
-    /// The child after `mv`, with the pruner's `history` after it.
+    /// The child after `mv`, with the pruner's `history` after it. If its `f` is above `bound`, it
+    /// may be too low.
     #[inline(always)]
     pub(super) fn child<P: Puzzle<State = State, Move = Move>>(
         &self,
@@ -37,10 +38,12 @@ impl<State, Move: Copy, Memo, History> Node<State, Move, Memo, History> {
         heuristic: &impl Heuristic<P, Memo = Memo>,
         mv: Move,
         history: History,
+        bound: Cost,
     ) -> Self {
         let state = puzzle.apply(&self.state, mv);
         let g = self.g.saturating_add(puzzle.cost(&self.state, mv));
-        let (h, memo) = heuristic.update(puzzle, &self.memo, Step::new(&self.state, mv, &state));
+        let (step, slack) = (Step::new(&self.state, mv, &state), Slack(bound.saturating_sub(g)));
+        let (h, memo) = heuristic.update_within(puzzle, &self.memo, step, slack);
         Self { state, g, f: g.saturating_add(h), memo, history, last_move: Some(mv), parent: 0 }
     }
 }

@@ -68,7 +68,7 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> Recursion<'a, P, H, R> {
         }
         self.count.expanded += 1;
         for (mv, history) in pruner.moves(puzzle, &node.state, node.history) {
-            let child = node.child(puzzle, heuristic, mv, history);
+            let child = node.child(puzzle, heuristic, mv, history, self.bound);
             self.count.generated += 1;
             if child.f > self.bound {
                 self.next_bound = self.next_bound.min(child.f);

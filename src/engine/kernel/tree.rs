@@ -146,7 +146,7 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for T
         for &mv in path {
             // The path came from this pruner.
             let history = self.pruner.step(self.puzzle, node.history, mv).unwrap_or(node.history);
-            node = node.child(self.puzzle, self.heuristic, mv, history);
+            node = node.child(self.puzzle, self.heuristic, mv, history, Cost::MAX);
         }
         self.slots[0] = node;
         Ok(())
@@ -166,7 +166,7 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for T
         loop {
             let (used, spare) = self.slots.split_at_mut(end);
             let parents = &used[batch.clone()];
-            match batch::expand(self.puzzle, self.heuristic, self.pruner, parents, spare) {
+            match batch::expand(self.puzzle, self.heuristic, self.pruner, parents, bound, spare) {
                 Some((expanded, generated)) => {
                     let (kept, next_bound) = batch::keep_within(bound, &mut spare[..generated]);
                     let count = Count { expanded: expanded as u64, generated: generated as u64 };

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::board::{CELLS, CENTRE, Places};
 use super::{Board, Pull, Rotation};
 use crate::heuristic::{
-    Abstraction, BuiltinHeuristic, Combinations, Heuristic, Max, Min, PatternDatabase, Table,
+    Abstraction, BuiltinHeuristic, Combinations, Heuristic, Max, Slack, Step, Table,
 };
 use crate::setup::Setup;
 use crate::{Cost, Result};
@@ -77,7 +77,7 @@ impl Rotation {
     /// # Errors
     /// As for [`Table::build`].
     pub fn pattern_database(&self, setup: &Setup) -> Result<impl Heuristic<Self> + use<>> {
-        self.least_over_symbols(&|placements| Table::build(placements, setup))
+        self.nearest_symbol(&|placements| Table::build(placements, setup))
     }
 
     /// The exact distance of boards near the goal, 7 moves for the judges' game, from a table that
@@ -87,22 +87,66 @@ impl Rotation {
     /// As for [`Table::build`].
     pub fn partial_database(&self, setup: &Setup) -> Result<impl Heuristic<Self> + use<>> {
         let table = |placements: &_| Table::build_partial(placements, NEAR_PLACEMENTS, setup);
-        Ok(Max::new((BuiltinHeuristic, self.least_over_symbols(&table)?)))
+        Ok(Max::new((BuiltinHeuristic, self.nearest_symbol(&table)?)))
     }
 
-    fn least_over_symbols(
-        self,
-        table: &dyn Fn(&Placements) -> Result<Table>,
-    ) -> Result<impl Heuristic<Self> + use<>> {
-        let database = |symbol: usize| -> Result<_> {
+    fn nearest_symbol(self, table: &dyn Fn(&Placements) -> Result<Table>) -> Result<NearestSymbol> {
+        let distances = |symbol: usize| -> Result<_> {
             let placements = Placements::new(self.copies[symbol].into());
             let placements = placements.unwrap_or_else(|| unreachable!("a contender has 8 to 24"));
-            let table = table(&placements)?;
-            let index = move |board: &Board| placements.rank(&board.places()[symbol]);
-            Ok(PatternDatabase::new(table, index))
+            Ok(SymbolDistances { table: table(&placements)?, placements })
         };
-        // A symbol with too few copies gives its place to another, which keeps the parts three.
-        let symbols = self.contenders().cycle().take(3).collect_vec();
-        Ok(Min::new([database(symbols[0])?, database(symbols[1])?, database(symbols[2])?]))
+        let mut symbols = [None, None, None];
+        for symbol in self.contenders() {
+            symbols[symbol] = Some(distances(symbol)?);
+        }
+        Ok(NearestSymbol(symbols))
+    }
+}
+
+/// The least distance of any symbol from the centre. One with too few copies has no table.
+struct NearestSymbol([Option<SymbolDistances>; 3]);
+
+struct SymbolDistances {
+    table: Table,
+    placements: Placements,
+}
+
+impl NearestSymbol {
+    /// Looks up each symbol whose entry in `at_least` is within `slack`, and gives the least.
+    #[inline(always)]
+    fn look_up(&self, board: Board, mut at_least: [u8; 3], slack: Cost) -> (Cost, [u8; 3]) {
+        for (symbol, places) in board.places().iter().enumerate() {
+            match &self.0[symbol] {
+                None => at_least[symbol] = u8::MAX,
+                Some(_) if Cost::from(at_least[symbol]) > slack => {}
+                Some(SymbolDistances { table, placements }) => {
+                    at_least[symbol] = table.distance(placements.rank(places)) as u8;
+                }
+            }
+        }
+        (at_least[0].min(at_least[1]).min(at_least[2]).into(), at_least)
+    }
+}
+
+impl Heuristic<Rotation> for NearestSymbol {
+    /// For each symbol, a distance that it is no nearer than.
+    type Memo = [u8; 3];
+
+    #[inline(always)]
+    fn estimate(&self, _: &Rotation, board: &Board) -> (Cost, [u8; 3]) {
+        self.look_up(*board, [0; 3], Cost::MAX)
+    }
+
+    /// A pull brings a symbol at most one move nearer, so mostly only the nearest is looked up.
+    #[inline(always)]
+    fn update_within(
+        &self,
+        _: &Rotation,
+        before: &[u8; 3],
+        step: Step<Rotation>,
+        Slack(slack): Slack,
+    ) -> (Cost, [u8; 3]) {
+        self.look_up(*step.child(), before.map(|distance| distance.saturating_sub(1)), slack)
     }
 }

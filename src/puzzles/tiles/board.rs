@@ -139,7 +139,9 @@ impl<T: Copy> PerCell<T> {
 
     /// `value(cell)` for the first `cells`, and `padding` for the rest.
     pub(super) fn from_fn(cells: usize, padding: T, value: impl Fn(u8) -> T) -> Self {
-        Self(std::array::from_fn(|cell| if cell < cells { value(cell as u8) } else { padding }))
+        let mut all = Self::filled(padding);
+        (0..cells as u8).for_each(|cell| all[cell] = value(cell));
+        all
     }
 }
 
