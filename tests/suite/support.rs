@@ -88,8 +88,9 @@ pub fn records(json_lines: &str) -> Vec<Value> {
 }
 
 /// A path in `../shared/data`, which holds other people's instances with known answers. That folder
-/// is no part of the repository, so tests skip what needs it when it is absent.
-pub fn shared_data(path: &str) -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data");
-    folder.is_dir().then(|| folder.join(path))
+/// is no part of the repository, so a test that calls this is marked `#[ignore]`.
+pub fn shared_data(path: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(path);
+    assert!(path.exists(), "{} is missing", path.display());
+    path
 }

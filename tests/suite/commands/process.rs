@@ -3,10 +3,12 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdin, Command};
+use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
+
+use itertools::Itertools;
 
 use crate::support::{Deepen, Run};
 
@@ -26,8 +28,17 @@ struct Dialogue {
 
 impl Dialogue {
     fn start(arguments: &str) -> Self {
+        Self::start_after(":", arguments)
+    }
+
+    /// Starts the program from a shell that has run `preamble`.
+    fn start_after(preamble: &str, arguments: &str) -> Self {
         let deepen = Deepen::new();
-        let mut child = deepen.command(arguments).spawn().unwrap();
+        let script = format!("{preamble}; exec \"$0\" {arguments}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_deepen")]);
+        shell.env("DEEPEN_CACHE", deepen.cache.path());
+        let mut child = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
         let (sender, lines) = mpsc::channel();
         let mut printed = BufReader::new(output).lines();
@@ -99,7 +110,7 @@ fn an_interrupt_ends_the_wait_for_input() {
 fn an_interrupt_ends_a_search_or_the_building_of_a_table() {
     for heuristic in ["zero", "pdb"] {
         let mut dialogue = Dialogue::start(&format!("solve tiles --heuristic {heuristic}"));
-        // One after the other: tables are built in turn, and the large one must not come first.
+        // An answer shows that the program has its handler.
         dialogue.say("1 0 2 3 4 5 6 7 8\n");
         assert_eq!(dialogue.hear(), "1: L");
         dialogue.say(HARD_TILES);
@@ -155,4 +166,38 @@ fn the_memory_limit_holds_for_the_whole_process() {
         assert!(dialogue.hear().starts_with("stopped: the memory limit"));
     }
     assert!(dialogue.peak_memory() < 32 + 16, "{} MiB", dialogue.peak_memory());
+}
+
+#[test]
+fn an_ignored_interrupt_stays_ignored() {
+    let mut dialogue = Dialogue::start_after("trap '' INT", "solve pancake");
+    for _ in 0..2 {
+        dialogue.say("2 1\n");
+        assert_eq!(dialogue.hear(), "1: 2");
+        dialogue.interrupt();
+        thread::sleep(Duration::from_millis(100));
+    }
+}
+
+#[test]
+fn tables_are_sized_for_the_address_space_that_the_process_may_have() {
+    let mut dialogue =
+        Dialogue::start_after("ulimit -v 200000", "solve hanoi --heuristic pdb --threads 2");
+    dialogue.say(&format!("1 1 1{}\n", " 4".repeat(11)));
+    assert!(dialogue.hear().starts_with("5: "));
+}
+
+#[test]
+fn learning_the_pruning_of_wide_rules_keeps_to_the_memory_limit() {
+    let swap = |at: usize| {
+        ["X Y", "Y X"].map(|pair| "- ".repeat(at) + pair + &" -".repeat(254 - at)).join(" => ")
+    };
+    let (rules, sorted) = ((0..255).map(swap).join("\n"), (0..256).join(" "));
+    let file = tempfile::Builder::new().suffix(".psvn").tempfile().unwrap();
+    fs::write(&file, format!("256\n{}\n{rules}\nGOAL {sorted}\n", "256 ".repeat(256))).unwrap();
+    let options = "--engine ida --heuristic zero --pruning learned --memory-limit 30M";
+    let mut dialogue = Dialogue::start(&format!("solve {} {options}", file.path().display()));
+    dialogue.say(&format!("{sorted}\n"));
+    assert!(dialogue.hear().starts_with("stopped: the memory limit"));
+    assert!(dialogue.peak_memory() < 30 + 20, "{} MiB", dialogue.peak_memory());
 }

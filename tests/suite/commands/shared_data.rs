@@ -1,4 +1,4 @@
-//! Judges' data and published instances, where `../shared/data` is present.
+//! Judges' data and published instances.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use deepen::catalog::Catalog;
 use deepen::notation::{Options, Reader};
 
-use crate::support::{Deepen, shared_data};
+use crate::support::{Deepen, records, shared_data};
 
 fn files(folder: &Path) -> Vec<PathBuf> {
     let files: Vec<_> = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).collect();
@@ -15,8 +15,9 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn rotation_answers_are_the_judges_byte_for_byte() {
-    let Some(folder) = shared_data("rotation") else { return };
+    let folder = shared_data("rotation");
     let deepen = Deepen::new();
     for input in files(&folder).iter().filter(|file| file.extension() == Some("in".as_ref())) {
         let expected = fs::read_to_string(input.with_extension("out")).unwrap();
@@ -29,8 +30,9 @@ fn rotation_answers_are_the_judges_byte_for_byte() {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn boards_as_people_save_them_read_like_clean_ones() {
-    let Some(folder) = shared_data("rotation") else { return };
+    let folder = shared_data("rotation");
     let (deepen, expected) =
         (Deepen::new(), fs::read_to_string(folder.join("statement.out")).unwrap());
     for file in files(&folder.join("accepted")) {
@@ -42,8 +44,9 @@ fn boards_as_people_save_them_read_like_clean_ones() {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn bad_boards_are_refused_at_the_line_in_the_name_of_their_file() {
-    let Some(folder) = shared_data("rotation/refused") else { return };
+    let folder = shared_data("rotation/refused");
     for file in files(&folder) {
         let name = file.to_str().unwrap();
         let line = name.rsplit_once(".line").unwrap().1.trim_end_matches(".txt");
@@ -54,12 +57,23 @@ fn bad_boards_are_refused_at_the_line_in_the_name_of_their_file() {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn korfs_boards_read_the_same_with_their_numbers() {
-    let Some(folder) = shared_data("tiles") else { return };
+    let folder = shared_data("tiles");
     let solver = Catalog::builtin().open("tiles", &Options::new()).unwrap();
     let numbered = fs::File::open(folder.join("korf100-numbered.in")).unwrap();
     let mut reader = Reader::new(numbered, "numbered", solver.layout());
     let read = std::iter::from_fn(|| reader.read(|words| solver.read(words)).unwrap());
     let boards: String = read.map(|instance| instance.text() + "\n").collect();
     assert_eq!(boards, fs::read_to_string(folder.join("korf100.in")).unwrap());
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn easy_large_boards_build_no_large_table() {
+    let deepen = Deepen::new();
+    let run = deepen.run_on("solve tiles --format jsonl", &shared_data("cases/easy-5x5.txt"));
+    let costs: Vec<_> = records(&run.success()).iter().map(|run| run["cost"].clone()).collect();
+    assert_eq!(costs, [62, 46, 58, 56, 54, 54, 56, 44, 42]);
+    assert_eq!(fs::read_dir(deepen.cache.path()).unwrap().count(), 0);
 }

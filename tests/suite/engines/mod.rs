@@ -7,13 +7,15 @@ mod limits;
 mod parallel;
 mod properties;
 mod reporting;
+mod stepping;
+mod stopping;
 mod strengths;
 mod traps;
 
-use deepen::engine::{AStar, Bfs, Bidirectional, Bts, Ida, WeightedAStar};
+use deepen::engine::{AStar, Bfs, Bidirectional, Bts, Ida, Steppable, WeightedAStar};
 use deepen::puzzle::Reversible;
 use deepen::puzzles::tiles::{Board, Goal, Tiles};
-use deepen::search::Report;
+use deepen::search::{Report, Search};
 use deepen::{Cost, Engine, Heuristic, Outcome, Problem, Pruner, Reason, Result};
 pub use graph::Graph;
 
@@ -50,6 +52,22 @@ impl<P: Reversible> Engine<P> for Kind {
             Self::Bfs => Bfs::new().search(problem),
             Self::Bidirectional => Bidirectional::new().search(problem),
             Self::Weighted(weight) => WeightedAStar::new(weight)?.search(problem),
+        }
+    }
+}
+
+impl<P: Reversible> Steppable<P> for Kind {
+    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
+        &self,
+        problem: &Problem<'a, P, H, R>,
+    ) -> Search<'a, P::Move> {
+        match *self {
+            Self::Ida => Ida::new().start(problem),
+            Self::Bts => Bts::new().start(problem),
+            Self::AStar => AStar::new().start(problem),
+            Self::Bfs => Bfs::new().start(problem),
+            Self::Bidirectional => Bidirectional::new().start(problem),
+            Self::Weighted(weight) => WeightedAStar::new(weight).unwrap().start(problem),
         }
     }
 }

@@ -1,13 +1,12 @@
 //! What each of the special engines is for.
 
-use std::path::Path;
-
 use deepen::heuristic::Zero;
 use deepen::puzzle::{Random, Rng};
 use deepen::puzzles::tiles::{Goal, Tiles};
 use deepen::{Cost, Engine, Limits, Problem, TieBreak};
 
 use super::{Graph, Kind, hardest_eight};
+use crate::support::shared_data;
 
 #[test]
 fn bidirectional_search_expands_under_a_tenth_of_what_bfs_does() {
@@ -44,10 +43,10 @@ fn bts_is_nearly_linear_where_each_iteration_of_ida_gains_one_node() {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn weighted_astar_is_within_twice_the_optimum_on_korfs_hundred() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/tiles");
-    let read = |name| std::fs::read_to_string(folder.join(name));
-    let (Ok(boards), Ok(costs)) = (read("korf100.in"), read("korf100.costs")) else { return };
+    let read = |name| std::fs::read_to_string(shared_data("tiles").join(name)).unwrap();
+    let (boards, costs) = (read("korf100.in"), read("korf100.costs"));
     let puzzle = Tiles::new(4, 4, Goal::BlankFirst).unwrap();
     let manhattan = deepen::puzzles::tiles::Manhattan::new(&puzzle);
     assert_eq!((boards.lines().count(), costs.lines().count()), (100, 100));

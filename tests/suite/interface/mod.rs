@@ -13,3 +13,4 @@ mod minimal;
 mod notation;
 mod overriding;
 mod puzzles;
+mod stepping;

@@ -1,7 +1,6 @@
 //! Rule files through the catalog, against the built-in puzzles and published figures.
 
 use std::fs;
-use std::path::Path;
 
 use deepen::catalog::{Catalog, Solver, Strategy};
 use deepen::check::Scope;
@@ -144,10 +143,11 @@ fn countless_predecessors_hang_neither_generate_nor_check() {
 
 /// The larger files are left to the `rule_files` benchmark, which checks them too.
 #[test]
+#[ignore = "needs ../shared/data"]
 fn the_small_shared_files_give_their_costs() {
-    let folder = Path::new("../shared/data/psvn");
+    let folder = crate::support::shared_data("psvn");
     let names = ["arrow4", "gripper10", "hanoi3_5d", "pancake9", "sliding_tile3x3_costs"];
-    for name in names.into_iter().filter(|_| folder.is_dir()) {
+    for name in names {
         let path = |extension| folder.join(name).with_extension(extension);
         let solver = open(path("psvn").to_str().unwrap());
         let cost = |line| solve(&solver, line).map_or("unsolvable".into(), |a| a.0.to_string());

@@ -44,7 +44,7 @@ fn entries_widen_exactly_when_a_distance_passes_254() {
 
 #[test]
 fn a_partial_table_is_exact_up_to_the_layer_that_passes_its_size() {
-    let costs: [&[Cost]; 3] = [&[1], &[0, 1, 1], &[1, 2, 7]];
+    let costs: [&[Cost]; 5] = [&[1], &[0, 1, 1], &[1, 2, 7], &[300, 301], &[1, 1_000_000]];
     for (seed, costs) in (0..).zip(costs) {
         let network = Network::random(seed, 5000, costs);
         let exact = expected(&network);

@@ -1,6 +1,5 @@
-//! Heuristics, tables, their cache, learned pruning, and `auto`'s use of them.
+//! Heuristics, tables, their cache, and learned pruning.
 
-mod auto;
 mod building;
 mod cache;
 mod heuristics;

@@ -74,23 +74,22 @@ fn hanoi_towers_cost_the_frame_stewart_numbers() {
 }
 
 /// Korf's boards, each with its published cost and nodes.
-fn korf() -> Option<Vec<(String, Cost, u64)>> {
-    let read = |name: &str| {
-        Some(fs::read_to_string(shared_data(&format!("tiles/korf100.{name}"))?).unwrap())
-    };
-    let (boards, costs, nodes) = (read("in")?, read("costs")?, read("nodes")?);
+fn korf() -> Vec<(String, Cost, u64)> {
+    let read = |name| fs::read_to_string(shared_data(&format!("tiles/korf100.{name}"))).unwrap();
+    let (boards, costs, nodes) = (read("in"), read("costs"), read("nodes"));
     let rows = itertools::izip!(boards.lines(), costs.lines(), nodes.lines());
-    Some(
-        rows.map(|(board, cost, nodes)| {
-            (board.into(), cost.parse().unwrap(), nodes.parse().unwrap())
-        })
-        .collect(),
-    )
+    let row = |(board, cost, nodes): (&str, &str, &str)| {
+        (board.into(), cost.parse().unwrap(), nodes.parse().unwrap())
+    };
+    let rows = rows.map(row).collect_vec();
+    assert_eq!(rows.len(), 100);
+    rows
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn manhattan_ida_generates_korfs_nodes_on_his_twenty_easiest() {
-    let Some(boards) = korf() else { return };
+    let boards = korf();
     let strategy =
         Strategy::new().with_engine("ida").with_heuristic("manhattan").with_pruning("builtin");
     for (board, cost, nodes) in boards.into_iter().k_smallest_by_key(20, |row| row.2) {
@@ -101,8 +100,9 @@ fn manhattan_ida_generates_korfs_nodes_on_his_twenty_easiest() {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn korfs_hundred_cost_what_he_published_under_default_settings() {
-    let Some(boards) = korf() else { return };
+    let boards = korf();
     let (solver, setup, strategy) = (open("tiles"), Setup::new(), Strategy::new());
     let limits = Limits::new().with_cores(Cores::all());
     let instances = boards.iter().map(|(board, cost, _)| (solver.parse(board).unwrap(), *cost));
@@ -149,7 +149,7 @@ impl Notation for Bulky {
 }
 
 #[test]
-fn running_out_of_memory_buys_the_next_heuristic_however_many_instances_wait() {
+fn running_out_of_memory_builds_the_next_heuristic_however_many_instances_wait() {
     let (limits, strategy) = (Limits::new().with_memory(Memory::new(1 << 16)), Strategy::new());
     for count in 1..40 {
         let entry = Entry::bare("bulky", |_| Ok(Bulky))

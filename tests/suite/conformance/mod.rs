@@ -2,11 +2,13 @@
 //!
 //! Nothing here names one, so a new line in the catalog or a new rule file in `samples` joins in.
 
+mod textbook;
+
 use std::path::Path;
 use std::sync::LazyLock;
 
 use deepen::catalog::{Answer, Catalog, Instance, Solver, Strategy};
-use deepen::limits::Memory;
+use deepen::limits::{Cores, Memory};
 use deepen::notation::Options;
 use deepen::setup::Setup;
 use deepen::{Cost, Error, Limits, Outcome, Reason, TieBreak};
@@ -19,11 +21,15 @@ const EASY_WALK: u64 = 3;
 const NODES: u64 = 30_000;
 
 /// Shared, so that each table is built once.
-static SOLVERS: LazyLock<Vec<Solver>> = LazyLock::new(solvers);
+static SOLVERS: LazyLock<Vec<Solver>> = LazyLock::new(|| {
+    let solvers = solvers(&["3x3", "6"]);
+    solvers.iter().for_each(build_small_tables);
+    solvers
+});
 static SETUP: LazyLock<Setup> = LazyLock::new(Setup::new);
 
-/// Each puzzle in a small size if it takes one, and each sample file of a type that is listed.
-fn solvers() -> Vec<Solver> {
+/// Each puzzle in the first of `sizes` that it takes, and each sample file of a type that is listed.
+fn solvers(sizes: &[&str]) -> Vec<Solver> {
     let (catalog, mut solvers) = (Catalog::builtin(), Vec::new());
     let samples = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("samples")).unwrap();
     let samples = samples.map(|file| file.unwrap().path().display().to_string()).collect_vec();
@@ -33,13 +39,12 @@ fn solvers() -> Vec<Solver> {
             let files = samples.iter().filter(|path| path.ends_with(extension));
             solvers.extend(files.map(|path| catalog.open(path, &Options::new()).unwrap()));
         } else {
-            let sizes =
-                [Options::new().with_size("3x3"), Options::new().with_size("6"), Options::new()];
-            solvers.extend(sizes.iter().find_map(|options| catalog.open(name, options).ok()));
+            let options = sizes.iter().map(|&size| Options::new().with_size(size));
+            let mut options = options.chain([Options::new()]);
+            solvers.extend(options.find_map(|options| catalog.open(name, &options).ok()));
         }
         assert!(solvers.len() > known, "nothing tests {name}");
     }
-    solvers.iter().for_each(build_small_tables);
     solvers
 }
 
@@ -155,6 +160,37 @@ fn every_engine_can_be_cancelled_on_every_puzzle() {
             let is_cancelled =
                 matches!(outcome, Outcome::Stopped { reason: Reason::Cancelled, .. });
             assert!(is_cancelled, "{} with {strategy:?}: {outcome:?}", solver.name());
+        }
+    }
+}
+
+#[test]
+fn several_cores_give_the_answer_of_one_on_every_puzzle() {
+    /// A depth-first engine splits the iterations that begin after 50,000 nodes.
+    const LARGE: std::ops::Range<u64> = 200_000..2_000_000;
+    let (one, three) =
+        (Limits::new().with_nodes(LARGE.end), Limits::new().with_cores(Cores::new(3)));
+    for solver in &solvers(&["9", "3x3"]) {
+        let prunes = |s: &Strategy| s.pruning() == "builtin" && s.engine() != "auto";
+        let is_blind =
+            |s: &Strategy| s.heuristic() == "zero" && s.tie_break() == Some(TieBreak::First);
+        let depth_first = strategies(solver).into_iter().filter(|s| prunes(s) && is_blind(s));
+        let depth_first = depth_first.collect_vec();
+        let is_large = |instance: &Instance| {
+            let answer = instance.solve(&depth_first[0], &one, &SETUP).unwrap();
+            answer.cost().is_some() && LARGE.contains(&answer.statistics().generated())
+        };
+        let walks = (16..160).map(|quarters| Some(quarters / 4)).chain([None; 100]);
+        let mut instances =
+            (0..).zip(walks).map(|(at, walk)| solver.generate(4, at, walk).unwrap());
+        let instance = instances.find(is_large).expect(solver.name());
+        for strategy in &depth_first {
+            let alone = instance.solve(strategy, &Limits::new(), &SETUP).unwrap();
+            let shared = instance.solve(strategy, &three, &SETUP).unwrap();
+            assert_eq!(shared.moves(), alone.moves(), "{instance:?}, {strategy:?}");
+            // Other threads run ahead, but none skips a node before the answer.
+            let [all, least] = [shared, alone].map(|answer| answer.statistics().generated());
+            assert!(all >= least, "{instance:?}, {strategy:?}");
         }
     }
 }
