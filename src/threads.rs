@@ -1,7 +1,8 @@
 //! Threads for building, and small helpers for sharing.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
+use std::time::Duration;
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
@@ -55,6 +56,12 @@ pub(crate) fn join<T>(thread: thread::ScopedJoinHandle<T>) -> T {
 /// Locks `mutex`, even after a panic: that is reported by the thread that had it.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Waits for `signal`, but not for long: cancellation wakes nobody, so the caller must look for it.
+pub(crate) fn wait_briefly<'a, T>(signal: &Condvar, guard: MutexGuard<'a, T>) -> MutexGuard<'a, T> {
+    const LONGEST: Duration = Duration::from_millis(50);
+    signal.wait_timeout(guard, LONGEST).unwrap_or_else(PoisonError::into_inner).0
 }
 
 /// `value` if something else holds it too. Otherwise it is freed.

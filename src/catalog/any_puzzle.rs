@@ -241,7 +241,7 @@ fn step_through<M: Clone + Send + Sync + 'static>(
     Ok(erase(search.take_report()))
 }
 
-/// Runs an engine that a pause ends. It starts again with twice the nodes, so that little is lost.
+/// Runs an engine that cannot resume. After a pause it starts again with twice the nodes, so that little is lost.
 fn repeat_until_done(
     search: &dyn Fn(Context) -> Result<Found>,
     mut context: Context,

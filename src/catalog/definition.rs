@@ -240,7 +240,13 @@ fn up_to<'a>(
     names: impl Iterator<Item = &'a String>,
     number: &dyn Fn(&str) -> Result<usize>,
 ) -> Result<Vec<usize>> {
-    let mut numbers = names.map(|name| number(name)).collect::<Result<Vec<_>>>()?;
+    let mut numbers = Vec::new();
+    for name in names {
+        // A name that is declared again moves to the later place.
+        let number = number(name)?;
+        numbers.retain(|&earlier| earlier != number);
+        numbers.push(number);
+    }
     if last != AUTO {
         let last = number(last)?;
         numbers.truncate(numbers.iter().position(|&known| known == last).unwrap_or(numbers.len()));

@@ -18,7 +18,7 @@ pub(super) struct Menu<T> {
     /// A later one hides an earlier.
     declared: Vec<Declared<T>>,
     /// These never move, so that answers can borrow their names.
-    resolved: boxcar::Vec<(String, T)>,
+    resolved: boxcar::Vec<Resolved<T>>,
     resolving: Mutex<()>,
 }
 
@@ -27,6 +27,13 @@ struct Declared<T> {
     pattern: String,
     takes_parameter: bool,
     make: Make<T>,
+}
+
+struct Resolved<T> {
+    name: String,
+    /// The place of its declaration.
+    declared: usize,
+    value: T,
 }
 
 /// A name as it was asked for, with the pattern that it fits.
@@ -47,25 +54,28 @@ impl<T> Menu<T> {
 
     /// The number of `name`, or `None` if it is unknown.
     pub(super) fn find(&self, name: &str) -> Result<Option<usize>> {
-        let known = || self.resolved.iter().find(|(_, (known, _))| known == name).map(|(at, _)| at);
+        let fits = |declared: &Declared<T>| match declared {
+            Declared { pattern, takes_parameter: true, .. } => stem(pattern) == stem(name),
+            Declared { pattern, .. } => pattern == name,
+        };
+        let Some(declared) = self.declared.iter().rposition(fits) else { return Ok(None) };
+        let is_it = |known: &Resolved<T>| known.declared == declared && known.name == name;
+        let known =
+            || self.resolved.iter().find(|(_, known)| is_it(known)).map(|(number, _)| number);
         if let Some(number) = known() {
             return Ok(Some(number));
         }
         let _resolving = lock(&self.resolving);
-        let fits = |declared: &&Declared<T>| match declared {
-            Declared { pattern, takes_parameter: true, .. } => stem(pattern) == stem(name),
-            Declared { pattern, .. } => pattern == name,
-        };
-        let Some(Declared { pattern, make, .. }) = self.declared.iter().rfind(fits) else {
-            return Ok(None);
-        };
-        let resolve =
-            || Ok(self.resolved.push((name.into(), make(Name { asked: name, pattern })?)));
-        known().map_or_else(resolve, Ok).map(Some)
+        if let Some(number) = known() {
+            return Ok(Some(number));
+        }
+        let Declared { pattern, make, .. } = &self.declared[declared];
+        let value = make(Name { asked: name, pattern })?;
+        Ok(Some(self.resolved.push(Resolved { name: name.into(), declared, value })))
     }
 
     pub(super) fn name(&self, number: usize) -> &str {
-        &self.resolved[number].0
+        &self.resolved[number].name
     }
 }
 
@@ -73,7 +83,7 @@ impl<T> Index<usize> for Menu<T> {
     type Output = T;
 
     fn index(&self, number: usize) -> &T {
-        &self.resolved[number].1
+        &self.resolved[number].value
     }
 }
 

@@ -103,12 +103,14 @@ fn flags(puzzles: &[Listing]) -> Vec<Arg> {
         puzzle.options.iter().flatten().map(move |option| (puzzle.name(), option))
     });
     let names = declared.clone().map(|(_, option)| option.name.as_str());
+    let may_be_used = puzzles.iter().any(|it| it.options.is_none() && !it.name().starts_with('*'));
     let flag = |name: &str| {
         let users = declared.clone().filter(|(_, option)| option.name == name).collect_vec();
         let flag = Arg::new(format!("{OPTION}{name}")).long(name.to_owned()).help_heading("Puzzle");
         match users[..] {
-            // It is accepted, so that the puzzle can have it or say that it takes none.
-            [] => flag.value_name(name.to_uppercase()).hide(true),
+            // Even if hidden it is accepted, so that the puzzle can say that it takes none.
+            [] => (flag.value_name(name.to_uppercase()).hide(!may_be_used))
+                .help(format!("The {name}, for a puzzle that has a choice of them")),
             [(_, OptionHelp { value_name, help, .. })] if puzzles.len() == 1 => {
                 flag.value_name(value_name).help(help)
             }

@@ -125,7 +125,7 @@ impl Solving<'_> {
                 answer(self, &mut worker, index + 1, &instance, output)
             })
         };
-        // A listing keeps its memory while it waits for the printer, where no other could claim it.
+        // `--all` holds memory that the scheduler cannot free, so under a set limit it has one worker.
         let takes_turns = self.options.all && !self.limits.memory().is_default();
         let workers = if takes_turns { 1 } else { self.limits.cores().total() };
         Pipeline::new(workers, cancel, &start_work)

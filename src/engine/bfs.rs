@@ -157,7 +157,7 @@ impl<'a, P: Puzzle> BfsDriver<'a, P> {
     fn leads_to_goal(&self, monitor: &mut Monitor) -> Result<bool, Reason> {
         let puzzle = self.puzzle;
         for state in self.layer.clone().map(|id| &self.states[id]) {
-            monitor.pass(1)?;
+            monitor.tick_uncounted(1)?;
             if puzzle.moves(state).into_iter().any(|mv| puzzle.is_goal(&puzzle.apply(state, mv))) {
                 return Ok(true);
             }

@@ -162,7 +162,7 @@ impl<'a, P: Reversible> BidirectionalDriver<'a, P> {
     fn list_goals(&mut self, listed: usize, monitor: &mut Monitor) -> Result<(), Reason> {
         let (wanted, mut count) = (self.forward.search.queued().max(2 * listed), 0);
         for goal in self.puzzle.goals().into_iter().take(wanted) {
-            monitor.pass(1)?;
+            monitor.tick_uncounted(1)?;
             self.backward.relax(goal, 0, 0, monitor)?;
             count += 1;
         }
@@ -200,6 +200,7 @@ impl<'a, P: Reversible> BidirectionalDriver<'a, P> {
     }
 
     /// Generates a neighbour of the state that one side is expanding, and sees if the other has it.
+    #[inline(always)]
     fn reach(
         &mut self,
         is_forward: bool,
@@ -305,6 +306,7 @@ impl<'a, P: Reversible> Side<'a, P> {
     }
 
     /// The least known cost between `state` and this side's end.
+    #[inline(always)]
     fn g(&self, state: &P::State) -> Cost {
         self.search.costs.g_of(state)
     }
@@ -315,6 +317,7 @@ impl<'a, P: Reversible> Side<'a, P> {
     }
 
     /// Queues `state`, and gives it back, if this path to it is the cheapest yet.
+    #[inline(always)]
     fn relax(
         &mut self,
         state: P::State,

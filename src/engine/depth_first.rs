@@ -55,7 +55,7 @@ impl<'a, M: Copy> DepthFirst<'a, M> {
         abandon: &dyn Fn(&Monitor) -> bool,
     ) -> Result<Option<Probe<M>>, Reason> {
         if !self.is_paused() {
-            self.kernel.plant(path, monitor)?;
+            self.kernel.set_subtree(path, monitor)?;
             monitor.push(&mut self.levels, Level { batch: 0, next: 0, end: 1 })?;
             self.next_bound = UNREACHABLE;
         }

@@ -102,7 +102,7 @@ impl<'a, M: Copy + Send + Sync> SplitIteration<'a, M> {
         let deepest = monitor.limits().depth().unwrap_or(usize::MAX).min(DEEPEST_CUT);
         loop {
             while let Some(path) = self.uncut.front() {
-                kernel.plant(path, monitor)?;
+                kernel.set_subtree(path, monitor)?;
                 if kernel.is_goal(0) || self.subtrees.len() >= 4 * self.wanted_subtrees {
                     self.subtrees.extend(self.uncut.pop_front());
                     continue;

@@ -12,7 +12,7 @@ use super::traits::Engine;
 use crate::heuristic::{Heuristic, Step};
 use crate::prune::Pruner;
 use crate::search::{Context, Driver, Monitor, Problem, Report, Solution, TieBreak};
-use crate::{Cost, Error, Limits, Puzzle, Reason, Result, UNREACHABLE};
+use crate::{Cost, Error, Puzzle, Reason, Result, UNREACHABLE};
 
 /// IDA*, A* or breadth-first search as the `pathfinding` crate implements it.
 ///
@@ -179,10 +179,12 @@ fn breadth_first<P: Puzzle>(
     }
     brake.release()?;
     // It ends at the first goal that it sees, but the rest of that layer might hold a cheaper move.
-    // This crate's search looks there too, and its work is not counted.
+    // This crate's search looks there too, and neither its nodes nor its time are counted.
     if found.is_some() && unit > 1 {
-        let limits = Limits::new().with_cancel(monitor.limits().cancel().clone());
+        let limits = monitor.limits().clone().with_nodes(u64::MAX).with_depth(usize::MAX);
         let uncounted = &mut Monitor::new(Context::new(&limits, TieBreak::Any));
+        monitor.stop_clock();
+        uncounted.start_clock();
         BfsDriver::new(puzzle, start.clone()).resume(uncounted)?;
     }
     found.map(|path| solution(puzzle, &path)).transpose()

@@ -72,11 +72,16 @@ impl<P: Reversible> Space for Backwards<'_, P> {
         self.0.goals()
     }
 
-    fn predecessors(&self, state: &P::State) -> impl IntoIterator<Item = (P::State, Cost)> {
-        self.0.predecessors(state).into_iter().map(|(before, mv)| {
+    fn predecessors<E>(
+        &self,
+        state: &P::State,
+        mut visit: impl FnMut(P::State, Cost) -> Result<(), E>,
+    ) -> Result<(), E> {
+        for (before, mv) in self.0.predecessors(state) {
             let cost = self.0.cost(&before, mv);
-            (before, cost)
-        })
+            visit(before, cost)?;
+        }
+        Ok(())
     }
 
     fn price(&self, _: u32, moves: u32) -> Duration {

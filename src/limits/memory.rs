@@ -36,7 +36,12 @@ impl Memory {
     /// Whether this is the default budget, and not merely one of its size.
     #[cfg(feature = "compare")]
     pub(crate) fn is_default(&self) -> bool {
-        Arc::ptr_eq(&self.used, &Self::default().used)
+        self.is_same(&Self::default())
+    }
+
+    /// Whether the two are clones of one budget.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.used, &other.used)
     }
 
     pub(crate) fn reserve(&self, bytes: usize) -> Result<Reservation, Reason> {

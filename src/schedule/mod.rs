@@ -3,14 +3,16 @@
 //! Nothing here is generic. The catalog hands over each instance as a [`Job`], and knows engines,
 //! heuristics and pruners by number.
 //!
-//! | File | Decides |
+//! | File | Job |
 //! |---|---|
-//! | `worker` | nothing: it is one thread's way in, and holds its core |
-//! | `run` | how one instance is searched, paused and tried again |
-//! | `select` | which heuristic and pruner to use now, and when to think again |
-//! | `workload` | when one of them is worth building |
-//! | `scheduler` | who may run beside whom, and which tables are freed |
+//! | `worker` | runs one thread's instances, and holds its core |
+//! | `run` | searches one instance, pauses it and tries it again |
+//! | `select` | picks the heuristic and pruner to use now, and says when to pick again |
+//! | `workload` | builds one of them when it is worth its price |
+//! | `gate` | lets an instance that lacks memory run alone |
+//! | `scheduler` | frees tables |
 
+mod gate;
 mod job;
 mod plan;
 mod run;

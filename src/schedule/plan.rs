@@ -38,10 +38,6 @@ pub(crate) enum Kind {
     Pruner,
 }
 
-impl Kind {
-    pub(super) const ALL: [Self; 2] = [Self::Heuristic, Self::Pruner];
-}
-
 /// A tool, ready for use.
 pub(crate) type Built = Arc<dyn Any + Send + Sync>;
 

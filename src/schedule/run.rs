@@ -1,7 +1,8 @@
 //! One instance, from its first search to its answer.
 //!
 //! A search may give way to one with a better tool, or to one that needs less memory. The work of
-//! all of them adds up, in the statistics and against the limits.
+//! all of them adds up, in the statistics and against the limits, unless the instance has to start
+//! afresh because others took its memory.
 
 use std::time::Duration;
 
@@ -33,12 +34,23 @@ pub(super) struct Settings<'a> {
     pub scheduler: &'a Scheduler,
 }
 
+/// A search that was stopped for memory, and its circumstances.
+pub(super) struct Shortage {
+    pub found: Found,
+    /// Whether other instances ran meanwhile.
+    pub had_company: bool,
+    /// False if it was the set-up that lacked memory.
+    pub had_searched: bool,
+    /// Whether the instance was its puzzle's first and only one, and so paid for all its tools.
+    pub is_first: bool,
+}
+
 pub(super) struct Run<'a> {
     job: &'a dyn Job,
     settings: Settings<'a>,
     engine: &'a EngineChoice,
     selector: Selector<'a>,
-    /// That of the last search, unless a limit ended the set-up for it.
+    /// The tools of the last search, unless a limit ended their set-up.
     pub selection: Option<Selection>,
     /// What the searches so far have done, proved and found.
     earlier: Statistics,
@@ -66,7 +78,8 @@ impl<'a> Run<'a> {
         loop {
             let mut found = match self.search_once() {
                 Ok(found) => found,
-                Err(Error::Stopped(reason)) => {
+                // A set-up that is put off belongs to a caller with an allowance of its own.
+                Err(Error::Stopped(reason)) if reason != Reason::Paused => {
                     self.without_search(Outcome::stopped(reason, 0, None))
                 }
                 Err(error) => return Err(error),
@@ -80,47 +93,46 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// After a search that `found` the memory too little, and once no other instance is running:
-    /// gives this one all that it would have as the only one in its file.
+    /// Gives an instance that lacked memory all that it would have as the only one in its file. No
+    /// other may be running. `None` if it is to [search](Self::search) on in linear memory, for
+    /// which it need not be alone.
     ///
-    /// If other searches or their tables may have taken any, it starts afresh. Only after that does
-    /// it change its tools or its engine, so that its answer does not depend on its neighbours.
-    #[cold]
-    pub(super) fn search_alone(
-        &mut self,
-        mut found: Found,
-        had_company: bool,
-        is_first: bool,
-    ) -> Result<Found> {
-        let Self {
-            job, settings: settings @ Settings { plan, setup, scheduler, .. }, engine, ..
-        } = *self;
-        // The tools of a puzzle's first and only instance are those that it paid for itself.
+    /// If other searches or their tables may have taken any memory, it starts afresh. Only after
+    /// that does it change its tools or its engine, so its answer does not depend on its neighbours.
+    pub(super) fn search_alone(&mut self, shortage: Shortage) -> Result<Option<Found>> {
+        let Self { job, settings, engine, .. } = *self;
+        let Settings { plan, setup, scheduler, .. } = settings;
+        let Shortage { mut found, had_company, had_searched, is_first } = shortage;
         let is_own = |tool: Tool| is_first || plan.named(tool.kind, engine) == Some(tool.number);
-        let has_own_tools =
-            is_first || Kind::ALL.iter().all(|&kind| plan.named(kind, engine).is_some());
         self.selector.is_alone = true;
-        if scheduler.free(job.workload(), &is_own, setup) > 0 || had_company || !has_own_tools {
+        if scheduler.free(job.workload(), &is_own, setup) > 0 || had_company {
             *self = Self { selector: self.selector, ..Self::new(job, settings, engine, None) };
             self.selector.own_work = Duration::ZERO;
-            scheduler.free(job.workload(), &is_own, setup);
             job.workload().reset();
             found = self.search()?;
+        } else if had_searched {
+            self.selection = self.selector.select(engine).ok();
         }
-        while found.is_out_of_memory() {
-            match self.economise(found)? {
-                Some(last) => return Ok(last),
-                None => found = self.search()?,
-            }
+        while found.is_out_of_memory() && self.make_room()? {
+            self.start_over(found);
+            found = self.search()?;
         }
-        Ok(found)
+        if !found.is_out_of_memory() || self.selection.is_none() || plan.engine.is_some() {
+            return Ok(Some(found));
+        }
+        self.engine = &job.preference()?.linear_memory;
+        if self.engine.number == engine.number {
+            return Ok(Some(found));
+        }
+        self.start_over(found);
+        Ok(None)
     }
 
-    /// After a search that had all the memory and `found` it too little: changes something that may
-    /// help, or else gives that result back.
-    fn economise(&mut self, found: Found) -> Result<Option<Found>> {
+    /// Frees the weaker tools and builds a stronger heuristic. Says whether another search is worth
+    /// trying.
+    fn make_room(&mut self) -> Result<bool> {
         let Settings { plan, limits, setup, scheduler } = self.settings;
-        let Some(Selection { tools, .. }) = &self.selection else { return Ok(Some(found)) };
+        let Some(Selection { tools, .. }) = &self.selection else { return Ok(false) };
         let freed = scheduler.free(self.job.workload(), &|_| false, setup);
         let may_upgrade = plan.named(Kind::Heuristic, self.engine).is_none();
         let upgraded = match may_upgrade.then(|| self.selector.upgrade(tools.heuristic.0)) {
@@ -128,16 +140,13 @@ impl<'a> Run<'a> {
             Some(Err(Error::Stopped(Reason::Cancelled))) => true,
             upgraded => upgraded.transpose()?.unwrap_or(false),
         };
-        if !upgraded && freed <= limits.memory().limit() / WORTHWHILE_SHARE {
-            let preference = plan.engine.is_none().then(|| self.job.preference()).transpose()?;
-            match preference.map(|preference| &preference.linear_memory) {
-                Some(engine) if engine.number != self.engine.number => self.engine = engine,
-                _ => return Ok(Some(found)),
-            }
-        }
+        Ok(upgraded || freed > limits.memory().limit() / WORTHWHILE_SHARE)
+    }
+
+    /// Remembers a stopped search, and has the next one pick its tools anew.
+    fn start_over(&mut self, found: Found) {
         self.selection = None;
         self.keep(found);
-        Ok(None)
     }
 
     pub(super) fn without_search(&self, outcome: Outcome<()>) -> Found {
@@ -207,7 +216,9 @@ impl<'a> Run<'a> {
             !matches!(outcome, Outcome::Stopped { reason: Reason::Paused, .. }),
         );
         match (failure, outcome) {
-            (Some(Error::Stopped(cause)), Outcome::Stopped { reason, .. }) => *reason = cause,
+            (Some(Error::Stopped(cause)), Outcome::Stopped { reason, .. }) if cause != *reason => {
+                *reason = cause;
+            }
             (Some(error), _) => return Err(error),
             (None, _) => {}
         }

@@ -1,34 +1,20 @@
-//! What all the instances of a solver share: the right to run, and the memory in their tables.
+//! What all the instances of a solver share: the gates, and the memory in their tables.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
+use super::gate::Gate;
 use super::plan::Tool;
 use super::workload::Workload;
+use crate::limits::Memory;
 use crate::setup::Setup;
 use crate::threads::lock;
 
 #[derive(Default)]
 pub(crate) struct Scheduler {
-    /// Shared by the workers, unless one of them needs all the memory.
-    gate: RwLock<()>,
-    waiting_to_be_alone: AtomicUsize,
-    /// The workers that are past the gate, and how many have ever passed it.
-    inside: AtomicUsize,
-    entries: AtomicU64,
+    /// One for each budget that some worker draws on.
+    gates: Mutex<Vec<(Memory, Weak<Gate>)>>,
     workloads: Mutex<Vec<Weak<Workload>>>,
 }
-
-/// A worker's right to search and build.
-pub(super) struct Pass<'a> {
-    scheduler: &'a Scheduler,
-    shared: Option<RwLockReadGuard<'a, ()>>,
-    alone: Option<RwLockWriteGuard<'a, ()>>,
-}
-
-/// A moment at which a worker was the only one.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Solitude(u64);
 
 impl Scheduler {
     /// The workload of a new puzzle.
@@ -43,35 +29,15 @@ impl Scheduler {
         workload
     }
 
-    pub(super) fn enter(&self) -> Pass<'_> {
-        let shared = self.gate.read().unwrap_or_else(PoisonError::into_inner);
-        self.count_entry();
-        Pass { scheduler: self, shared: Some(shared), alone: None }
-    }
-
-    /// Waits until all other workers have finished their instances, and keeps them waiting.
-    pub(super) fn enter_alone(&self) -> Pass<'_> {
-        self.waiting_to_be_alone.fetch_add(1, SeqCst);
-        let alone = self.gate.write().unwrap_or_else(PoisonError::into_inner);
-        self.waiting_to_be_alone.fetch_sub(1, SeqCst);
-        self.count_entry();
-        Pass { scheduler: self, shared: None, alone: Some(alone) }
-    }
-
-    fn count_entry(&self) {
-        self.inside.fetch_add(1, SeqCst);
-        self.entries.fetch_add(1, SeqCst);
-    }
-
-    /// Whether a worker waits for the others to leave.
-    pub(super) fn is_wanted_alone(&self) -> bool {
-        self.waiting_to_be_alone.load(SeqCst) > 0
-    }
-
-    /// `None` if the calling worker has company. Two equal results mean that it had none between.
-    pub(super) fn solitude(&self) -> Option<Solitude> {
-        let entries = self.entries.load(SeqCst);
-        (self.inside.load(SeqCst) == 1).then_some(Solitude(entries))
+    pub(super) fn gate(&self, memory: &Memory) -> Arc<Gate> {
+        let mut gates = lock(&self.gates);
+        gates.retain(|(_, gate)| gate.strong_count() > 0);
+        let mut own = gates.iter().filter(|(known, _)| known.is_same(memory));
+        own.find_map(|(_, gate)| gate.upgrade()).unwrap_or_else(|| {
+            let gate = Arc::default();
+            gates.push((memory.clone(), Arc::downgrade(&gate)));
+            gate
+        })
     }
 
     /// Frees every tool that no search is using, but for those of `own` to `keep`. Gives the bytes.
@@ -83,19 +49,5 @@ impl Scheduler {
         }
         setup.free_unused();
         setup.memory().available().saturating_sub(before)
-    }
-}
-
-impl Pass<'_> {
-    /// Lets the other workers go on.
-    pub(super) fn share(mut self) -> Self {
-        self.shared = self.alone.take().map(RwLockWriteGuard::downgrade).or(self.shared.take());
-        self
-    }
-}
-
-impl Drop for Pass<'_> {
-    fn drop(&mut self) {
-        self.scheduler.inside.fetch_sub(1, SeqCst);
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct Selector<'a> {
     pub own_work: Duration,
     /// The real time spent on building, or on waiting for another thread to.
     pub setup_time: Duration,
-    /// That of the workload at the last selection.
+    /// The workload's epoch at the last selection.
     epoch: u64,
 }
 
@@ -71,16 +71,19 @@ impl<'a> Selector<'a> {
     }
 
     /// Builds the heuristic and the pruner that the plan names, and gives the time that each took.
+    /// One that was freed and is built again takes none, as that is no cost of its own.
     #[cfg(feature = "compare")]
     pub(super) fn prepare(&mut self) -> Result<[Duration; 2]> {
         let Plan { heuristic, pruning, .. } = *self.plan;
         let mut time = |kind, named: Option<usize>| {
-            match named.map(|number| self.require(Tool { kind, number })) {
+            let tool = named.map(|number| Tool { kind, number });
+            let is_new = tool.is_some_and(|tool| !self.job.workload().was_ever_built(tool));
+            match tool.map(|tool| self.require(tool)) {
                 // The search will try harder to make room, or report that there is none.
                 None | Some(Ok(_) | Err(Error::Stopped(Reason::Memory))) => {}
                 Some(Err(error)) => return Err(error),
             }
-            Ok(std::mem::take(&mut self.setup_time))
+            Ok(std::mem::take(&mut self.setup_time) * u32::from(is_new))
         };
         Ok([time(Kind::Heuristic, heuristic)?, time(Kind::Pruner, pruning)?])
     }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::job::Job;
+use super::gate::{AloneSince, Gate, Permit};
+use super::job::{Found, Job};
 use super::plan::{Built, Plan};
-use super::run::{Run, Settings, Solved};
-use super::scheduler::{Pass, Scheduler};
+use super::run::{Run, Settings, Shortage, Solved};
+use super::scheduler::Scheduler;
 use super::select::Selection;
 use super::workload::Workload;
 use crate::limits::Core;
@@ -16,11 +17,12 @@ use crate::{Limits, Outcome, Result};
 /// before waiting for anything else: another worker may need to be alone.
 pub(crate) struct Worker<'a> {
     settings: Settings<'a>,
-    pass: Option<Pass<'a>>,
+    gate: Arc<Gate>,
+    permit: Option<Permit>,
     /// The tools of the last instance. While its puzzle has no better ones to come, the next
     /// instance of it takes them without touching anything that threads share.
     last: Option<(Arc<Workload>, Selection)>,
-    _core: Option<Core<'a>>,
+    core: Option<Core<'a>>,
 }
 
 impl<'a> Worker<'a> {
@@ -31,18 +33,24 @@ impl<'a> Worker<'a> {
         setup: &'a Setup,
     ) -> Self {
         let settings = Settings { plan, limits, setup, scheduler };
-        Self { settings, pass: None, last: None, _core: None }
+        Self {
+            settings,
+            gate: scheduler.gate(limits.memory()),
+            permit: None,
+            last: None,
+            core: None,
+        }
     }
 
     /// Counts as one of the limits' cores, which parallel engines then leave to it.
     #[cfg(feature = "cli")]
     pub(crate) fn occupying_a_core(self) -> Self {
-        Self { _core: Some(self.settings.limits.cores().occupy()), ..self }
+        Self { core: Some(self.settings.limits.cores().occupy()), ..self }
     }
 
     /// Gives up the right to run and the tools that it holds, until the next instance.
     pub(crate) fn rest(&mut self) {
-        (self.last, self.pass) = (None, None);
+        (self.last, self.permit) = (None, None);
     }
 
     /// The heuristic that the last instance was solved with. The worker then rests.
@@ -54,12 +62,7 @@ impl<'a> Worker<'a> {
 
     /// Builds what the plan needs, and searches. A limit met in either is an outcome.
     pub(crate) fn solve(&mut self, job: &dyn Job) -> Result<Solved> {
-        let (scheduler, workload) = (self.settings.scheduler, job.workload());
-        if scheduler.is_wanted_alone() {
-            self.rest();
-        }
-        self.pass.get_or_insert_with(|| scheduler.enter());
-        let solitude = scheduler.solitude();
+        let (alone_since, workload) = (self.enter(), job.workload());
         let (own, settled) = match self.last.take() {
             Some((last, tools)) if Arc::ptr_eq(&last, workload) => {
                 (last, Some(tools).filter(|tools| tools.review_after.is_none()))
@@ -77,11 +80,7 @@ impl<'a> Worker<'a> {
         }
         let mut found = run.search()?;
         if found.is_out_of_memory() {
-            let had_company = solitude.is_none() || scheduler.solitude() != solitude;
-            self.pass = None;
-            let alone = scheduler.enter_alone();
-            found = run.search_alone(found, had_company, is_first)?;
-            self.pass = Some(alone.share());
+            found = self.retry_alone(&mut run, found, alone_since, is_first)?;
         }
         let solved = run.conclude(found);
         self.last = run.selection.map(|selection| (own, selection));
@@ -91,11 +90,56 @@ impl<'a> Worker<'a> {
     /// Builds the heuristic and the pruner that the plan names, and gives the time that each took.
     #[cfg(feature = "compare")]
     pub(crate) fn prepare(&mut self, job: &dyn Job) -> Result<[std::time::Duration; 2]> {
-        self.pass.get_or_insert_with(|| self.settings.scheduler.enter());
+        self.enter();
         if job.is_unsolvable() {
             return Ok(Default::default());
         }
         let Settings { plan, setup, scheduler, .. } = self.settings;
         super::select::Selector::new(job, plan, setup, scheduler).prepare()
+    }
+
+    /// Gets the right to run, after making way for a worker that needs to be alone.
+    #[inline]
+    fn enter(&mut self) -> Option<AloneSince> {
+        if self.gate.is_wanted_alone() {
+            self.rest();
+        }
+        if self.permit.is_none() {
+            let had_core = self.core.take().is_some();
+            self.permit = Some(self.gate.enter(self.settings.limits.cancel()));
+            self.core = had_core.then(|| self.settings.limits.cores().occupy());
+        }
+        self.gate.alone_since()
+    }
+
+    /// Goes on with a run whose last search, `found`, was stopped for memory.
+    #[cold]
+    fn retry_alone(
+        &mut self,
+        run: &mut Run,
+        mut found: Found,
+        mut alone_since: Option<AloneSince>,
+        is_first: bool,
+    ) -> Result<Found> {
+        let limits = self.settings.limits;
+        while found.is_out_of_memory() {
+            let had_company = alone_since.is_none() || self.gate.alone_since() != alone_since;
+            // It waits with no tables and no core, as the others may need both.
+            let (had_searched, had_core) =
+                (run.selection.take().is_some(), self.core.take().is_some());
+            self.permit = None;
+            let permit = self.gate.enter_alone(limits.cancel());
+            self.core = had_core.then(|| limits.cores().occupy());
+            let Some(mut permit) = permit else { return Ok(found) };
+            let shortage = Shortage { found, had_company, had_searched, is_first };
+            let ending = run.search_alone(shortage)?;
+            permit.share();
+            (self.permit, alone_since) = (Some(permit), self.gate.alone_since());
+            match ending {
+                Some(last) => return Ok(last),
+                None => found = run.search()?,
+            }
+        }
+        Ok(found)
     }
 }

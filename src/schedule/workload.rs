@@ -5,22 +5,20 @@
 //! one loses about as much time as the table takes. Both sides are nominal times, worked out from
 //! counts, so a busy machine makes the same choices as an idle one.
 
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::plan::{Built, Tool};
 use crate::setup::{Setup, WAITING_SHARE};
-use crate::threads::{keep_if_shared, lock};
+use crate::threads::{keep_if_shared, lock, wait_briefly};
 use crate::{Error, Reason, Result};
 
 /// A few hard instances take most of the time, so a forecast from the first ones is often too high.
 /// It is made as if this many more had been solved at no cost.
-const DOUBT: f64 = 8.0;
+const PRIOR_INSTANCES: f64 = 8.0;
 /// Other threads earn and build too, so a search looks again this many times for each price.
 const REVIEWS_A_PRICE: u32 = 8;
 const SHORTEST_REVIEW: Duration = Duration::from_micros(100);
-/// Cancellation wakes nobody, so a thread that waits for a build looks this often.
-const CANCEL_POLL: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
 pub(crate) struct Workload {
@@ -32,8 +30,9 @@ pub(crate) struct Workload {
 struct State {
     slots: Vec<(Tool, Slot)>,
     credit: Credit,
-    /// How many tools have been built. Search that began before the last one earns no credit.
+    /// How many builds there have been. Search that began before the last one earns no credit.
     epoch: u64,
+    ever_built: Vec<Tool>,
     is_used: bool,
 }
 
@@ -50,7 +49,7 @@ enum Slot {
         /// What it must be worth before it is tried again.
         price: Duration,
         /// If it failed for lack of memory. With more, it is tried again whatever its price.
-        shortage: Option<Shortage>,
+        failure: Option<Failure>,
     },
     Building {
         allowance: Duration,
@@ -60,12 +59,12 @@ enum Slot {
 }
 
 #[derive(Clone, Copy)]
-struct Shortage {
+struct Failure {
     available: usize,
     allowance: Duration,
 }
 
-const UNTRIED: Slot = Slot::Absent { price: Duration::ZERO, shortage: None };
+const UNTRIED: Slot = Slot::Absent { price: Duration::ZERO, failure: None };
 
 /// The answer to an instance that would like a tool.
 pub(super) enum Offer {
@@ -111,6 +110,11 @@ impl Workload {
         }
     }
 
+    #[cfg(feature = "compare")]
+    pub(super) fn was_ever_built(&self, tool: Tool) -> bool {
+        lock(&self.state).ever_built.contains(&tool)
+    }
+
     /// The tool, whatever it costs to build.
     pub(super) fn require(&self, request: &Request) -> Result<Built> {
         let mut state = lock(&self.state);
@@ -134,7 +138,8 @@ impl Workload {
             match *state.slot(request.tool) {
                 Slot::Ready(ref built) => return Ok(Offer::Ready(Arc::clone(built))),
                 Slot::Unsupported => return Ok(Offer::Never),
-                // An easy instance is done before it comes to wait. A hard one only gets in the way.
+                // An instance searches on until it has done a share of the build's work, and then
+                // waits for the build.
                 Slot::Building { allowance } => {
                     let patience = (allowance / WAITING_SHARE).saturating_sub(request.own_work);
                     if !patience.is_zero() {
@@ -144,25 +149,25 @@ impl Workload {
                     }
                     state = self.wait(state, request.setup)?;
                 }
-                Slot::Absent { price, shortage } => {
+                Slot::Absent { price, failure } => {
                     // While another tool is built, the credit is promised to that one.
-                    let (work, foresight) = if state.is_building() {
+                    let (work, extrapolation) = if state.is_building() {
                         (request.own_work, 1.0)
                     } else {
-                        (state.credit.work, state.credit.foresight(request.in_sight))
+                        (state.credit.work, state.credit.extrapolation(request.in_sight))
                     };
-                    let worth = scale(work, foresight);
+                    let worth = scale(work, extrapolation);
                     let available = request.setup.memory().available();
-                    let allowance = match shortage {
-                        Some(then) if then.is_over(available) => worth.max(then.allowance),
+                    let allowance = match failure {
+                        Some(then) if then.has_more_room(available) => worth.max(then.allowance),
                         _ if worth >= price => worth,
                         _ => {
-                            let due = scale(price.saturating_sub(worth), foresight.recip());
+                            let due = scale(price.saturating_sub(worth), extrapolation.recip());
                             let review = (price / REVIEWS_A_PRICE).max(SHORTEST_REVIEW);
                             return Ok(Offer::Later(due.min(review)));
                         }
                     };
-                    self.try_building(state, request, allowance, shortage)?;
+                    self.try_building(state, request, allowance, failure)?;
                     state = lock(&self.state);
                 }
             }
@@ -192,19 +197,19 @@ impl Workload {
         state: MutexGuard<State>,
         request: &Request,
         allowance: Duration,
-        shortage: Option<Shortage>,
+        failure: Option<Failure>,
     ) -> Result<()> {
         let mut building = self.begin_building(state, request.tool, allowance);
         // Doubling keeps the work lost in abandoned builds within that of the last.
         let doubled = allowance.saturating_mul(2).max(Duration::from_nanos(1));
         building.slot = match request.setup.within(allowance, request.build) {
             Ok(Ok(built)) => Slot::Ready(built),
-            Ok(Err(needed)) => Slot::Absent { price: needed.max(doubled), shortage: None },
+            Ok(Err(needed)) => Slot::Absent { price: needed.max(doubled), failure: None },
             Err(Error::Stopped(Reason::Memory)) => {
-                let before = shortage.map_or(0, |shortage| shortage.available);
+                let before = failure.map_or(0, |failure| failure.available);
                 let available = request.setup.memory().available().max(before);
                 let price = doubled.max(SHORTEST_REVIEW);
-                Slot::Absent { price, shortage: Some(Shortage { available, allowance }) }
+                Slot::Absent { price, failure: Some(Failure { available, allowance }) }
             }
             Err(Error::Unsupported(_)) => Slot::Unsupported,
             Err(error) => return Err(error),
@@ -228,8 +233,7 @@ impl Workload {
         setup: &Setup,
     ) -> Result<MutexGuard<'a, State>> {
         setup.cancel().check()?;
-        let waited = self.build_ended.wait_timeout(state, CANCEL_POLL);
-        Ok(waited.unwrap_or_else(PoisonError::into_inner).0)
+        Ok(wait_briefly(&self.build_ended, state))
     }
 }
 
@@ -245,6 +249,9 @@ impl Drop for Building<'_> {
         let mut state = lock(&self.workload.state);
         if matches!(self.slot, Slot::Ready(_)) {
             (state.credit, state.epoch) = (Credit::default(), state.epoch + 1);
+            if !state.ever_built.contains(&self.tool) {
+                state.ever_built.push(self.tool);
+            }
         }
         std::mem::swap(state.slot(self.tool), &mut self.slot);
         self.workload.build_ended.notify_all();
@@ -267,15 +274,15 @@ impl State {
 
 impl Credit {
     /// The factor from the work on the instances begun to that on all in sight.
-    fn foresight(self, in_sight: usize) -> f64 {
+    fn extrapolation(self, in_sight: usize) -> f64 {
         let solved = self.solved as f64;
-        (solved + in_sight.max(1) as f64 + DOUBT) / (solved + 1.0 + DOUBT)
+        (solved + in_sight.max(1) as f64 + PRIOR_INSTANCES) / (solved + 1.0 + PRIOR_INSTANCES)
     }
 }
 
-impl Shortage {
-    /// Memory comes and goes in small amounts all the time, so it takes a good deal more.
-    fn is_over(self, available: usize) -> bool {
+impl Failure {
+    /// Memory comes and goes in small amounts all the time, so an eighth more must be free.
+    fn has_more_room(self, available: usize) -> bool {
         available > self.available.saturating_add(self.available / 8)
     }
 }

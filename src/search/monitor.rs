@@ -251,7 +251,7 @@ impl Monitor<'_> {
 
     /// Keeps to the limits during `nodes` of work that are not counted. It never pauses.
     #[inline]
-    pub(crate) fn pass(&mut self, nodes: u64) -> Result<(), Reason> {
+    pub(crate) fn tick_uncounted(&mut self, nodes: u64) -> Result<(), Reason> {
         self.next_check = self.next_check.saturating_sub(nodes);
         self.next_poll = self.next_poll.min(self.next_check);
         if self.count.sum() >= self.next_check { self.check_limits() } else { Ok(()) }
@@ -310,7 +310,7 @@ impl Monitor<'_> {
     }
 
     #[inline]
-    pub(super) fn stop_clock(&mut self) {
+    pub(crate) fn stop_clock(&mut self) {
         (self.time, self.running_since) = (self.elapsed(), None);
     }
 

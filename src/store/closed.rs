@@ -42,7 +42,7 @@ impl<'p, P: Puzzle> ClosedList<'p, P> {
     ///
     /// # Errors
     /// As for [`StateStore::insert`].
-    #[inline]
+    #[inline(always)]
     pub fn relax(
         &mut self,
         state: P::State,

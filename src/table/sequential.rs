@@ -18,11 +18,13 @@ pub(crate) trait Space {
 
     fn goals(&self) -> impl IntoIterator<Item = Self::Pattern>;
 
-    /// Each pattern from which one move leads to `pattern`, with that move's cost.
-    fn predecessors(
+    /// Calls `visit` with each pattern from which one move leads to `pattern`, and that move's cost,
+    /// until it fails.
+    fn predecessors<E>(
         &self,
         pattern: &Self::Pattern,
-    ) -> impl IntoIterator<Item = (Self::Pattern, Cost)>;
+        visit: impl FnMut(Self::Pattern, Cost) -> Result<(), E>,
+    ) -> Result<(), E>;
 
     /// No move costs less.
     fn least_cost(&self) -> Cost {
@@ -71,9 +73,29 @@ pub(crate) fn build<S: Space, T: Storage<Node = S::Pattern>>(
         extent: Extent::default(),
         counted: Extent::default(),
     };
-    let horizon = builder.run()?;
+    let horizon = match builder.run() {
+        Ok(()) => UNREACHABLE,
+        Err(Halt::Enough) if builder.extent.expanded == 0 => 0,
+        Err(Halt::Enough) => {
+            builder.enter_batch()?;
+            builder.extent.distance.saturating_add(space.least_cost()).min(T::FARTHEST)
+        }
+        Err(Halt::Stopped(reason)) => return Err(reason),
+    };
     builder.count()?;
     Ok((builder.search.costs, horizon))
+}
+
+/// Why a build ends before its search does.
+enum Halt {
+    Enough,
+    Stopped(Reason),
+}
+
+impl From<Reason> for Halt {
+    fn from(reason: Reason) -> Self {
+        Self::Stopped(reason)
+    }
 }
 
 struct Builder<'a, S, T: Storage> {
@@ -89,27 +111,26 @@ struct Builder<'a, S, T: Storage> {
 }
 
 impl<S: Space, T: Storage<Node = S::Pattern>> Builder<'_, S, T> {
-    fn run(&mut self) -> Result<Cost, Reason> {
+    fn run(&mut self) -> Result<(), Halt> {
         let space = self.space;
         for goal in space.goals() {
-            if !self.reach(goal, 0)? {
-                return Ok(0);
-            }
+            self.reach(goal, 0)?;
         }
         while let Some((distance, pattern)) = self.next()? {
             self.extent.distance = distance;
             self.extent.expanded += 1;
-            let horizon = || distance.saturating_add(space.least_cost()).min(T::FARTHEST);
-            if !(self.go_on)(&self.search.costs, self.extent) {
-                return self.enter_batch().map(|()| horizon());
-            }
-            for (before, cost) in space.predecessors(&pattern) {
-                if !self.reach(before, distance.saturating_add(cost).min(T::FARTHEST))? {
-                    return Ok(horizon());
-                }
-            }
+            self.ask()?;
+            space.predecessors(
+                &pattern,
+                #[inline(always)]
+                |before, cost| self.reach(before, distance.saturating_add(cost).min(T::FARTHEST)),
+            )?;
         }
-        Ok(UNREACHABLE)
+        Ok(())
+    }
+
+    fn ask(&mut self) -> Result<(), Halt> {
+        if (self.go_on)(&self.search.costs, self.extent) { Ok(()) } else { Err(Halt::Enough) }
     }
 
     /// The next pattern to expand. The batch may wait only while the distance stays the same.
@@ -122,15 +143,15 @@ impl<S: Space, T: Storage<Node = S::Pattern>> Builder<'_, S, T> {
         Ok(self.search.settle(&mut self.account))
     }
 
-    /// Notes a path from `pattern`, and says whether to go on.
+    /// Notes a path from `pattern`.
     #[inline(always)]
-    fn reach(&mut self, pattern: S::Pattern, distance: Cost) -> Result<bool, Reason> {
+    fn reach(&mut self, pattern: S::Pattern, distance: Cost) -> Result<(), Halt> {
         self.batch.push((self.search.costs.locate(pattern), distance));
         if self.batch.len() < BATCH {
-            return Ok(true);
+            return Ok(());
         }
         self.enter_batch()?;
-        Ok((self.go_on)(&self.search.costs, self.extent))
+        self.ask()
     }
 
     #[inline(never)]

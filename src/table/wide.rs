@@ -47,8 +47,12 @@ impl Space for &dyn Ranks {
         self.goal_ranks()
     }
 
-    fn predecessors(&self, &rank: &usize) -> impl IntoIterator<Item = (usize, Cost)> {
-        self.predecessor_ranks(rank)
+    fn predecessors<E>(
+        &self,
+        &rank: &usize,
+        mut visit: impl FnMut(usize, Cost) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.predecessor_ranks(rank).into_iter().try_for_each(|(before, cost)| visit(before, cost))
     }
 
     fn price(&self, _: u32, moves: u32) -> Duration {

@@ -114,6 +114,17 @@ fn auto_takes_the_last_pruner_and_never_a_baseline() {
 }
 
 #[test]
+fn a_later_name_hides_an_earlier_one_even_zero() {
+    let stack = entry().heuristic("zero", |_, _| Ok(Gap)).open(&Options::new()).unwrap();
+    let (stack, named) = (stack.parse("1 3 5 2 4").unwrap(), Strategy::new().with_engine("ida"));
+    let nodes = |heuristic| {
+        let strategy = named.clone().with_heuristic(heuristic);
+        stack.solve(&strategy, &Limits::new(), &Setup::new()).unwrap().statistics().generated()
+    };
+    assert_eq!(nodes("zero"), nodes("gap"));
+}
+
+#[test]
 fn a_check_covers_an_entrys_own_pruners() {
     let verdict = open().check(&Scope::new(), &Setup::new()).unwrap();
     let [finding] = verdict.findings() else { panic!("{verdict}") };

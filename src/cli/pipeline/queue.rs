@@ -1,12 +1,11 @@
 //! What the reader, the workers and the printer share.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::{mem, thread};
 
 use crate::limits::Cancel;
-use crate::threads::lock;
+use crate::threads::{lock, wait_briefly};
 use crate::{Reason, Result};
 
 /// The reader waits while this many items are unprinted.
@@ -14,9 +13,6 @@ pub(super) const MOST_ITEMS: u64 = 1 << 14;
 
 /// Workers wait while this much text is unprinted.
 pub(super) const MOST_BYTES: usize = 2 << 20;
-
-/// The longest wait. Cancellation wakes nobody, and neither does a page that grows.
-const TICK: Duration = Duration::from_millis(50);
 
 /// How far the work has come.
 #[derive(Clone, Copy)]
@@ -109,7 +105,7 @@ impl<T> Queue<T> {
     pub fn add(&self, items: Vec<T>) -> Result<()> {
         let mut state = self.lock();
         while state.added - state.head >= MOST_ITEMS && !self.cancel.is_cancelled() {
-            state = wait(&self.room, state);
+            state = wait_briefly(&self.room, state);
         }
         if self.cancel.is_cancelled() {
             return Err(Reason::Cancelled.into());
@@ -169,7 +165,7 @@ impl<T> Queue<T> {
                 return Some(chunk);
             }
             before_waiting();
-            state = wait(&self.for_workers, state);
+            state = wait_briefly(&self.for_workers, state);
         }
         None
     }
@@ -195,17 +191,18 @@ impl<T> Queue<T> {
     pub fn wait_for_printer(&self, text: &SharedText) {
         while text.is_full() && !self.cancel.is_cancelled() {
             self.for_printer.notify_one();
-            drop(wait(&self.room, self.lock()));
+            drop(wait_briefly(&self.room, self.lock()));
         }
     }
 
-    /// Moves the text that is next in order to `text`, after a short wait if no page is finished.
+    /// Moves the text that is next in order to `text`, after a short wait if no page is finished:
+    /// a page that grows wakes nobody.
     /// Also gives the result of the whole work, once nothing more will be printed.
     pub fn collect(&self, text: &mut String) -> (Tally, Option<Result<()>>) {
         let mut state = self.lock();
         let is_ready = state.pages.get(&state.head).is_some_and(|page| page.ending.is_some());
         if !is_ready && !self.is_over(&state) {
-            state = wait(&self.for_printer, state);
+            state = wait_briefly(&self.for_printer, state);
         }
         let held_back = state.finished_bytes > MOST_BYTES;
         let result = state.collect(text);
@@ -260,8 +257,4 @@ impl<T> State<T> {
         }
         Ok(())
     }
-}
-
-fn wait<'a, S>(signal: &Condvar, state: MutexGuard<'a, S>) -> MutexGuard<'a, S> {
-    signal.wait_timeout(state, TICK).unwrap_or_else(PoisonError::into_inner).0
 }

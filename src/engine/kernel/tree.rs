@@ -25,7 +25,7 @@ pub trait TreeKernel<'a, M>: Send + Sync {
     fn recurse(&mut self, bound: Cost, most_nodes: u64) -> Option<(Probe<M>, Count)>;
 
     /// Puts the node that `path` leads to in slot 0.
-    fn plant(&mut self, path: &[M], monitor: &mut Monitor) -> Result<(), Reason>;
+    fn set_subtree(&mut self, path: &[M], monitor: &mut Monitor) -> Result<(), Reason>;
 
     fn is_goal(&self, slot: usize) -> bool;
 
@@ -138,7 +138,7 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for T
             .run(self.root())
     }
 
-    fn plant(&mut self, path: &[P::Move], monitor: &mut Monitor) -> Result<(), Reason> {
+    fn set_subtree(&mut self, path: &[P::Move], monitor: &mut Monitor) -> Result<(), Reason> {
         if self.slots.is_empty() {
             self.grow(monitor)?;
         }

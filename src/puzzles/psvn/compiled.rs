@@ -57,6 +57,15 @@ impl<const WIDTH: usize> RuleSet<WIDTH> {
         self.matcher.time()
     }
 
+    /// Each rule that applies to `state`, with its index.
+    #[inline(always)]
+    pub fn applicable(
+        &self,
+        state: &State<WIDTH>,
+    ) -> impl Iterator<Item = (usize, &Rewrite<WIDTH>)> {
+        self.matcher.matches(state).map(|index| (index, &self.rewrites[index]))
+    }
+
     /// Every result of every rule that applies to `state`, with the rule's index.
     #[inline(always)]
     pub fn results(

@@ -10,6 +10,7 @@ use crate::heuristic::{
     Abstraction, BuiltinHeuristic, Combinations, Heuristic, Max, Slack, Step, Table,
 };
 use crate::setup::Setup;
+use crate::table::Nibbles;
 use crate::{Cost, Result};
 
 /// How many placements a partial table knows exactly, at least.
@@ -77,7 +78,11 @@ impl Rotation {
     /// # Errors
     /// As for [`Table::build`].
     pub fn pattern_database(&self, setup: &Setup) -> Result<impl Heuristic<Self> + use<>> {
-        self.nearest_symbol(&|placements| Table::build(placements, setup))
+        self.nearest_symbol(|placements| {
+            // No placement is more than 15 moves from the centre.
+            let table = Nibbles::build(placements, setup)?;
+            Ok(move |rank| table.distance(rank))
+        })
     }
 
     /// The exact distance of boards near the goal, 7 moves for the judges' game, from a table that
@@ -86,11 +91,17 @@ impl Rotation {
     /// # Errors
     /// As for [`Table::build`].
     pub fn partial_database(&self, setup: &Setup) -> Result<impl Heuristic<Self> + use<>> {
-        let table = |placements: &_| Table::build_partial(placements, NEAR_PLACEMENTS, setup);
-        Ok(Max::new((BuiltinHeuristic, self.nearest_symbol(&table)?)))
+        let nearest = self.nearest_symbol(|placements| {
+            let table = Table::build_partial(placements, NEAR_PLACEMENTS, setup)?;
+            Ok(move |rank| table.distance(rank))
+        });
+        Ok(Max::new((BuiltinHeuristic, nearest?)))
     }
 
-    fn nearest_symbol(self, table: &dyn Fn(&Placements) -> Result<Table>) -> Result<NearestSymbol> {
+    fn nearest_symbol<T>(
+        self,
+        table: impl Fn(&Placements) -> Result<T>,
+    ) -> Result<NearestSymbol<T>> {
         let distances = |symbol: usize| -> Result<_> {
             let placements = Placements::new(self.copies[symbol].into());
             let placements = placements.unwrap_or_else(|| unreachable!("a contender has 8 to 24"));
@@ -105,14 +116,15 @@ impl Rotation {
 }
 
 /// The least distance of any symbol from the centre. One with too few copies has no table.
-struct NearestSymbol([Option<SymbolDistances>; 3]);
+struct NearestSymbol<T>([Option<SymbolDistances<T>>; 3]);
 
-struct SymbolDistances {
-    table: Table,
+struct SymbolDistances<T> {
+    /// From a rank to its distance.
+    table: T,
     placements: Placements,
 }
 
-impl NearestSymbol {
+impl<T: Fn(usize) -> Cost> NearestSymbol<T> {
     /// Looks up each symbol whose entry in `at_least` is within `slack`, and gives the least.
     #[inline(always)]
     fn look_up(&self, board: Board, mut at_least: [u8; 3], slack: Cost) -> (Cost, [u8; 3]) {
@@ -121,7 +133,7 @@ impl NearestSymbol {
                 None => at_least[symbol] = u8::MAX,
                 Some(_) if Cost::from(at_least[symbol]) > slack => {}
                 Some(SymbolDistances { table, placements }) => {
-                    at_least[symbol] = table.distance(placements.rank(places)) as u8;
+                    at_least[symbol] = table(placements.rank(places)) as u8;
                 }
             }
         }
@@ -129,7 +141,7 @@ impl NearestSymbol {
     }
 }
 
-impl Heuristic<Rotation> for NearestSymbol {
+impl<T: Fn(usize) -> Cost + Send + Sync> Heuristic<Rotation> for NearestSymbol<T> {
     /// For each symbol, a distance that it is no nearer than.
     type Memo = [u8; 3];
 

@@ -183,7 +183,7 @@ fn several_cores_give_the_answer_of_one_on_every_puzzle() {
         let walks = (16..160).map(|quarters| Some(quarters / 4)).chain([None; 100]);
         let mut instances =
             (0..).zip(walks).map(|(at, walk)| solver.generate(4, at, walk).unwrap());
-        let instance = instances.find(is_large).expect(solver.name());
+        let instance = instances.find(is_large).unwrap_or_else(|| panic!("{solver:?}"));
         for strategy in &depth_first {
             let alone = instance.solve(strategy, &Limits::new(), &SETUP).unwrap();
             let shared = instance.solve(strategy, &three, &SETUP).unwrap();

@@ -69,6 +69,43 @@ fn searches_that_crowd_each_other_out_keep_their_engine() {
 }
 
 #[test]
+fn an_instance_that_waits_to_be_alone_holds_no_table_meanwhile() {
+    // Either table fits, but not both, and the tall stack fills whatever is left.
+    let file = "9 14 3 7 12 1 16 5 10 2 15 8 13 4 11 6\n7 6 5 4 3 2 1 11 10 9 8\n".repeat(3);
+    let options = "--engine astar --heuristic pdb --memory-limit 10M --threads 2 --format jsonl";
+    let runs = records(&Deepen::new().run(&format!("solve pancake {options}"), file).out);
+    assert!(runs.iter().skip(1).step_by(2).map(|run| run["cost"].as_u64()).eq([Some(4); 3]));
+}
+
+#[test]
+fn a_heuristic_that_hides_another_is_no_step_up_from_itself() {
+    let solver = eight().heuristic_fn("builtin", Puzzle::heuristic);
+    let board =
+        solver.prefer(|_| Strategy::new()).open(&Options::new()).unwrap().parse(HARD).unwrap();
+    let limits = Limits::new().with_memory(Memory::new(1 << 16)).with_nodes(1_000_000);
+    let auto = Strategy::new();
+    let answer = board.solve(&auto, &limits, &Setup::new()).unwrap();
+    assert_eq!((answer.engine(), answer.cost()), ("bts", Some(31)));
+}
+
+#[test]
+fn a_search_that_lacks_memory_waits_for_none_with_another_budget() {
+    let solver = eight().open(&Options::new()).unwrap();
+    let (endless, cramped) = (Limits::new(), Limits::new().with_memory(Memory::new(1 << 16)));
+    let solve = |engine, pruning, limits: &Limits| {
+        let strategy =
+            Strategy::new().with_engine(engine).with_heuristic("zero").with_pruning(pruning);
+        solver.parse(HARD).unwrap().solve(&strategy, limits, &Setup::new()).unwrap().cost()
+    };
+    thread::scope(|scope| {
+        scope.spawn(|| solve("ida", "none", &endless));
+        thread::sleep(std::time::Duration::from_millis(20));
+        assert_eq!(solve("astar", "auto", &cramped), None);
+        endless.cancel().cancel();
+    });
+}
+
+#[test]
 fn listings_that_would_crowd_each_other_out_take_turns() {
     let options = "--engine bfs --all --memory-limit 9M --threads 3";
     assert_as_alone(&format!("solve tiles {options}"), &[HARD; 3]);

@@ -198,3 +198,13 @@ fn a_mirrored_look_up_adds_to_what_a_table_knows() {
     let both = Max::new((table(), Symmetric::new(table(), inverse)));
     assert!(total(&pancake, &exact, &both) > total(&pancake, &exact, &table()));
 }
+
+#[test]
+fn every_rotation_distance_fits_the_four_bits_that_it_is_given() {
+    use deepen::heuristic::Table;
+    use deepen::puzzles::rotation::Placements;
+
+    // More copies of a symbol are never farther from the centre than some eight of them.
+    let table = Table::build(&Placements::new(8).unwrap(), &Setup::new()).unwrap();
+    assert!((0..table.entries()).all(|rank| table.distance(rank) <= 15));
+}

@@ -90,12 +90,19 @@ impl<const WIDTH: usize> sequential::Space for Space<WIDTH> {
 
     /// A move that another table pays for costs nothing here.
     #[inline(always)]
-    fn predecessors(&self, state: &State<WIDTH>) -> impl IntoIterator<Item = (State<WIDTH>, Cost)> {
-        self.backward.results(*state).map(|(before, rule)| {
+    fn predecessors<E>(
+        &self,
+        state: &State<WIDTH>,
+        mut visit: impl FnMut(State<WIDTH>, Cost) -> Result<(), E>,
+    ) -> Result<(), E> {
+        for (rule, rewrite) in self.backward.applicable(state) {
             let Fee { cost, payer } = self.fees[rule];
-            let pays = self.pays[usize::from(payer)][usize::from(before.get(payer))];
-            (before, if pays { cost.into() } else { 0 })
-        })
+            let pays = &self.pays[usize::from(payer)];
+            for before in rewrite.results(state) {
+                visit(before, if pays[usize::from(before.get(payer))] { cost.into() } else { 0 })?;
+            }
+        }
+        Ok(())
     }
 
     fn least_cost(&self) -> Cost {
