@@ -84,7 +84,7 @@ impl Instance {
     }
 
     /// As [`solve`](Self::solve), by a [worker](super::Solver::worker) of its solver.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn solve_by(&self, worker: &mut Worker) -> Result<Answer<'_>> {
         Ok(self.answer(worker.solve(self)?))
     }
@@ -118,7 +118,7 @@ impl Instance {
         Worker::new(&self.variant.opened.scheduler, &plan, limits, setup).prepare(self)
     }
 
-    #[inline]
+    #[inline(always)]
     fn answer(&self, Solved { engine, tools, setup_time, found }: Solved) -> Answer<'_> {
         let names = self.variant.opened.definition.names(engine, tools);
         Answer { puzzle: &*self.variant.puzzle, start: &self.start, names, setup_time, found }

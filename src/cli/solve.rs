@@ -120,9 +120,10 @@ impl Solving<'_> {
         };
         let answer = if self.options.all { Self::answer_all } else { Self::answer };
         let start_work = || -> Work<Instance> {
-            let mut worker = self.solver.worker(&self.plan, &self.limits, &self.setup);
+            let worker = self.solver.worker(&self.plan, &self.limits, &self.setup);
+            let mut worker = worker.reporting_time(self.options.format == Format::Jsonl);
             Box::new(move |index, instance, output| {
-                answer(self, &mut worker, index + 1, &instance, output)
+                answer(self, &mut worker, index + 1, instance, output)
             })
         };
         // `--all` holds memory that the scheduler cannot free, so under a set limit it has one worker.

@@ -32,6 +32,16 @@ pub(super) struct Settings<'a> {
     pub limits: &'a Limits,
     pub setup: &'a Setup,
     pub scheduler: &'a Scheduler,
+    pub reports_time: bool,
+}
+
+impl<'a> Settings<'a> {
+    /// The context of a first search by `engine`, of a start that is not known to be unsolvable.
+    #[inline]
+    pub(super) fn context(&self, engine: &EngineChoice) -> Result<Context<'a>> {
+        let context = Context::new(self.limits, self.plan.tie_break_for(engine)?);
+        Ok(Context { is_screened: true, reports_time: self.reports_time, ..context })
+    }
 }
 
 /// A search that was stopped for memory, and its circumstances.
@@ -60,7 +70,6 @@ pub(super) struct Run<'a> {
 
 impl<'a> Run<'a> {
     /// A run that begins with `engine`, and with `selection` if the best tools are known already.
-    #[inline]
     pub(super) fn new(
         job: &'a dyn Job,
         settings: Settings<'a>,
@@ -73,7 +82,6 @@ impl<'a> Run<'a> {
     }
 
     /// Searches, with better tools as they become worth their price, to an outcome.
-    #[inline]
     pub(super) fn search(&mut self) -> Result<Found> {
         loop {
             let mut found = match self.search_once() {
@@ -131,7 +139,7 @@ impl<'a> Run<'a> {
     /// Frees the weaker tools and builds a stronger heuristic. Says whether another search is worth
     /// trying.
     fn make_room(&mut self) -> Result<bool> {
-        let Settings { plan, limits, setup, scheduler } = self.settings;
+        let Settings { plan, limits, setup, scheduler, .. } = self.settings;
         let Some(Selection { tools, .. }) = &self.selection else { return Ok(false) };
         let freed = scheduler.free(self.job.workload(), &|_| false, setup);
         let may_upgrade = plan.named(Kind::Heuristic, self.engine).is_none();
@@ -149,11 +157,16 @@ impl<'a> Run<'a> {
         self.keep(found);
     }
 
-    pub(super) fn without_search(&self, outcome: Outcome<()>) -> Found {
+    /// The end of an instance that its puzzle knows to be unsolvable.
+    #[cold]
+    pub(super) fn unsolvable(&self) -> Solved {
+        self.conclude(self.without_search(Outcome::Unsolvable))
+    }
+
+    fn without_search(&self, outcome: Outcome<()>) -> Found {
         Found { report: Report { outcome, statistics: self.earlier }, moves: Erased::new(()) }
     }
 
-    #[inline]
     pub(super) fn conclude(&self, found: Found) -> Solved {
         let named = |kind| self.settings.plan.named(kind, self.engine).unwrap_or(Tool::NOTHING);
         let tools = match &self.selection {
@@ -164,11 +177,8 @@ impl<'a> Run<'a> {
     }
 
     /// One search, which ends as paused if it gives way to better tools. Those are then selected.
-    #[inline]
     fn search_once(&mut self) -> Result<Found> {
-        let Settings { plan, limits, .. } = self.settings;
-        let context = Context::new(limits, plan.tie_break_for(self.engine)?);
-        let context = Context { earlier: self.earlier, is_screened: true, ..context };
+        let context = Context { earlier: self.earlier, ..self.settings.context(self.engine)? };
         let selection = match &mut self.selection {
             Some(selection) => selection,
             none => none.insert(self.selector.select(self.engine)?),

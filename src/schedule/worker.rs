@@ -1,17 +1,18 @@
 //! One thread's way to the scheduler.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::gate::{AloneSince, Gate, Permit};
 use super::job::{Found, Job};
-use super::plan::{Built, Plan};
+use super::plan::{Built, EngineChoice, Plan};
 use super::run::{Run, Settings, Shortage, Solved};
 use super::scheduler::Scheduler;
 use super::select::Selection;
 use super::workload::Workload;
 use crate::limits::Core;
 use crate::setup::Setup;
-use crate::{Limits, Outcome, Result};
+use crate::{Limits, Result};
 
 /// Solves instances one after another, all by one plan. Drop it, or let it [rest](Self::rest),
 /// before waiting for anything else: another worker may need to be alone.
@@ -32,7 +33,7 @@ impl<'a> Worker<'a> {
         limits: &'a Limits,
         setup: &'a Setup,
     ) -> Self {
-        let settings = Settings { plan, limits, setup, scheduler };
+        let settings = Settings { plan, limits, setup, scheduler, reports_time: true };
         Self {
             settings,
             gate: scheduler.gate(limits.memory()),
@@ -48,6 +49,13 @@ impl<'a> Worker<'a> {
         Self { core: Some(self.settings.limits.cores().occupy()), ..self }
     }
 
+    /// Says whether anybody will look at the time of a search. If not, it may be too low.
+    #[cfg(feature = "cli")]
+    pub(crate) fn reporting_time(mut self, reports_time: bool) -> Self {
+        self.settings.reports_time = reports_time;
+        self
+    }
+
     /// Gives up the right to run and the tools that it holds, until the next instance.
     pub(crate) fn rest(&mut self) {
         (self.last, self.permit) = (None, None);
@@ -61,35 +69,55 @@ impl<'a> Worker<'a> {
     }
 
     /// Builds what the plan needs, and searches. A limit met in either is an outcome.
+    #[inline(always)]
     pub(crate) fn solve(&mut self, job: &dyn Job) -> Result<Solved> {
-        let (alone_since, workload) = (self.enter(), job.workload());
-        let (own, settled) = match self.last.take() {
-            Some((last, tools)) if Arc::ptr_eq(&last, workload) => {
-                (last, Some(tools).filter(|tools| tools.review_after.is_none()))
-            }
-            _ => (Arc::clone(workload), None),
-        };
-        let is_first = settled.is_none() && workload.begin() && job.instances_in_sight() == 1;
-
+        let alone_since = self.enter();
         let named = self.settings.plan.engine.as_ref();
         let engine = named.map_or_else(|| job.preference().map(|auto| &auto.engine), Ok)?;
-        let mut run = Run::new(job, self.settings, engine, settled);
-        if job.is_unsolvable() {
-            run.selection = None;
-            return Ok(run.conclude(run.without_search(Outcome::Unsolvable)));
+        let is_unsolvable = job.is_unsolvable();
+        // In a long file, nearly every instance finds the best tools at hand, and needs one search.
+        if let Some((workload, Selection { tools, review_after: None })) = &self.last
+            && Arc::ptr_eq(workload, job.workload())
+            && !is_unsolvable
+        {
+            let found =
+                job.search(engine.number, tools, self.settings.context(engine)?, &mut |_| None)?;
+            if found.is_out_of_memory() {
+                return self.run(job, engine, Some(found), alone_since);
+            }
+            let (tools, setup_time) = (tools.numbers(), Duration::ZERO);
+            return Ok(Solved { engine: engine.number, tools, setup_time, found });
         }
-        let mut found = run.search()?;
+        if is_unsolvable {
+            return Ok(Run::new(job, self.settings, engine, None).unsolvable());
+        }
+        self.run(job, engine, None, alone_since)
+    }
+
+    /// Solves an instance from the start, or from a `first` search with the last tools.
+    #[inline(never)]
+    fn run(
+        &mut self,
+        job: &dyn Job,
+        engine: &EngineChoice,
+        first: Option<Found>,
+        alone_since: Option<AloneSince>,
+    ) -> Result<Solved> {
+        let selection = self.last.take().filter(|_| first.is_some()).map(|(_, tools)| tools);
+        let is_first = job.workload().begin() && job.instances_in_sight() == 1;
+        let mut run = Run::new(job, self.settings, engine, selection);
+        let mut found = first.map_or_else(|| run.search(), Ok)?;
         if found.is_out_of_memory() {
             found = self.retry_alone(&mut run, found, alone_since, is_first)?;
         }
         let solved = run.conclude(found);
-        self.last = run.selection.map(|selection| (own, selection));
+        self.last = run.selection.map(|selection| (Arc::clone(job.workload()), selection));
         Ok(solved)
     }
 
     /// Builds the heuristic and the pruner that the plan names, and gives the time that each took.
     #[cfg(feature = "compare")]
-    pub(crate) fn prepare(&mut self, job: &dyn Job) -> Result<[std::time::Duration; 2]> {
+    pub(crate) fn prepare(&mut self, job: &dyn Job) -> Result<[Duration; 2]> {
         self.enter();
         if job.is_unsolvable() {
             return Ok(Default::default());

@@ -26,6 +26,8 @@ pub(crate) struct Context<'a> {
     pub(crate) pause_after: u64,
     /// Whether the puzzle has already been asked if the start is unsolvable, and has said no.
     pub(crate) is_screened: bool,
+    /// If not, the clock starts only when limits are first checked, so a tiny search never reads it.
+    pub(crate) reports_time: bool,
 }
 
 impl<'a> Context<'a> {
@@ -38,6 +40,7 @@ impl<'a> Context<'a> {
             earlier: Statistics::default(),
             pause_after: u64::MAX,
             is_screened: false,
+            reports_time: true,
         }
     }
 }

@@ -306,7 +306,8 @@ impl Monitor<'_> {
 
     #[inline]
     pub(crate) fn start_clock(&mut self) {
-        self.running_since = Some(Instant::now());
+        let is_timed = self.context.reports_time || self.limits().time().is_some();
+        self.running_since = is_timed.then(Instant::now);
     }
 
     #[inline]
@@ -335,6 +336,7 @@ impl Monitor<'_> {
 
     #[cold]
     fn check_limits(&mut self) -> Result<(), Reason> {
+        self.running_since.get_or_insert_with(Instant::now);
         let (limits, statistics) = (self.limits(), self.statistics());
         limits.cancel().check()?;
         if self.nodes_left() == 0 {

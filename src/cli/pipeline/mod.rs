@@ -26,7 +26,7 @@ const BATCH: usize = 4096;
 const SLICE: Duration = Duration::from_millis(2);
 
 /// Does the work for one item, given its index, and writes the result.
-pub(super) type Work<'a, T> = Box<dyn FnMut(u64, T, &Output<T>) -> Result<()> + 'a>;
+pub(super) type Work<'a, T> = Box<dyn FnMut(u64, &T, &Output<T>) -> Result<()> + 'a>;
 type StartWork<'a, T> = dyn Fn() -> Work<'a, T> + Sync + 'a;
 
 /// Its threads come from no pool, as they spend their lives waiting for input and for the printer.
@@ -97,16 +97,22 @@ impl<'a, T: Send> Pipeline<'a, T> {
     /// Returns a good size for the next chunk.
     fn work_through(&self, mut chunk: Chunk<T>, work: &mut Work<T>) -> usize {
         let output = Output { queue: &self.queue, text: &chunk.text };
+        // A long chunk follows very easy items, beside which reading the clock is dear.
+        let clock_every = (chunk.items.len() / 64).clamp(1, 8).next_power_of_two();
         let started = Instant::now();
         let (mut done, mut elapsed, mut result) = (0, Duration::ZERO, Ok(()));
-        while elapsed < SLICE
-            && result.is_ok()
-            && !self.queue.is_cancelled()
-            && let Some(item) = chunk.items.pop_front()
-        {
+        for item in &chunk.items {
+            if elapsed >= SLICE || result.is_err() || self.queue.is_cancelled() {
+                break;
+            }
             result = work(chunk.first + done as u64, item, &output);
-            (done, elapsed) = (done + 1, started.elapsed());
+            done += 1;
+            if done & (clock_every - 1) == 0 {
+                elapsed = started.elapsed();
+            }
         }
+        // Dropped together, so that threads seldom fight over the counts that the items share.
+        chunk.items.drain(..done);
         self.queue.finish(chunk, done as u64, result);
         let size = if elapsed < SLICE / 2 { 2 * done } else { done / 2 };
         size.max(1)

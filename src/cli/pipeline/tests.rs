@@ -12,7 +12,10 @@ type Each<'a> = dyn Fn(u64, u64, &Output<u64>) -> Result<()> + Sync + 'a;
 /// Runs `work` on `0..count`, and gives the text and the result.
 fn run(threads: usize, count: u64, work: &Each) -> (String, Result<()>) {
     let mut printed = String::new();
-    let result = Pipeline::new(threads, &Cancel::new(), &|| Box::new(work)).run(
+    let result = Pipeline::new(threads, &Cancel::new(), &|| {
+        Box::new(move |index, &item, output| work(index, item, output))
+    })
+    .run(
         |feeder| (0..count).try_for_each(|item| feeder.push(item)),
         |text, _| {
             printed.push_str(text);
@@ -73,7 +76,10 @@ fn text_before_a_hard_item_in_its_chunk_is_not_held_back() {
         wait_until(|| item != 100 || printed.load(SeqCst) == 100);
         echo(index, item, output)
     };
-    let result = Pipeline::new(1, &Cancel::new(), &|| Box::new(work)).run(
+    let result = Pipeline::new(1, &Cancel::new(), &|| {
+        Box::new(move |index, &item, output| work(index, item, output))
+    })
+    .run(
         |feeder| (0..200).try_for_each(|item| feeder.push(item)),
         |text, _| {
             printed.fetch_add(text.lines().count() as u64, SeqCst);
@@ -101,7 +107,7 @@ fn reading_runs_ahead_but_not_far() {
     };
     let start_work = || -> Work<u64> {
         let core = cores.occupy();
-        Box::new(move |index, item, output| {
+        Box::new(move |index, &item, output| {
             let _held = &core;
             work(index, item, output)
         })

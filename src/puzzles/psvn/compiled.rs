@@ -113,7 +113,7 @@ impl<const WIDTH: usize> Psvn<WIDTH> {
     /// The nominal time that it takes to generate a node and look it up in some tables.
     #[cfg(feature = "builtin")]
     pub(crate) fn node_time(&self) -> Duration {
-        const LOOKING_UP: Duration = Duration::from_nanos(80);
+        const LOOKING_UP: Duration = Duration::from_nanos(160);
         const MOVES_A_STATE: u32 = 4;
         LOOKING_UP + self.matching_time() / MOVES_A_STATE
     }

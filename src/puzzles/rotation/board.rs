@@ -129,7 +129,9 @@ impl Board {
     /// [`Error::Invalid`] if a symbol is not 1, 2 or 3.
     #[inline]
     pub fn new(symbols: [u8; 24]) -> Result<Self> {
-        if let Some(symbol) = symbols.iter().find(|symbol| !(1..=3).contains(*symbol)) {
+        let farthest = symbols.iter().fold(0, |most, symbol| symbol.wrapping_sub(1).max(most));
+        if farthest > 2 {
+            let symbol = farthest.wrapping_add(1);
             return Err(Error::Invalid(format!("found the symbol {symbol}, expected 1, 2 or 3")));
         }
         Ok(Self::from_valid(symbols))
@@ -137,8 +139,13 @@ impl Board {
 
     #[inline]
     pub(super) fn from_valid(symbols: [u8; CELLS]) -> Self {
-        const BIT_OF: [u64; 4] = [0, 1, 1 << 32, 0];
-        Self(symbols.iter().rfold(0, |bits, &symbol| bits << 1 | BIT_OF[usize::from(symbol % 4)]))
+        // A multiplication gathers the lowest bit of each of eight bytes.
+        let gather =
+            |bytes: u64| (bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        Self(symbols.as_chunks().0.iter().rfold(0, |bits, &eight| {
+            let (low, high) = (u64::from_le_bytes(eight), u64::from_le_bytes(eight) >> 1);
+            bits << 8 | gather(low & !high) | gather(high & !low) << 32
+        }))
     }
 
     /// The symbols, row by row.

@@ -36,8 +36,13 @@ impl Notation for Rotation {
         if moves.is_empty() {
             out.push_str("No moves needed");
         }
-        out.extend(moves.iter().map(|pull| pull.letter()));
-        let goal = moves.iter().fold(*start, |board, &pull| board.pull(pull));
-        out.extend(['\n', char::from(b'0' + goal.symbol_at(CENTRE.trailing_zeros())), '\n']);
+        let mut board = *start;
+        for &pull in moves {
+            out.push(pull.letter());
+            board = board.pull(pull);
+        }
+        out.push_str(
+            ["\n1\n", "\n2\n", "\n3\n"][usize::from(board.symbol_at(CENTRE.trailing_zeros()) - 1)],
+        );
     }
 }
