@@ -1,14 +1,16 @@
 //! The headline figures: the `deepen` command beside each baseline, as whole processes that take
 //! turns in one run. Every timed answer is checked.
 //!
-//! `cargo bench --bench ratios [-- rotation | engines | tiles | korf | threads | sets]`. Korf's boards
+//! `cargo bench --bench ratios [-- rotation | engines | tiles | korf | threads | sets | earlier]`. Korf's boards
 //! are read from `../shared/data`, or else drawn at random. With `--test`, all parts run once, small.
 //!
 //! `DEEPEN_BASELINES` may name another program to measure against. It is called as `PROGRAM rotation
 //! textbook|ida|astar|bfs` or `PROGRAM tiles loop`, with the boards on standard input.
+//! `DEEPEN_EARLIER` names the checkout of an earlier release, which is the baseline of `earlier`.
 
 #[path = "../baselines/mod.rs"]
 mod baselines;
+mod earlier;
 mod process;
 
 use std::fs;
@@ -37,6 +39,7 @@ fn main() {
         ("korf", Bench::korf),
         ("threads", Bench::threads),
         ("sets", Bench::sets),
+        ("earlier", Bench::earlier),
     ];
     let wants_all = !parts.iter().any(|(name, _)| has(name));
     println!("| Work | Baseline | deepen | Speed-up | Peak memory |\n|---|---|---|---|---|");

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,6 +21,14 @@ pub struct Run {
 impl Run {
     pub fn text(&self) -> String {
         fs::read_to_string(&self.output).unwrap()
+    }
+
+    /// A hash of the output, which may be too long to hold.
+    pub fn digest(&self) -> u64 {
+        let (output, mut hasher) =
+            (BufReader::new(File::open(&self.output).unwrap()), DefaultHasher::new());
+        output.lines().for_each(|line| line.unwrap().hash(&mut hasher));
+        hasher.finish()
     }
 
     /// The first `lines` of the output.
@@ -72,6 +81,11 @@ impl Job {
             None => (std::env::current_exe().unwrap(), "--baseline"),
         };
         Self { program, ..Self::deepen(&format!("{first} {name}"), input) }
+    }
+
+    /// The same job for another build of the program.
+    pub fn by(self, program: &Path) -> Self {
+        Self { program: program.into(), ..self }
     }
 
     pub fn with_cache(self, cache: &TempDir) -> Self {

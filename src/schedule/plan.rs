@@ -92,9 +92,8 @@ impl Preference {
 
     /// The nominal time that `engine` takes for a node, in nanoseconds.
     pub(super) fn node_nanoseconds(&self, engine: &EngineChoice) -> u64 {
-        /// An engine that does not prune stores states, and pays for a hash probe.
-        const STORING: u64 = 30;
         let own = u64::try_from(self.node_time.as_nanos()).unwrap_or(u64::MAX).max(1);
-        own.saturating_add(if engine.uses_pruner { 0 } else { STORING })
+        // An engine that does not prune stores states. It estimates each twice, and probes a table.
+        if engine.uses_pruner { own } else { own.saturating_mul(2).saturating_add(20) }
     }
 }
