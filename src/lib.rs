@@ -44,8 +44,9 @@
 //! |---|---|
 //! | define a puzzle and its optional capabilities | [`puzzle`] |
 //! | read and write its instances as text | [`notation`] |
-//! | pose a problem and read the report | [`search`] |
+//! | pose a problem, step a search and read the report | [`search`] |
 //! | choose an algorithm, or write one | [`engine`] |
+//! | store states in an engine of your own | [`store`] |
 //! | search less, with estimates and pattern databases | [`heuristic`] |
 //! | search less, by skipping redundant moves | [`prune`] |
 //! | bound time, nodes, depth, memory and cores, or cancel | [`limits`] |
@@ -66,7 +67,7 @@
 //!
 //! | Feature | Adds | Turns on |
 //! |---|---|---|
-//! | `builtin` | `Catalog::builtin`, which compiles every engine for every built-in puzzle and is most of the build time | |
+//! | `builtin` | `Catalog::builtin`, which compiles the engines for every built-in puzzle | |
 //! | `cli` | the module `cli` | `compare` |
 //! | `compare` | the module `compare` | `pathfinding` |
 //! | `pathfinding` | `engine::Pathfinding`: the searches of that crate as engines | |

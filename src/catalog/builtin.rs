@@ -1,5 +1,7 @@
 //! The entries of the built-in puzzles. Extend one to try a heuristic or engine of your own.
 
+use std::time::Duration;
+
 use super::entry::Entry;
 use super::kit::Kit;
 use super::menu::unknown;
@@ -89,6 +91,8 @@ pub fn hanoi() -> Entry<Hanoi, impl Kit<Hanoi>> {
         .option("size", "SIZE", "the number of discs")
         .heuristic("pdb-small", tables_of(10))
         .heuristic("pdb", tables_of(14))
+        // An estimate reads several tables at random, and the states outgrow the processor's cache.
+        .node_time(|_| Duration::from_nanos(70))
         .explored_as(|&puzzle| Some(puzzle))
         .reversible()
         .random()

@@ -32,21 +32,32 @@ macro_rules! standard {
 }
 
 standard! {
-    "ida", "iterative-deepening A*: little memory, all cores; for few cycles"
-        => |_| Ok(stepped::<P, _>(Ida::new(), |_, it| Box::new(IdaDriver::new(it.tree()))));
-    "astar", "A*: stores states; for many cycles or uneven costs"
-        => |_| Ok(stepped::<P, _>(AStar::new(), |_, it| Box::new(AStarDriver::new(it.puzzle, it.start(), it.estimator(), it.tie_break))));
-    "bfs", "breadth-first search: blind; for moves of equal cost"
-        => |_| Ok(stepped::<P, _>(Bfs::new(), |_, it| Box::new(BfsDriver::new(it.puzzle, it.start()))));
-    "bidirectional", "meets in the middle: blind; for reversible puzzles"
-        => |_| Err(not_reversible());
-    "bts", "budgeted tree search: little memory; for few cycles and uneven costs"
-        => |_| Ok(stepped::<P, _>(Bts::new(), |_, it| Box::new(BtsDriver::new(it.tree()))));
-    "wastar:WEIGHT", "weighted A*: faster, and within WEIGHT times the optimum"
-        => |name| Ok(stepped::<P, _>(weighted(name)?, |&engine, it| Box::new(AStarDriver::weighted(it.puzzle, it.start(), it.estimator(), engine))));
+    "ida", "iterative-deepening A*: little memory, all cores; for few cycles" => |_| {
+        Ok(stepped::<P, _>(Ida::new(), |_, it| Box::new(IdaDriver::new(it.tree()))))
+    };
+    "astar", "A*: stores states; for many cycles or uneven costs" => |_| {
+        Ok(stepped::<P, _>(AStar::new(), |_, it| {
+            Box::new(AStarDriver::new(it.puzzle, it.start(), it.estimator(), it.tie_break))
+        }))
+    };
+    "bfs", "breadth-first search: blind; for moves of equal cost" => |_| {
+        Ok(stepped::<P, _>(Bfs::new(), |_, it| Box::new(BfsDriver::new(it.puzzle, it.start()))))
+    };
+    "bidirectional", "meets in the middle: blind; for reversible puzzles" => |_| {
+        Err(not_reversible())
+    };
+    "bts", "budgeted tree search: little memory; for few cycles and uneven costs" => |_| {
+        Ok(stepped::<P, _>(Bts::new(), |_, it| Box::new(BtsDriver::new(it.tree()))))
+    };
+    "wastar:WEIGHT", "weighted A*: faster, and within WEIGHT times the optimum" => |name| {
+        Ok(stepped::<P, _>(weighted(name)?, |&engine, it| {
+            Box::new(AStarDriver::weighted(it.puzzle, it.start(), it.estimator(), engine))
+        }))
+    };
     #[cfg(feature = "pathfinding")]
-    "pathfinding-ida", "IDA* from the pathfinding crate, to compare with"
-        => |_| Ok(AnyEngine::new::<P>(Pathfinding::ida()));
+    "pathfinding-ida", "IDA* from the pathfinding crate, to compare with" => |_| {
+        Ok(AnyEngine::new::<P>(Pathfinding::ida()))
+    };
     #[cfg(feature = "pathfinding")]
     "pathfinding-astar", "its A*" => |_| Ok(AnyEngine::new::<P>(Pathfinding::astar()));
     #[cfg(feature = "pathfinding")]

@@ -1,4 +1,4 @@
-//! What a catalog says of one puzzle.
+//! The names and help of one puzzle.
 
 use std::fmt;
 

@@ -23,7 +23,7 @@ pub(super) fn load(options: &Options) -> Result<Solver> {
     };
     let file = RuleFile::open(path)?;
     let name = path.display().to_string();
-    // Every engine is compiled once for each width, so they are few.
+    // The engines are compiled for each width, so the widths are few.
     match file.variables() {
         ..=16 => open::<16>(&name, file, options),
         17..=32 => open::<32>(&name, file, options),

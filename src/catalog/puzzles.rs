@@ -1,4 +1,4 @@
-//! The puzzles that a program offers.
+//! The catalog itself: puzzles and types of file, by name.
 
 use std::fmt;
 use std::path::Path;

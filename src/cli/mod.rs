@@ -54,7 +54,7 @@ const EXIT_CODES: &str = "Exit codes: 0 answered, 1 failed, 2 bad usage or input
 enum Command {
     /// Solve each instance, in input order
     Solve(solve::Solve),
-    /// Show the puzzles with their heuristics, and the engines
+    /// Show the puzzles with their heuristics, prunings and options, and the engines
     List,
     /// Print solvable instances
     Generate(generate::Generate),

@@ -26,7 +26,7 @@ pub const UNREACHABLE: Cost = Cost::MAX;
 
 /// The rules of a puzzle: its states, its moves and its goal.
 ///
-/// Three methods are enough for every engine. The others make search faster or price the moves.
+/// Three methods are enough for every engine that searches forwards. The others make search faster or price the moves.
 ///
 /// ```
 /// use deepen::Puzzle;

@@ -1,4 +1,4 @@
-//! The crate's hash table: linear probing over slots of one word.
+//! The crate's own hash table: linear probing over slots of one word.
 //!
 //! It is not `hashbrown`'s, so that probes can be prefetched: in a large search the cache miss is
 //! most of a node's cost.

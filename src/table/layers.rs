@@ -1,4 +1,4 @@
-//! A parallel search, one distance at a time, for tables of bytes.
+//! The builder for tables of bytes: a parallel search, one distance at a time.
 //!
 //! The table is its own queue: each layer is found by scanning for its distance. That needs no
 //! memory beyond the table, and visits ranks in order, whose neighbours often share cache lines.
