@@ -97,7 +97,8 @@ impl<'a> Answer<'a> {
             .drawings(self.start, if self.cost().is_some() { &self.found.moves } else { &none })
     }
 
-    /// The puzzle's [advice](Notation::unsolvable_hint), if the instance is unsolvable.
+    /// The puzzle's [advice](crate::notation::Notation::unsolvable_hint), if the instance is
+    /// unsolvable.
     pub fn unsolvable_hint(&self) -> Option<String> {
         matches!(self.outcome(), Outcome::Unsolvable).then(|| self.puzzle.hint(self.start))?
     }

@@ -58,7 +58,8 @@ impl Instance {
     /// Each answer's statistics are those of all the work so far.
     ///
     /// # Errors
-    /// As for [`solve`](Self::solve), and [`Error::Unsupported`] if the engine is not optimal.
+    /// As for [`solve`](Self::solve), and [`Unsupported`](crate::Error::Unsupported) if the engine
+    /// is not optimal.
     pub fn solve_all<'a>(
         &'a self,
         strategy: &'a Strategy,
