@@ -42,6 +42,8 @@ pub fn tiles() -> Entry<Tiles, impl Kit<Tiles>> {
         .heuristic("manhattan", |puzzle, _| Ok(Manhattan::new(puzzle)))
         .heuristic("linear-conflict", |puzzle, _| Ok(LinearConflict::new(puzzle)))
         .heuristic("pdb", Tiles::pattern_database)
+        // The search that pays for the tables is that with linear conflicts.
+        .node_time(|_| Duration::from_nanos(30))
         .reversible()
         .random()
         .composable()
