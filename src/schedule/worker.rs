@@ -19,10 +19,11 @@ use crate::{Limits, Result};
 pub(crate) struct Worker<'a> {
     settings: Settings<'a>,
     gate: Arc<Gate>,
-    permit: Option<Permit>,
     /// The tools of the last instance. While its puzzle has no better ones to come, the next
     /// instance of it takes them without touching anything that threads share.
     last: Option<(Arc<Workload>, Selection)>,
+    /// Declared after the tools, to be dropped after them: a worker that is then alone frees them.
+    permit: Option<Permit>,
     core: Option<Core<'a>>,
 }
 
@@ -37,8 +38,8 @@ impl<'a> Worker<'a> {
         Self {
             settings,
             gate: scheduler.gate(limits.memory()),
-            permit: None,
             last: None,
+            permit: None,
             core: None,
         }
     }
