@@ -125,12 +125,12 @@ fn main() -> std::process::ExitCode {
     let entry = Entry::new("top-spin", |_options| Ok(TopSpin))
         .about("sort a ring of ten tokens by reversing four at a time")
         .without_options()
-        .heuristic("pdb", |puzzle, setup| HashedDatabase::build(puzzle, low_tokens, setup))
+        .heuristic("pdb", |puzzle, setup| CompactDatabase::build(puzzle, "low", low_tokens, setup))
         .reversible();
     deepen::cli::run(Catalog::new().with(entry))
 }
 
-use deepen::heuristic::HashedDatabase;
+use deepen::heuristic::CompactDatabase;
 
 /// The ring with the tokens from 5 up made alike.
 fn low_tokens(ring: &Ring) -> Ring {

@@ -33,7 +33,7 @@ impl Pool {
             let result = work();
             lock(&results).push(result);
         });
-        results.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().collect()
+        into_inner(results).into_iter().collect()
     }
 
     fn run_erased(&self, threads: usize, work: &(dyn Fn() + Sync)) {
@@ -56,6 +56,11 @@ pub(crate) fn join<T>(thread: thread::ScopedJoinHandle<T>) -> T {
 /// Locks `mutex`, even after a panic: that is reported by the thread that had it.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What `mutex` holds, likewise.
+pub(crate) fn into_inner<T>(mutex: Mutex<T>) -> T {
+    mutex.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Waits for `signal`, but not for long: cancellation wakes nobody, so the caller must look for it.

@@ -7,16 +7,20 @@
 //! `DEEPEN_BASELINES` may name another program to measure against. It is called as `PROGRAM rotation
 //! textbook|ida|astar|bfs` or `PROGRAM tiles loop`, with the boards on standard input, or as `PROGRAM
 //! pancake N`.
-//! `DEEPEN_EARLIER` names the checkout of an earlier release, which is the baseline of `earlier`.
+//! `DEEPEN_EARLIER` names the checkout of an earlier release, which is the baseline of `earlier`. Built in
+//! release mode, it is also that of `24-puzzle` and `rule-files`.
 
 #[path = "../baselines/mod.rs"]
 mod baselines;
 mod earlier;
 mod explore;
 mod process;
+mod tables;
+mod top_spin;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use deepen::puzzle::Rng;
 use itertools::Itertools;
@@ -25,12 +29,16 @@ use tempfile::TempDir;
 
 const MANHATTAN: &str = "solve tiles --engine ida --heuristic manhattan --format jsonl";
 
-fn main() {
+fn main() -> ExitCode {
     let arguments = std::env::args().skip(1).collect_vec();
     if let [flag, name] = &arguments[..]
         && flag == "--baseline"
     {
-        return run_baseline(name);
+        run_baseline(name);
+        return ExitCode::SUCCESS;
+    }
+    if arguments.first().is_some_and(|flag| flag == "--top-spin") {
+        return top_spin::run(&arguments);
     }
     let has = |word: &str| arguments.iter().any(|argument| argument == word);
     let bench = Bench { full: has("--bench") && !has("--test"), folder: TempDir::new().unwrap() };
@@ -41,6 +49,10 @@ fn main() {
         ("korf", Bench::korf),
         ("threads", Bench::threads),
         ("sets", Bench::sets),
+        ("15-puzzle", Bench::fifteen),
+        ("24-puzzle", Bench::twenty_four),
+        ("rule-files", Bench::rule_files),
+        ("one-line", Bench::one_line),
         ("explore", Bench::explore),
         ("earlier", Bench::earlier),
     ];
@@ -49,6 +61,7 @@ fn main() {
     for (_, part) in parts.iter().filter(|(name, _)| wants_all || has(name)) {
         part(&bench);
     }
+    ExitCode::SUCCESS
 }
 
 fn run_baseline(name: &str) {

@@ -1,7 +1,10 @@
 //! The entries of the built-in puzzles. Extend one to try a heuristic or engine of your own.
 
 use std::fmt::Display;
+use std::str::FromStr;
 use std::time::Duration;
+
+use itertools::Itertools;
 
 use super::entry::Entry;
 use super::kit::Kit;
@@ -12,7 +15,9 @@ use crate::notation::Options;
 use crate::puzzles::hanoi::Hanoi;
 use crate::puzzles::pancake::{Gap, Pancake, Stacks};
 use crate::puzzles::rotation::{Placements, Rotation};
-use crate::puzzles::tiles::{Boards, Goal, LinearConflict, Manhattan, Tiles};
+use crate::puzzles::tiles::{
+    Boards, Goal, LinearConflict, Manhattan, Partition, Partitions, Slopes, Tiles,
+};
 use crate::setup::Setup;
 use crate::{Error, Result};
 
@@ -34,7 +39,8 @@ pub fn rotation() -> Entry<Rotation, impl Kit<Rotation>> {
         .prefer(|_| Strategy::new().with_engine("ida").with_pruning("builtin"))
 }
 
-/// Sliding tiles, 4×4 by default, with the heuristics `manhattan`, `linear-conflict` and `pdb`.
+/// Sliding tiles, 4×4 by default, with the heuristics `manhattan`, `linear-conflict` and `pdb`, and
+/// `pdb:SIZES`, `pdb-max:SIZES` and `slopes:SIZES` for groups of tiles of such sizes as `7-8`.
 pub fn tiles() -> Entry<Tiles, impl Kit<Tiles>> {
     Entry::bare("tiles", tiles_from)
         .about("sliding tiles: the 8-, 15- and 24-puzzle and other rectangles")
@@ -46,15 +52,50 @@ pub fn tiles() -> Entry<Tiles, impl Kit<Tiles>> {
         )
         .heuristic("manhattan", |puzzle, _| Ok(Manhattan::new(puzzle)))
         .heuristic("linear-conflict", |puzzle, _| Ok(LinearConflict::new(puzzle)))
+        .heuristic_with_parameter("pdb:SIZES", |puzzle, Sizes(sizes), setup| {
+            Partitions::build(puzzle, &[Partition::of_sizes(puzzle, sizes)?], setup)
+        })
+        .heuristic_with_parameter("pdb-max:SIZES", |puzzle, Sizes(sizes), setup| {
+            Partitions::build(puzzle, &Partition::several(puzzle, sizes)?, setup)
+        })
+        .heuristic_with_parameter("slopes:SIZES", |puzzle, Sizes(sizes), setup| {
+            Slopes::build(puzzle, &Partition::of_sizes(puzzle, sizes)?, setup)
+        })
         .heuristic("pdb", Tiles::pattern_database)
+        .for_auto(tile_tables)
         // The search that pays for the tables is that with linear conflicts.
         .node_time(|_| Duration::from_nanos(30))
         .explored_as(Boards::new)
         .states(Tiles::states)
+        .symmetric()
         .reversible()
         .random()
         .composable()
         .prefer(|_| Strategy::new().with_engine("ida"))
+}
+
+/// The sizes of groups of tiles.
+struct Sizes(Vec<usize>);
+
+impl FromStr for Sizes {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let sizes: Result<_, _> = text.split('-').map(str::parse).collect();
+        sizes.map(Self).map_err(|_| "the sizes of the groups of tiles, as in 7-8")
+    }
+}
+
+/// Groups of eight tiles fit in memory up to the 15-puzzle. Slopes pay once boards are as large.
+fn tile_tables(puzzle: &Tiles) -> Vec<String> {
+    let name = |kind: &str, most: usize| {
+        format!("{kind}:{}", Partition::even(puzzle, most).groups().iter().map(Vec::len).join("-"))
+    };
+    match puzzle.cells() {
+        ..15 => vec![name("pdb", 6), name("pdb", 8)],
+        15 | 16 => vec![name("pdb", 6), name("slopes", 6), name("pdb", 8)],
+        _ => vec![name("pdb", 6), name("slopes", 6)],
+    }
 }
 
 fn tiles_from(options: &Options) -> Result<Tiles> {

@@ -46,6 +46,8 @@ pub(super) struct Definition {
     pub costly: Vec<String>,
     /// The heuristics that `auto` never picks.
     pub baselines: Vec<String>,
+    /// Further heuristics for `auto`, each with the number of listed ones that rank below it.
+    pub for_auto: Vec<(usize, Ask<Vec<String>>)>,
     pub added_engines: Vec<String>,
     pub prefer: Ask<Strategy>,
     pub node_time: Ask<Duration>,
@@ -77,6 +79,7 @@ impl Definition {
             aliases: Vec::new(),
             costly: Vec::new(),
             baselines: Vec::new(),
+            for_auto: Vec::new(),
             added_engines: Vec::new(),
             prefer: Box::new(|_| Strategy::new()),
             node_time: Box::new(|_| NODE_TIME),
@@ -181,8 +184,11 @@ impl Definition {
         let preferred = (self.prefer)(puzzle);
         let engine =
             Some(preferred.engine()).filter(|&name| name != AUTO).unwrap_or(engines::DEFAULT);
-        let heuristics =
-            self.listing.heuristics.iter().filter(|name| !self.baselines.contains(name));
+        let mut heuristics = self.listing.heuristics.clone();
+        for (place, names) in self.for_auto.iter().rev() {
+            heuristics.splice(*place..*place, names(puzzle));
+        }
+        let heuristics = heuristics.iter().filter(|name| !self.baselines.contains(name));
         let prunings =
             self.listing.prunings.iter().skip(usize::from(preferred.pruning() != "none"));
         let pruning = match preferred.pruning() {
@@ -225,7 +231,7 @@ impl Definition {
         })
     }
 
-    fn heuristic(&self, name: &str) -> Result<usize> {
+    pub(super) fn heuristic(&self, name: &str) -> Result<usize> {
         let alias = self.aliases.iter().find(|(alias, _)| alias == name);
         let name = alias.map_or(name, |(_, name)| name);
         let Listing { name: puzzle, heuristics, heuristic_patterns, .. } = &self.listing;

@@ -17,7 +17,7 @@ use crate::check::Checker;
 use crate::heuristic::{Abstraction, BuiltinHeuristic};
 use crate::notation::Options;
 use crate::prune::LearnedPruner;
-use crate::puzzle::{Composable, Random, Reversible, walk_from_goal};
+use crate::puzzle::{Composable, Random, Reversible, Symmetries, walk_from_goal};
 use crate::schedule::Erased;
 use crate::setup::Setup;
 use crate::{Cost, Engine, Heuristic, Pruner, Puzzle, Result};
@@ -146,8 +146,8 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
     /// Adds a heuristic for each value of a parameter. With the `pattern` `capped:K`, the name
     /// `capped:3` calls `build` with 3.
     ///
-    /// These are used only where they are named: `auto`, a check and the default comparison would
-    /// not know which value to take.
+    /// A check and the default comparison leave these out, as they would not know which value to
+    /// take. So does `auto`, unless it is [told](Self::for_auto).
     ///
     /// ```
     /// use deepen::Cost;
@@ -178,6 +178,14 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
         self.definition.heuristics.declare(pattern, true, Box::new(with_value));
         self.definition.listing.heuristic_patterns.push(pattern.to_owned());
         self.with_kit::<WithHeuristic<P, K, H>>()
+    }
+
+    /// Lets `auto` use the heuristics that `names` gives for a puzzle, weakest first, such as some with a
+    /// parameter. They rank above the heuristics added so far, and below later ones.
+    pub fn for_auto(mut self, names: impl Fn(&P) -> Vec<String> + Send + Sync + 'static) -> Self {
+        let place = self.definition.listing.heuristics.len();
+        self.definition.for_auto.push((place, Box::new(move |puzzle| names(puzzle.typed()))));
+        self
     }
 
     /// Accepts `alias` as another spelling of the heuristic `name`.
@@ -299,6 +307,15 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
         self.declare(|checker| checker.random());
         self.definition.random =
             Some(|puzzle, rng| Erased::new(P::random_state(puzzle.typed(), rng)));
+        self
+    }
+
+    /// Declares that the puzzle has [`Symmetries`], so that a check tests them.
+    pub fn symmetric(mut self) -> Self
+    where
+        P: Symmetries,
+    {
+        self.declare(|checker| checker.symmetric());
         self
     }
 

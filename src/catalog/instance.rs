@@ -128,6 +128,20 @@ impl Instance {
         engine.map_or(Ok(()), |engine| engine.admit(self.has_free_moves()))
     }
 
+    /// Whether the two share their puzzle, and so their tables.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_puzzle_of(&self, other: &Self) -> bool {
+        self.variant.puzzle.equals(&*other.variant.puzzle)
+    }
+
+    /// As [`Solver::build_tables`](super::Solver::build_tables), for this instance's puzzle.
+    ///
+    /// # Errors
+    /// As there.
+    pub fn build_tables(&self, heuristic: &str, setup: &Setup) -> Result<&str> {
+        self.variant.build_heuristic(heuristic, setup)
+    }
+
     /// Builds the heuristic and the pruner that `strategy` names, and gives the time that each took.
     #[cfg(feature = "compare")]
     pub(crate) fn prepare(

@@ -46,6 +46,7 @@ fn open<const WIDTH: usize>(name: &str, file: RuleFile, options: &Options) -> Re
         .costly(LARGE.0)
         .reversible()
         .random()
+        .symmetric()
         .composable()
         .prefer(|puzzle| {
             Strategy::new().with_engine(if puzzle.is_tree_like() { "ida" } else { "astar" })

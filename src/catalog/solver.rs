@@ -158,6 +158,15 @@ impl Solver {
         self.main.check(None, scope, setup)
     }
 
+    /// Builds the tables of a `heuristic` ahead of time, into the cache of `setup`. For `auto` that is the
+    /// strongest that it could come to use within the memory budget. Gives the heuristic's name.
+    ///
+    /// # Errors
+    /// If the name is unknown, or the tables cannot be built.
+    pub fn build_tables(&self, heuristic: &str, setup: &Setup) -> Result<&str> {
+        self.main.build_heuristic(heuristic, setup)
+    }
+
     /// Tells `visit` how many states lie at each distance from the goals, nearest first.
     ///
     /// # Errors

@@ -5,12 +5,13 @@ use std::sync::{Arc, OnceLock};
 
 use super::any_puzzle::AnyPuzzle;
 use super::definition::Definition;
+use super::strategy::AUTO;
 use crate::check::{Scope, Verdict};
 use crate::explore::{Exploration, Layer};
 use crate::notation::Options;
-use crate::schedule::{Erased, Preference, Scheduler, Workload};
+use crate::schedule::{Erased, Kind, Preference, Scheduler, Tool, Workload};
 use crate::setup::Setup;
-use crate::{Error, Result};
+use crate::{Error, Reason, Result};
 
 /// An entry, opened with some options.
 pub(super) struct Opened {
@@ -60,6 +61,27 @@ impl Variant {
             let cause = format!("cannot explore {}: it is not declared `reversible`", listing.name);
             Err(Error::Unsupported(cause))
         })
+    }
+
+    /// Builds the heuristic called `name`, or else the strongest of `auto`'s that fits, and names it.
+    pub(super) fn build_heuristic(&self, name: &str, setup: &Setup) -> Result<&str> {
+        let definition = &*self.opened.definition;
+        let mut numbers = match name {
+            AUTO => self.preference()?.heuristics.clone(),
+            name => vec![definition.heuristic(name)?],
+        };
+        loop {
+            let number = numbers.pop().unwrap_or(Tool::NOTHING);
+            let built = definition
+                .build(Tool { kind: Kind::Heuristic, number }, &*self.puzzle, setup)
+                .map(drop);
+            setup.free_unused();
+            match built {
+                Err(Error::Stopped(Reason::Memory) | Error::Unsupported(_))
+                    if !numbers.is_empty() => {}
+                built => return built.map(|()| definition.heuristics.name(number)),
+            }
+        }
     }
 
     /// Checks all that the entry declares.

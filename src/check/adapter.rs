@@ -13,13 +13,13 @@ use foldhash::fast::FixedState;
 
 use super::numbering::Numbering;
 use super::traits::{
-    DynHeuristic, DynMemo, DynNotation, DynPruner, DynPuzzle, DynRandom, DynReversible, Move,
-    Query, Reading, Slot,
+    DynHeuristic, DynMemo, DynNotation, DynPruner, DynPuzzle, DynRandom, DynReversible,
+    DynSymmetries, Move, Query, Reading, Slot,
 };
 use crate::engine::{AStar, WeightedAStar};
 use crate::heuristic::Step;
 use crate::notation::{Misread, Notation, Words};
-use crate::puzzle::{Random, Reversible, Rng};
+use crate::puzzle::{Random, Reversible, Rng, Symmetries};
 use crate::{Cost, Engine, Heuristic, Problem, Pruner, Puzzle, Result, TieBreak};
 
 /// A puzzle, with the states and moves that slots and numbers stand for.
@@ -226,6 +226,21 @@ impl<P: Reversible> DynReversible for Adapter<'_, P> {
 impl<P: Random> DynRandom for Adapter<'_, P> {
     fn random_state(&self, rng: &mut Rng) -> Slot {
         self.store(self.puzzle.random_state(rng))
+    }
+}
+
+impl<P: Symmetries> DynSymmetries for Adapter<'_, P> {
+    fn symmetries(&self) -> usize {
+        self.puzzle.symmetries()
+    }
+
+    fn image(&self, state: Slot, symmetry: usize) -> Slot {
+        let image = self.puzzle.image(&self.state(state), symmetry);
+        self.store(image)
+    }
+
+    fn move_image(&self, state: Slot, mv: Move, symmetry: usize) -> Move {
+        self.number(self.puzzle.move_image(&self.state(state), self.mv(mv), symmetry))
     }
 }
 

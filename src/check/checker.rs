@@ -12,7 +12,7 @@ use super::verdict::Verdict;
 use crate::heuristic::{BuiltinHeuristic, Heuristic};
 use crate::notation::{Notation, Options};
 use crate::prune::{BuiltinPruner, LearnedPruner, Pruner};
-use crate::puzzle::{Composable, Random, Reversible};
+use crate::puzzle::{Composable, Random, Reversible, Symmetries};
 use crate::setup::Setup;
 use crate::{Puzzle, Result};
 
@@ -133,6 +133,15 @@ impl<'a, P: Puzzle> Checker<'a, P> {
         P: Random,
     {
         self.list.puzzle.random = Some(self.adapter.clone());
+        self
+    }
+
+    /// Checks the puzzle's [`Symmetries`].
+    pub fn symmetric(mut self) -> Self
+    where
+        P: Symmetries,
+    {
+        self.list.puzzle.symmetries = Some(self.adapter.clone());
         self
     }
 

@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use super::finding::{Finding, Kind};
 use super::state::State;
-use super::traits::{DynNotation, DynPuzzle, DynRandom, DynReversible, Move, Reading, Slot};
+use super::traits::{
+    DynNotation, DynPuzzle, DynRandom, DynReversible, DynSymmetries, Move, Reading, Slot,
+};
 use crate::Result;
 use crate::notation::{self, Layout};
 
@@ -17,6 +19,7 @@ pub(super) struct ErasedPuzzle<'a> {
     pub(super) rules: Rc<dyn DynPuzzle + 'a>,
     pub(super) reversible: Option<Rc<dyn DynReversible + 'a>>,
     pub(super) random: Option<Rc<dyn DynRandom + 'a>>,
+    pub(super) symmetries: Option<Rc<dyn DynSymmetries + 'a>>,
     pub(super) notation: Option<(Rc<dyn DynNotation + 'a>, Layout)>,
     /// Each move of the alphabet, with its letter.
     pub(super) alphabet: Option<Vec<(Move, usize)>>,
@@ -24,7 +27,14 @@ pub(super) struct ErasedPuzzle<'a> {
 
 impl<'a> ErasedPuzzle<'a> {
     pub(super) fn new(rules: Rc<dyn DynPuzzle + 'a>) -> Self {
-        Self { rules, reversible: None, random: None, notation: None, alphabet: None }
+        Self {
+            rules,
+            reversible: None,
+            random: None,
+            symmetries: None,
+            notation: None,
+            alphabet: None,
+        }
     }
 
     /// Takes over a slot that the puzzle filled.

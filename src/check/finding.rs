@@ -45,6 +45,8 @@ pub enum Kind {
     Ranking,
     /// A state is not read back as it was written.
     Notation,
+    /// One of the [`Symmetries`](crate::puzzle::Symmetries) does not keep the goals, the moves or their costs.
+    Symmetry,
 }
 
 /// A broken contract, shown at the state nearest a goal among those explored.

@@ -31,6 +31,7 @@ mod samples;
 mod scope;
 mod state;
 mod survey;
+mod symmetry;
 mod traits;
 mod verdict;
 

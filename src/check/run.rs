@@ -9,7 +9,7 @@ use super::samples::Samples;
 use super::scope::Scope;
 use super::traits::{DynHeuristic, DynPruner};
 use super::verdict::Verdict;
-use super::{equality, pruning, reversal, rules, survey};
+use super::{equality, pruning, reversal, rules, survey, symmetry};
 use crate::setup::Setup;
 use crate::{Error, Reason, Result};
 
@@ -140,6 +140,7 @@ impl TestRunner<'_> {
         self.add(rules::alphabet(graph)?);
         self.add(reversal::goals(graph, samples)?);
         self.add(reversal::predecessors(graph)?);
+        self.add(symmetry::check(graph)?);
         let refused = samples.refused.clone().filter(|_| !self.has(Kind::Notation));
         let unsolvable = || rules::random_states(graph, samples, !self.has(Kind::WrongUnsolvable));
         self.add(samples.unrepeatable.clone().or(refused).or_else(unsolvable));

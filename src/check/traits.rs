@@ -68,6 +68,13 @@ pub(super) trait DynRandom {
     fn random_state(&self, rng: &mut Rng) -> Slot;
 }
 
+/// A puzzle with [`Symmetries`](crate::puzzle::Symmetries).
+pub(super) trait DynSymmetries {
+    fn symmetries(&self) -> usize;
+    fn image(&self, state: Slot, symmetry: usize) -> Slot;
+    fn move_image(&self, state: Slot, mv: Move, symmetry: usize) -> Move;
+}
+
 /// A puzzle with a [`Notation`](crate::notation::Notation).
 pub(super) trait DynNotation {
     fn read(&self, words: &Words) -> Result<(Slot, Reading), Misread>;

@@ -1,12 +1,20 @@
 //! `deepen cache`: the stored tables.
 
+use std::collections::HashSet;
 use std::fmt::Write;
+use std::path::PathBuf;
 
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 use indicatif::HumanBytes;
+use itertools::Itertools;
 
+use super::arguments::ResourceArgs;
+use super::input::InputArgs;
+use super::puzzle::PuzzleArgs;
 use super::session::{Session, Status};
+use crate::catalog::{Catalog, Instance};
 use crate::heuristic::cache::{self, CachedTable};
+use crate::limits::Cores;
 use crate::{Error, Result};
 
 #[derive(Debug, Subcommand)]
@@ -15,10 +23,56 @@ pub(super) enum Cache {
     List,
     /// Delete the stored tables, and no other file
     Clear,
+    /// Build a puzzle's tables ahead of time
+    Build(Build),
+}
+
+#[derive(Args, Debug)]
+pub(super) struct Build {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+
+    /// Build for the puzzle of each instance in these files, where a map or a size is part of one
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    input: InputArgs,
+
+    /// One of the puzzle's heuristics; auto is the strongest that it would use
+    #[arg(long, default_value = "auto")]
+    heuristic: String,
+
+    #[command(flatten)]
+    resources: ResourceArgs,
+}
+
+impl Build {
+    /// Gives the names of the heuristics that it built.
+    fn run(&self, catalog: &Catalog, session: &Session) -> Result<Vec<String>> {
+        let solver = self.puzzle.open(catalog, session)?;
+        let setup = session.setup(&self.resources.limits(Cores::all, &session.cancel));
+        if self.files.is_empty() {
+            return Ok(vec![solver.build_tables(&self.heuristic, &setup)?.to_owned()]);
+        }
+        let mut built = Vec::<(Instance, String)>::new();
+        self.input.open(&self.files, &solver, session).for_each(
+            &solver,
+            "build tables for",
+            |_, instance| {
+                if !built.iter().any(|(known, _)| known.has_puzzle_of(&instance)) {
+                    let name = instance.build_tables(&self.heuristic, &setup)?.to_owned();
+                    built.push((instance, name));
+                }
+                Ok(())
+            },
+        )?;
+        Ok(built.into_iter().map(|(_, name)| name).unique().collect())
+    }
 }
 
 impl Cache {
-    pub fn run(self, session: &Session) -> Result<Status> {
+    pub fn run(self, catalog: &Catalog, session: &Session) -> Result<Status> {
         let folder = cache::default_folder()
             .ok_or_else(|| Error::Failed("there is no cache folder: set DEEPEN_CACHE".into()))?;
         let mut text = String::new();
@@ -30,6 +84,14 @@ impl Cache {
                     let _ = writeln!(text, "{size:>11}  {}", name(table));
                 }
                 format!("{} in", summarise(&tables))
+            }
+            Self::Build(build) => {
+                let before: HashSet<_> =
+                    cache::list(&folder)?.iter().map(|table| table.path().to_owned()).collect();
+                let names = build.run(catalog, session)?.join(", ");
+                let mut added = cache::list(&folder)?;
+                added.retain(|table| !before.contains(table.path()));
+                format!("built {names}: added {} to", summarise(&added))
             }
             Self::Clear => format!("deleted {} from", summarise(&cache::clear(&folder)?)),
         };

@@ -67,7 +67,7 @@ enum Command {
     Explore(explore::Explore),
     /// Look for mistakes in a puzzle, its heuristics and its pruning
     Check(check::Check),
-    /// Show or delete the tables kept in the cache folder, which DEEPEN_CACHE can set
+    /// Build, show or delete the tables kept in the cache folder, which DEEPEN_CACHE can set
     #[command(subcommand)]
     #[expect(clippy::doc_markdown, reason = "this is the text of --help")]
     Cache(cache::Cache),
@@ -83,7 +83,7 @@ impl Command {
             Self::Report(command) => command.run(session),
             Self::Explore(command) => command.run(catalog, session),
             Self::Check(command) => command.run(catalog, session),
-            Self::Cache(command) => command.run(session),
+            Self::Cache(command) => command.run(catalog, session),
         }
     }
 }

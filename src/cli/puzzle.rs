@@ -63,10 +63,9 @@ impl FromArgMatches for PuzzleArgs {
 /// # Errors
 /// [`Error::Invalid`] if an option cannot be a flag.
 pub(super) fn describe(program: Command, catalog: &Catalog) -> Result<Command> {
-    let takes_puzzle =
-        |command: &Command| command.get_arguments().any(|arg| arg.get_id() == PUZZLE);
     let flags = flags(catalog.puzzles());
-    let others = program.get_subcommands().filter(|command| takes_puzzle(command));
+    let commands = program.get_subcommands().flat_map(|it| it.get_subcommands().chain([it]));
+    let others = commands.filter(|command| takes_puzzle(command));
     let taken = others.flat_map(Command::get_arguments).flat_map(|arg| {
         arg.get_long().into_iter().chain(arg.get_all_aliases().unwrap_or_default())
     });
@@ -85,15 +84,20 @@ pub(super) fn describe(program: Command, catalog: &Catalog) -> Result<Command> {
             )));
         }
     }
-    let help = puzzle_help(catalog.puzzles());
-    Ok(program.mut_subcommands(|command| {
-        if !takes_puzzle(&command) {
-            return command;
-        }
-        command
-            .mut_args(|arg| if arg.get_id() == PUZZLE { arg.help(&help) } else { arg })
-            .args(&flags)
-    }))
+    Ok(add_flags(program, &puzzle_help(catalog.puzzles()), &flags))
+}
+
+fn takes_puzzle(command: &Command) -> bool {
+    command.get_arguments().any(|arg| arg.get_id() == PUZZLE)
+}
+
+fn add_flags(command: Command, help: &str, flags: &[Arg]) -> Command {
+    if !takes_puzzle(&command) {
+        return command.mut_subcommands(|command| add_flags(command, help, flags));
+    }
+    command
+        .mut_args(|arg| if arg.get_id() == PUZZLE { arg.help(help.to_owned()) } else { arg })
+        .args(flags)
 }
 
 fn puzzle_help(puzzles: &[Listing]) -> String {

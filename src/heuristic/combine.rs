@@ -109,6 +109,7 @@ combination! {
 /// A heuristic looked up at a state's mirror image, which must be as far from a goal as the state.
 ///
 /// Take the [`Max`] of the plain and the mirrored look-up: one table then gives two estimates.
+/// [`Images`](super::Images) does that faster, for a puzzle that states its symmetries.
 #[derive(Clone, Copy, Debug)]
 pub struct Symmetric<H, F> {
     heuristic: H,

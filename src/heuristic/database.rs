@@ -1,10 +1,10 @@
 //! A table as a heuristic.
 
 use super::estimate::{Heuristic, Step};
-use crate::table::Table;
+use crate::table::{PackedTable, Table};
 use crate::{Cost, Puzzle};
 
-/// A table with no more entries than this stays close enough to the processor.
+/// A table with no more bytes than this stays close enough to the processor.
 const FITS_IN_CACHE: usize = 1 << 20;
 
 /// Finds a state's entry in a [`Table`]: the rank of the state's pattern.
@@ -36,8 +36,8 @@ impl<P: Puzzle, F: Fn(&P::State) -> usize + Send + Sync> Projection<P> for F {
 
 /// Estimates a state by the exact distance of its pattern (Culberson and Schaeffer, 1998).
 #[derive(Clone, Debug)]
-pub struct PatternDatabase<J> {
-    table: Table,
+pub struct PatternDatabase<J, T = Table> {
+    table: T,
     projection: J,
 }
 
@@ -48,7 +48,48 @@ impl<J> PatternDatabase<J> {
     }
 }
 
-impl<P: Puzzle, J: Projection<P>> Heuristic<P> for PatternDatabase<J> {
+impl<J, const BITS: usize> PatternDatabase<J, PackedTable<BITS>> {
+    /// The same for a packed table.
+    pub fn packed(table: PackedTable<BITS>, projection: J) -> Self {
+        Self { table, projection }
+    }
+}
+
+/// What the two kinds of table have in common. Only this crate can name it.
+pub trait Ranked: Send + Sync {
+    fn distance(&self, index: usize) -> Cost;
+
+    /// Starts loading the entry, and says whether the table is large enough for that to help.
+    fn prefetch(&self, index: usize) -> bool;
+}
+
+impl Ranked for Table {
+    #[inline(always)]
+    fn distance(&self, index: usize) -> Cost {
+        self.distance(index)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, index: usize) -> bool {
+        self.prefetch(index);
+        self.entries() > FITS_IN_CACHE
+    }
+}
+
+impl<const BITS: usize> Ranked for PackedTable<BITS> {
+    #[inline(always)]
+    fn distance(&self, index: usize) -> Cost {
+        self.distance(index)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, index: usize) -> bool {
+        self.prefetch(index);
+        self.bytes() > FITS_IN_CACHE
+    }
+}
+
+impl<P: Puzzle, J: Projection<P>, T: Ranked> Heuristic<P> for PatternDatabase<J, T> {
     /// The state's index in the table.
     type Memo = usize;
 
@@ -66,7 +107,6 @@ impl<P: Puzzle, J: Projection<P>> Heuristic<P> for PatternDatabase<J> {
 
     #[inline(always)]
     fn prefetch(&self, puzzle: &P, &index: &usize, step: Step<P>) -> bool {
-        self.table.prefetch(self.projection.update(puzzle, index, step));
-        self.table.entries() > FITS_IN_CACHE
+        self.table.prefetch(self.projection.update(puzzle, index, step))
     }
 }

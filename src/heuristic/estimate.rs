@@ -56,6 +56,50 @@ pub trait Heuristic<P: Puzzle>: Send + Sync {
     ) -> (Cost, Self::Memo) {
         self.update(puzzle, memo, step)
     }
+
+    /// The number of stages in which [`update_stage`](Self::update_stage) does an update, or 0 if it
+    /// does not.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn stages(&self) -> usize {
+        0
+    }
+
+    /// One stage of an update, which starts loading what the next will read. Depth-first search takes
+    /// many children through each stage together, and drops those that are already out of bounds.
+    ///
+    /// Each stage gives an admissible estimate, and the greatest is that of `update`. The child's
+    /// `memo` is any other one before the first stage, and its own after the last.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn update_stage(&self, _puzzle: &P, _stage: Stage<'_, Self::Memo>, _step: Step<'_, P>) -> Cost {
+        0
+    }
+}
+
+/// What one stage of an update works on. Only this crate can name it.
+#[derive(Debug)]
+pub struct Stage<'a, Memo> {
+    /// From 0.
+    pub(crate) number: usize,
+    pub(crate) parent: &'a Memo,
+    pub(crate) memo: &'a mut Memo,
+}
+
+/// The update that all stages of `heuristic` make together.
+#[inline(always)]
+pub(crate) fn update_in_stages<P: Puzzle, H: Heuristic<P>>(
+    heuristic: &H,
+    puzzle: &P,
+    parent: &H::Memo,
+    step: Step<P>,
+) -> (Cost, H::Memo) {
+    let (mut estimate, mut memo) = (0, parent.clone());
+    for number in 0..heuristic.stages() {
+        let stage = Stage { number, parent, memo: &mut memo };
+        estimate = estimate.max(heuristic.update_stage(puzzle, stage, step));
+    }
+    (estimate, memo)
 }
 
 /// The greatest estimate that leaves a node within the bound.

@@ -24,7 +24,8 @@ const PRICE_OF_A_MOVE: Duration = Duration::from_nanos(100);
 /// same pattern must have predecessors with the same patterns at the same costs: the function may
 /// forget only what does not decide which moves are legal.
 ///
-/// It is larger and slower than a [`Table`](super::Table), built on one thread, and not cached.
+/// It keeps the patterns themselves, and so knows dead ends. A [`CompactDatabase`](super::CompactDatabase)
+/// is far smaller and faster, is built on all cores, and can be cached.
 pub struct HashedDatabase<K, F> {
     distances: HashMap<K, Cost>,
     pattern: F,

@@ -31,6 +31,23 @@ pub trait Random: Puzzle {
     fn random_state(&self, rng: &mut Rng) -> Self::State;
 }
 
+/// A puzzle with symmetries: ways to relabel its states that take goals to goals, and moves to moves of
+/// the same cost. All images of a state are then equally far from a goal.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` states no `Symmetries`",
+    note = "write `impl deepen::puzzle::Symmetries for {Self}` with the methods `symmetries`, `image` and `move_image`"
+)]
+pub trait Symmetries: Puzzle {
+    /// How many there are. They are numbered from 0, which is the identity.
+    fn symmetries(&self) -> usize;
+
+    /// What `symmetry` makes of `state`.
+    fn image(&self, state: &Self::State, symmetry: usize) -> Self::State;
+
+    /// The move that does to the image of `state` what `mv` does to `state`.
+    fn move_image(&self, state: &Self::State, mv: Self::Move, symmetry: usize) -> Self::Move;
+}
+
 /// A puzzle that can state the precondition and effect of a move sequence for all states at once.
 ///
 /// Learned move pruning proves sequences redundant from these statements and never samples states,

@@ -6,6 +6,7 @@
 //! | [`Reversible`] | bidirectional search, hashed pattern databases, distance counts, random walks |
 //! | [`Random`] | random instances |
 //! | [`Composable`] | learned move pruning |
+//! | [`Symmetries`] | smaller tables, and several estimates from one |
 
 mod capability;
 mod rng;
@@ -14,7 +15,7 @@ mod walk;
 use std::fmt::Debug;
 use std::hash::Hash;
 
-pub use capability::{Composable, Random, Reversible};
+pub use capability::{Composable, Random, Reversible, Symmetries};
 pub use rng::Rng;
 pub(crate) use walk::walk_from_goal;
 
@@ -130,5 +131,11 @@ pub trait Puzzle: Send + Sync {
     /// The heap memory that `state` owns, so that the memory limit counts it when it is stored.
     fn heap_bytes(&self, _state: &Self::State) -> usize {
         0
+    }
+
+    /// What tells this puzzle from the others of its type, such as its size and goal. Only a puzzle that
+    /// has one gets its [hashed tables](crate::heuristic::CompactDatabase) cached.
+    fn cache_key(&self) -> Option<String> {
+        None
     }
 }

@@ -35,6 +35,13 @@ impl Allowance {
         spending.require(total, self.limit)
     }
 
+    /// Whether such work could be announced.
+    pub(super) fn allows(&self, price: Duration) -> Result<(), Reason> {
+        let mut spending = lock(&self.spending);
+        let total = spending.forecast.saturating_add(price);
+        spending.require(total, self.limit)
+    }
+
     /// Counts work that is done.
     pub(super) fn count(&self, work: Duration) -> Result<(), Reason> {
         let mut spending = lock(&self.spending);

@@ -52,6 +52,8 @@ pub struct Setup {
     progress: Arc<dyn Progress>,
     products: Arc<Products>,
     allowance: Option<Arc<Allowance>>,
+    /// Whether work is announced already, and need only be counted.
+    is_prepaid: bool,
     /// Present if rankings are validated before tables are built on them: the first fault found.
     fault: Option<Arc<OnceLock<String>>>,
 }
@@ -67,6 +69,7 @@ impl Setup {
             progress: Arc::new(Silent),
             products: Arc::default(),
             allowance: None,
+            is_prepaid: false,
             fault: None,
         }
     }
@@ -141,7 +144,27 @@ impl Setup {
     /// [`Error::Stopped`] if the work is cancelled or not worth its price yet. Pass the error on.
     pub fn afford(&self, price: Duration) -> Result<()> {
         self.cancel.check()?;
-        Ok(self.allowance.as_ref().map_or(Ok(()), |allowance| allowance.forecast(price))?)
+        let allowance = self.allowance.as_ref().filter(|_| !self.is_prepaid);
+        Ok(allowance.map_or(Ok(()), |allowance| allowance.forecast(price))?)
+    }
+
+    /// Fails as [`afford`](Self::afford) would, but announces nothing.
+    pub(crate) fn could_afford(&self, price: Duration) -> Result<(), Reason> {
+        self.allowance.as_ref().map_or(Ok(()), |allowance| allowance.allows(price))
+    }
+
+    /// Asked before the price of a table, so that one that cannot fit is not put off as too dear.
+    pub(crate) fn require_room(&self, bytes: usize) -> Result<(), Reason> {
+        self.memory.reserve(bytes).map(drop)
+    }
+
+    /// The set-up for the parts of work that was [afforded](Self::afford) as a whole.
+    pub(crate) fn prepaid(&self) -> Self {
+        Self { is_prepaid: true, ..self.clone() }
+    }
+
+    pub(crate) fn without_cache(&self) -> Self {
+        Self { cache: None, ..self.clone() }
     }
 
     /// Counts work that is done, at its nominal price. It fails if the work is cancelled, or has
@@ -190,6 +213,11 @@ impl Setup {
         let may_wait = &|| self.afford(price / WAITING_SHARE);
         let product = self.products.get_or_make(key, may_wait, &mut || Ok(Arc::new(make()?)))?;
         Ok(product.downcast().unwrap_or_else(|_| unreachable!("a key names one type of product")))
+    }
+
+    /// Whether [`once`](Self::once) has the product called `key`, or is making it.
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.products.has(key)
     }
 
     /// Frees the products that nothing else holds.

@@ -30,6 +30,11 @@ impl Products {
         Ok(Arc::clone(slot.insert(product)))
     }
 
+    /// Whether the product is made, or is being made.
+    pub(super) fn has(&self, key: &str) -> bool {
+        lock(&self.0).get(key).is_some_and(|slot| !slot.try_lock().is_ok_and(|slot| slot.is_none()))
+    }
+
     pub(super) fn free_unused(&self) {
         for slot in lock(&self.0).values() {
             if let Ok(mut slot) = slot.try_lock() {

@@ -1,5 +1,9 @@
 //! How a table lies in memory.
 
+use std::ops::Range;
+
+use itertools::Itertools;
+
 use crate::limits::{Memory, Reservation};
 use crate::{Cost, Reason, UNREACHABLE, hardware};
 
@@ -78,6 +82,43 @@ impl Distances {
         self.words.get(index).map_or(UNREACHABLE, |entry| !entry)
     }
 
+    /// Each distance, ascending, with its number of entries.
+    pub(super) fn histogram(&self) -> Vec<(Cost, u64)> {
+        if self.width() == Width::Word {
+            let counts = self.words.iter().map(|entry| !entry).counts().into_iter();
+            return counts.map(|(distance, count)| (distance, count as u64)).sorted().collect();
+        }
+        // Neighbours are often equal, and would wait for each other's sums in one row.
+        let mut counts = [[0; 256]; 4];
+        for (place, &entry) in self.entries_in_bytes().iter().enumerate() {
+            counts[place % 4][usize::from(entry)] += 1;
+        }
+        let count = |entry: u8| counts.iter().map(|row| row[usize::from(entry)]).sum::<u64>();
+        let all = (0..=u8::MAX).rev().map(|entry| (distance_of_byte(entry), count(entry)));
+        all.filter(|&(_, count)| count > 0).collect()
+    }
+
+    /// Replaces `codes` by the `code` of each distance in `range`.
+    pub(super) fn encode(
+        &self,
+        range: Range<usize>,
+        code: &dyn Fn(Cost) -> u8,
+        codes: &mut Vec<u8>,
+    ) {
+        codes.clear();
+        if self.width() == Width::Word {
+            return codes.extend(self.words[range].iter().map(|entry| code(!entry)));
+        }
+        let of_byte: [u8; 256] = std::array::from_fn(|entry| code(distance_of_byte(entry as u8)));
+        codes.extend(
+            self.entries_in_bytes()[range].iter().map(|&entry| of_byte[usize::from(entry)]),
+        );
+    }
+
+    fn entries_in_bytes(&self) -> &[u8] {
+        &bytemuck::cast_slice(&self.bytes)[..self.len]
+    }
+
     /// Lowers every entry to at most `distance`, the unreached ones too.
     pub(super) fn cap(&mut self, distance: Cost) {
         let cap = !(distance.min(254) as u8);
@@ -101,10 +142,14 @@ impl Distances {
         match self.width() {
             Width::Byte => keep_best::<u8>(
                 &mut bytemuck::cast_slice_mut(&mut folded.bytes)[..len],
-                &bytemuck::cast_slice(&self.bytes)[..self.len],
+                self.entries_in_bytes(),
             ),
             Width::Word => keep_best(&mut folded.words, &self.words),
         }
         Ok(folded)
     }
+}
+
+fn distance_of_byte(entry: u8) -> Cost {
+    if entry == 0 { UNREACHABLE } else { Cost::from(!entry) }
 }

@@ -17,16 +17,25 @@ impl KeyedDistances {
     pub(crate) const DISTANCE_BITS: u32 = u32::BITS;
 
     pub(crate) fn new(memory: &Memory) -> Result<Self, Reason> {
-        let reservation = memory.reserve(FIRST_CAPACITY * size_of::<u128>())?;
-        Ok(Self { slots: Slots::new(FIRST_CAPACITY)?, len: 0, reservation })
+        Self::with_room(0, memory)
+    }
+
+    /// A table that takes so many `keys` without growing.
+    pub(crate) fn with_room(keys: usize, memory: &Memory) -> Result<Self, Reason> {
+        let slots = (2 * keys).next_power_of_two().max(FIRST_CAPACITY);
+        let reservation = memory.reserve(slots * size_of::<u128>())?;
+        Ok(Self { slots: Slots::new(slots)?, len: 0, reservation })
     }
 
     pub(crate) fn len(&self) -> usize {
         self.len
     }
 
-    pub(crate) fn distances(&self) -> impl Iterator<Item = u32> {
-        self.slots.occupied().map(|slot| slot as u32)
+    /// Each key with its distance.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (u128, u32)> {
+        self.slots
+            .occupied()
+            .map(|slot| (slot >> Self::DISTANCE_BITS << Self::DISTANCE_BITS, slot as u32))
     }
 
     #[inline(always)]

@@ -1,28 +1,41 @@
 //! Tables of distances: rankings, builders, storage and the cache.
 //!
-//! There are two builders, as neither can do the other's job. [`layers`] fills ranked tables of
-//! bytes on all cores, and needs no queue. [`sequential`] takes patterns that have no ranks, or
-//! distances too large for a byte.
+//! Each builder has a job that no other can do.
+//!
+//! | Builder | Takes | On |
+//! |---|---|---|
+//! | [`layers`] | any ranked patterns whose distances fit a byte | all cores |
+//! | [`pieces`] | a few distinct pieces that moves carry about; it is some 20 times as fast on those | all cores |
+//! | [`hashed`] | patterns that have no ranks | all cores |
+//! | [`sequential`] | patterns that threads cannot share; greater distances; a limit on the size | one core |
 
 mod abstraction;
+mod buffer;
 mod bytes;
 pub mod cache;
+mod classes;
 mod combinations;
 mod distances;
+pub(crate) mod hashed;
 mod keyed;
 pub(crate) mod layers;
-mod nibbles;
+mod levels;
+mod packed;
 mod permutations;
+pub(crate) mod pieces;
 mod ranked;
 mod ranks;
+pub(crate) mod ribbon;
 pub(crate) mod sequential;
 mod validate;
 mod wide;
 
 pub use abstraction::Abstraction;
+pub(crate) use buffer::{Buffer, BufferMut};
+pub use classes::Classes;
 pub use combinations::Combinations;
 pub(crate) use keyed::KeyedDistances;
-pub(crate) use nibbles::Nibbles;
+pub use packed::PackedTable;
 pub use permutations::Permutations;
 pub use ranked::Table;
 pub(crate) use ranks::{Ranks, rank_too_large};

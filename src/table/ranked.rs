@@ -7,7 +7,7 @@ use std::time::Duration;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::abstraction::Abstraction;
-use super::cache::{self, Identity};
+use super::cache::{Identity, plain};
 use super::distances::Distances;
 use super::layers::{self, Expand};
 use super::{validate, wide};
@@ -17,7 +17,6 @@ use crate::{Cost, Error, Result};
 /// Nominal prices of an entry, in nanoseconds on one core.
 const BUILD_PRICE: u64 = 40;
 const SCAN_PRICE: u64 = 4;
-const LOAD_PRICE: u64 = 1;
 /// Less work than this does not repay starting a thread for each layer.
 const PATTERNS_PER_THREAD: u64 = 100_000;
 
@@ -76,6 +75,10 @@ impl Table {
     pub fn bytes(&self) -> usize {
         size_of_val(self.0.words())
     }
+
+    pub(super) fn distances(&self) -> &Distances {
+        &self.0
+    }
 }
 
 impl fmt::Debug for Table {
@@ -85,19 +88,15 @@ impl fmt::Debug for Table {
 }
 
 fn whole(abstraction: &dyn Expand, identity: &Identity, setup: &Setup) -> Result<Arc<Distances>> {
-    let price =
-        |each: u64| Duration::from_nanos(each.saturating_mul(abstraction.table_len() as u64));
-    setup.once(&identity.file_name(), price(BUILD_PRICE), || {
-        if let Some(stored) = cache::open(identity, setup) {
-            setup.afford(price(LOAD_PRICE))?;
-            if let Some(distances) = stored.load(setup)? {
-                return Ok(distances);
-            }
-        }
-        let distances = fill(abstraction, u64::MAX, price(BUILD_PRICE), setup)?;
-        cache::store(identity, &distances, setup);
-        Ok(distances)
+    let (entries, price) = (abstraction.table_len(), build_price(abstraction));
+    setup.once(&identity.file_name(), price, || {
+        setup.require_room(entries)?;
+        plain::fetch(identity, entries, price, setup, &|| fill(abstraction, u64::MAX, setup))
     })
+}
+
+pub(super) fn build_price(abstraction: &dyn Expand) -> Duration {
+    Duration::from_nanos(BUILD_PRICE.saturating_mul(abstraction.table_len() as u64))
 }
 
 fn partial(
@@ -113,22 +112,20 @@ fn partial(
     let price = Duration::from_nanos(price);
     setup.once(&name, price, || {
         let threads = setup.threads().min((patterns / PATTERNS_PER_THREAD) as usize);
-        fill(abstraction, patterns, price, &setup.clone().with_threads(threads))
+        setup.require_room(abstraction.count())?;
+        setup.afford(price)?;
+        fill(abstraction, patterns, &setup.clone().with_threads(threads))
     })
 }
 
 /// Builds the table, up to the layer that passes `most_patterns` if any does.
 ///
 /// It tries bytes first: that search is parallel, and it soon meets a distance that is too large.
-fn fill(
+pub(super) fn fill(
     abstraction: &dyn Expand,
     most_patterns: u64,
-    price: Duration,
     setup: &Setup,
 ) -> Result<Distances> {
-    // A table that cannot fit is refused as such, not put off as too dear.
-    drop(setup.memory().reserve(abstraction.count())?);
-    setup.afford(price)?;
     let (mut patterns, mut horizon) = (0, None);
     let bytes = layers::search(abstraction, setup, &mut |distance, layer| {
         patterns += layer;
@@ -149,7 +146,7 @@ fn fill(
 }
 
 /// Checks `abstraction`, and names its table.
-fn identify<A: Abstraction>(abstraction: &A, setup: &Setup) -> Result<Identity> {
+pub(super) fn identify<A: Abstraction>(abstraction: &A, setup: &Setup) -> Result<Identity> {
     let (name, size, entries) = (abstraction.key(), abstraction.size(), abstraction.entries());
     if entries == 0 || entries > size {
         return Err(Error::Invalid(format!("{name}: found {entries} entries for {size} ranks")));
@@ -157,7 +154,7 @@ fn identify<A: Abstraction>(abstraction: &A, setup: &Setup) -> Result<Identity> 
     setup.validate(|| validate::ranking_fault(abstraction))?;
     // The fingerprint alone costs more than an easy instance.
     setup.afford(Duration::from_micros(100))?;
-    Ok(Identity::new(name, entries, fingerprint(abstraction)))
+    Ok(Identity::plain(name, entries, fingerprint(abstraction)))
 }
 
 /// A hash of the moves near the goals. People edit an abstraction and forget its key; with this

@@ -76,8 +76,8 @@ pub(super) fn keep_within<State: Clone, Move: Clone, Memo: Clone, History: Clone
             let place = first + within.trailing_zeros() as usize;
             if needs_drop::<(State, Memo)>() {
                 children.swap(kept, place);
-            } else {
-                children[kept] = children[place].clone();
+            } else if let Ok([slot, child]) = children.get_disjoint_mut([kept, place]) {
+                slot.copy(child);
             }
             within &= within - 1;
             kept += 1;

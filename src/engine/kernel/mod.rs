@@ -4,6 +4,7 @@ mod batch;
 mod estimator;
 mod node;
 mod recursion;
+mod stages;
 mod tree;
 
 pub(crate) use estimator::{Estimator, Successor};

@@ -28,6 +28,18 @@ pub(super) type NodeOf<P, H, R> = Node<
     <R as Pruner<P>>::History,
 >;
 
+impl<State: Clone, Move: Clone, Memo: Clone, History: Clone> Node<State, Move, Memo, History> {
+    /// Field by field, as a whole clone takes a detour over the stack.
+    #[inline(always)]
+    pub(super) fn copy(&mut self, other: &Self) {
+        self.state.clone_from(&other.state);
+        self.memo.clone_from(&other.memo);
+        self.history.clone_from(&other.history);
+        self.last_move.clone_from(&other.last_move);
+        (self.g, self.f, self.parent) = (other.g, other.f, other.parent);
+    }
+}
+
 impl<State, Move: Copy, Memo, History> Node<State, Move, Memo, History> {
     /// The child after `mv`, with the pruner's `history` after it. If its `f` is above `bound`, it
     /// may be too low.

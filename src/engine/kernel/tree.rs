@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::batch;
 use super::node::{Node, NodeOf};
 use super::recursion::{Probe, Recursion};
+use super::{batch, stages};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
 use crate::search::{Count, Monitor, Problem};
@@ -71,7 +71,8 @@ pub(crate) fn tree<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
     heuristic: &'a H,
     pruner: &'a R,
 ) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {
-    Box::new(Tree { puzzle, heuristic, pruner, start, root: None, slots: Vec::new() })
+    let (root, slots, bounds) = (None, Vec::new(), (0, Cost::MAX));
+    Box::new(Tree { puzzle, heuristic, pruner, start, root, slots, bounds })
 }
 
 pub(in crate::engine) fn tree_of<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
@@ -88,6 +89,9 @@ struct Tree<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> {
     /// Made when the search runs, so that its estimate is timed.
     root: Option<NodeOf<P, H, R>>,
     slots: Vec<NodeOf<P, H, R>>,
+    /// The last bound, and the least `f` seen above it. Only a child that reaches the latter may skip
+    /// stages, so that the next bound is that of whole estimates.
+    bounds: (Cost, Cost),
 }
 
 impl<P: Puzzle, H: Heuristic<P>, R: Pruner<P>> Tree<'_, P, H, R> {
@@ -163,12 +167,23 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for T
         bound: Cost,
         monitor: &mut Monitor,
     ) -> Result<Expansion, Reason> {
+        let (puzzle, heuristic, pruner) = (self.puzzle, self.heuristic, self.pruner);
+        let too_far = if self.bounds.0 == bound { self.bounds.1 } else { Cost::MAX };
         loop {
             let (used, spare) = self.slots.split_at_mut(end);
             let parents = &used[batch.clone()];
-            match batch::expand(self.puzzle, self.heuristic, self.pruner, parents, bound, spare) {
+            let written = match heuristic.stages() {
+                0 => batch::expand(puzzle, heuristic, pruner, parents, bound, spare),
+                _ => stages::begin(puzzle, heuristic, pruner, parents, spare).inspect(
+                    |&(_, count)| {
+                        stages::finish(puzzle, heuristic, parents, too_far, &mut spare[..count]);
+                    },
+                ),
+            };
+            match written {
                 Some((expanded, generated)) => {
                     let (kept, next_bound) = batch::keep_within(bound, &mut spare[..generated]);
+                    self.bounds = (bound, next_bound.min(too_far));
                     let count = Count { expanded: expanded as u64, generated: generated as u64 };
                     return Ok(Expansion { count, kept, next_bound });
                 }

@@ -11,7 +11,7 @@ use super::file::RuleFile;
 use super::matcher::Matcher;
 use super::rule::Rule;
 use super::state::{Rewrite, State};
-use crate::puzzle::{Composable, Random, Reversible, Rng};
+use crate::puzzle::{Composable, Random, Reversible, Rng, Symmetries};
 use crate::{Cost, Error, Puzzle, Result};
 
 /// A random state is at least this many backward moves from a random goal state.
@@ -181,6 +181,10 @@ impl<const WIDTH: usize> Puzzle for Psvn<WIDTH> {
     fn is_unsolvable(&self, state: &Self::State) -> bool {
         self.is_trapped(*state)
     }
+
+    fn cache_key(&self) -> Option<String> {
+        Some(format!("rule file {:032x}", self.file().fingerprint))
+    }
 }
 
 impl<const WIDTH: usize> Reversible for Psvn<WIDTH> {
@@ -203,6 +207,25 @@ impl<const WIDTH: usize> Random for Psvn<WIDTH> {
         // Walks of one length would reach only some of the states of a space with a period.
         let steps = RANDOM_WALK + rng.below(RANDOM_WALK);
         self.walk_backwards(rng).take(steps).last().expect("a walk begins with a goal")
+    }
+}
+
+/// Up to 64 that permute the variables and rename the values, as far as a short search finds them.
+impl<const WIDTH: usize> Symmetries for Psvn<WIDTH> {
+    fn symmetries(&self) -> usize {
+        self.file().symmetries().len()
+    }
+
+    fn image(&self, state: &Self::State, symmetry: usize) -> Self::State {
+        let (symmetry, mut image) = (&self.file().symmetries()[symmetry], State::ZERO);
+        for (&value, &target) in state.0.iter().zip(&symmetry.variables) {
+            image.set(target, symmetry.values[usize::from(value)]);
+        }
+        image
+    }
+
+    fn move_image(&self, _: &Self::State, mv: Move, symmetry: usize) -> Move {
+        Move(self.file().symmetries()[symmetry].moves[mv.0 as usize])
     }
 }
 

@@ -1,6 +1,6 @@
 //! A rule file, read and checked.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{fmt, iter};
 
 use itertools::Itertools;
@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::domain::Domain;
 use super::pattern::Patterns;
 use super::rule::{Rule, Term};
+use super::symmetry::{self, Symmetry};
 use crate::notation::Warning;
 
 /// A rule as the file states it.
@@ -45,6 +46,7 @@ pub struct RuleFile {
     statements: Vec<Statement>,
     /// For each move, its statement.
     origins: Vec<usize>,
+    symmetries: OnceLock<Vec<Symmetry>>,
 }
 
 impl RuleFile {
@@ -73,6 +75,7 @@ impl RuleFile {
             patterns,
             statements,
             origins,
+            symmetries: OnceLock::new(),
         }
     }
 
@@ -89,6 +92,12 @@ impl RuleFile {
     /// Whether the file states patterns for its [`Databases`](super::Databases).
     pub fn states_patterns(&self) -> bool {
         self.patterns.len() > 0
+    }
+
+    /// The identity first.
+    pub(super) fn symmetries(&self) -> &[Symmetry] {
+        self.symmetries
+            .get_or_init(|| symmetry::find(&self.moves, &self.costs, &self.goals, &self.sizes))
     }
 
     /// The label of a move's rule, then any chosen values in parentheses.

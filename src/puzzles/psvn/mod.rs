@@ -1,7 +1,7 @@
 //! Puzzles described by rule files in the PSVN format of Holte, Arneson and Burch.
 //!
-//! A [`RuleFile`] is compiled at load into a [`Psvn`] puzzle. Backward moves, the effects that
-//! learned pruning needs and pattern [`Databases`] are all derived from its rules.
+//! A [`RuleFile`] is compiled at load into a [`Psvn`] puzzle. Backward moves, symmetries, the effects
+//! that learned pruning needs and pattern [`Databases`] are all derived from its rules.
 //!
 //! ```
 //! use deepen::notation::{self, Notation};
@@ -36,12 +36,13 @@ mod reading;
 mod rule;
 mod shuffle;
 mod state;
+mod symmetry;
 mod terms;
 mod typos;
 
 pub use compiled::{Move, Psvn};
 pub use file::RuleFile;
-pub use pdb::Databases;
+pub use pdb::{Databases, PermutationDatabase};
 pub use state::State;
 
 /// Positions and values each fit a byte.

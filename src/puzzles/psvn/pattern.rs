@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::domain::Domain;
 use super::lexer::{Lexer, Token};
+use super::symmetry::Symmetry;
 use super::{KEY_BITS, MAX_PATTERNS};
 use crate::notation::Fault;
 
@@ -28,6 +29,15 @@ impl Pattern {
         self.0[position][value]
     }
 
+    /// The pattern that sees of a state what this one sees of its image.
+    pub fn before(&self, symmetry: &Symmetry) -> Self {
+        let row = |&target: &u8| {
+            let marks = &self.0[usize::from(target)];
+            symmetry.values[..marks.len()].iter().map(|&image| marks[usize::from(image)]).collect()
+        };
+        Self(symmetry.variables.iter().map(row).collect())
+    }
+
     /// Whether a table's key has room for all that the pattern tells apart.
     pub fn fits_key(&self) -> bool {
         let classes = |marks: &Vec<bool>| {
@@ -50,6 +60,27 @@ pub(super) struct Patterns {
 impl Patterns {
     pub fn len(&self) -> usize {
         self.added.len() + self.alone.len()
+    }
+
+    /// How many are added and how many alone, and then all their marks.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let marks =
+            self.added.iter().chain(&self.alone).flat_map(|pattern| pattern.0.iter().flatten());
+        [self.added.len() as u8, self.alone.len() as u8]
+            .into_iter()
+            .chain(marks.map(|&marked| marked.into()))
+            .collect()
+    }
+
+    /// The other way, where variable `v` has `sizes[v]` values.
+    pub fn from_bytes(bytes: &[u8], sizes: &[usize]) -> Self {
+        let mut marks = bytes[2..].iter().map(|&byte| byte != 0);
+        let mut pattern =
+            |_| Pattern(sizes.iter().map(|&size| marks.by_ref().take(size).collect()).collect());
+        Self {
+            added: (0..bytes[0]).map(&mut pattern).collect(),
+            alone: (0..bytes[1]).map(pattern).collect(),
+        }
     }
 }
 

@@ -7,10 +7,9 @@ use itertools::Itertools;
 use super::board::{CELLS, CENTRE, Places};
 use super::{Board, Pull, Rotation};
 use crate::heuristic::{
-    Abstraction, BuiltinHeuristic, Combinations, Heuristic, Max, Slack, Step, Table,
+    Abstraction, BuiltinHeuristic, Combinations, Heuristic, Max, PackedTable, Slack, Step, Table,
 };
 use crate::setup::Setup;
-use crate::table::Nibbles;
 use crate::{Cost, Result};
 
 /// How many placements a partial table knows exactly, at least.
@@ -79,8 +78,8 @@ impl Rotation {
     /// As for [`Table::build`].
     pub fn pattern_database(&self, setup: &Setup) -> Result<impl Heuristic<Self> + use<>> {
         self.nearest_symbol(|placements| {
-            // No placement is more than 15 moves from the centre.
-            let table = Nibbles::build(placements, setup)?;
+            // Four bits hold every distance, and the table then fits the second-level cache.
+            let table = PackedTable::<4>::build_through_table(placements, setup)?;
             Ok(move |rank| table.distance(rank))
         })
     }

@@ -132,6 +132,13 @@ impl fmt::Debug for Board {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PerCell<T>([T; 1 << TILE_BITS]);
 
+impl<T> PerCell<T> {
+    /// `value` of any five bits.
+    pub(super) fn of_all(value: impl Fn(u8) -> T) -> Self {
+        Self(std::array::from_fn(|bits| value(bits as u8)))
+    }
+}
+
 impl<T: Copy> PerCell<T> {
     pub(super) fn filled(value: T) -> Self {
         Self([value; _])

@@ -15,13 +15,17 @@
 
 mod board;
 mod conflict;
+mod database;
 mod goal;
 mod manhattan;
 mod notation;
 mod partition;
+mod partitions;
 mod pattern;
 mod ranks;
 mod sequence;
+mod slopes;
+mod symmetry;
 
 use std::fmt;
 
@@ -32,7 +36,10 @@ use board::{MOST_CELLS, PerCell, Slide};
 pub use conflict::LinearConflict;
 pub use goal::Goal;
 pub use manhattan::Manhattan;
+pub use partition::Partition;
+pub use partitions::Partitions;
 pub(crate) use ranks::Boards;
+pub use slopes::Slopes;
 
 use super::move_list::MoveList;
 use super::permutation;
@@ -117,7 +124,7 @@ impl Tiles {
         permutation::count(self.cells()) / 2.0
     }
 
-    fn cells(&self) -> usize {
+    pub(crate) fn cells(&self) -> usize {
         self.rows * self.columns
     }
 
@@ -125,6 +132,13 @@ impl Tiles {
     #[inline]
     fn placed(&self, board: &Board) -> impl Iterator<Item = (u8, u8)> + Clone {
         (0..self.cells() as u8).map(|cell| (cell, board.tile_at(cell)))
+    }
+
+    /// The cell of each tile.
+    fn cells_of_tiles(&self, board: &Board) -> PerCell<u8> {
+        let mut cells = PerCell::filled(0);
+        self.placed(board).for_each(|(cell, tile)| cells[tile] = cell);
+        cells
     }
 
     fn row_and_column(&self, cell: u8) -> (u8, u8) {
@@ -218,6 +232,10 @@ impl Puzzle for Tiles {
         let inversions =
             homes.array_combinations().filter(|[earlier, later]| earlier > later).count();
         inversions % 2 != usize::from(self.distance_home(0, board.blank())) % 2
+    }
+
+    fn cache_key(&self) -> Option<String> {
+        Some(format!("{self:?}"))
     }
 }
 

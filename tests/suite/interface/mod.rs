@@ -15,3 +15,4 @@ mod notation;
 mod overriding;
 mod puzzles;
 mod stepping;
+mod tables;

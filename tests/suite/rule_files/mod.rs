@@ -3,6 +3,7 @@
 mod doubts;
 mod meaning;
 mod model;
+mod pieces;
 mod solving;
 mod syntax;
 mod texts;

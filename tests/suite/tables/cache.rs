@@ -11,16 +11,16 @@ use deepen::setup::{Progress, Setup};
 use super::Network;
 
 #[derive(Clone, Debug, Default)]
-struct Heard {
-    builds: usize,
-    warnings: Vec<String>,
+pub struct Heard {
+    pub builds: usize,
+    pub warnings: Vec<String>,
 }
 
 struct Listener(Arc<Mutex<Heard>>);
 
 impl Progress for Listener {
-    fn finish(&self, _: &str) {
-        self.0.lock().unwrap().builds += 1;
+    fn finish(&self, task: &str) {
+        self.0.lock().unwrap().builds += usize::from(!task.starts_with("waiting"));
     }
 
     fn warn(&self, message: &str) {
@@ -28,16 +28,22 @@ impl Progress for Listener {
     }
 }
 
-/// Gets the table of a chain as a new process would, and checks its distances.
-fn fetch(folder: &Path, cost: Cost) -> Heard {
+/// What `work` builds and warns of, as a new process with this cache.
+pub fn listen(folder: &Path, work: impl FnOnce(&Setup)) -> Heard {
     let heard = Arc::default();
-    let setup = Setup::new().with_cache(folder).with_progress(Listener(Arc::clone(&heard)));
-    let table = Table::build(&Network::chain(20, cost), &setup).unwrap();
-    assert!((0..20).all(|index| table.distance(index) == index as Cost * cost));
+    work(&Setup::new().with_cache(folder).with_progress(Listener(Arc::clone(&heard))));
     heard.lock().unwrap().clone()
 }
 
-fn only_file(folder: &Path) -> PathBuf {
+/// Gets the table of a chain, and checks its distances.
+fn fetch(folder: &Path, cost: Cost) -> Heard {
+    listen(folder, |setup| {
+        let table = Table::build(&Network::chain(20, cost), setup).unwrap();
+        assert!((0..20).all(|index| table.distance(index) == index as Cost * cost));
+    })
+}
+
+pub fn only_file(folder: &Path) -> PathBuf {
     assert_eq!(fs::read_dir(folder).unwrap().count(), 1);
     cache::list(folder).unwrap()[0].path().to_owned()
 }

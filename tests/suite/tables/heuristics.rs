@@ -15,12 +15,12 @@ use itertools::Itertools;
 
 use super::exact_distances;
 
-fn distances<P: Reversible>(puzzle: &P) -> HashMap<P::State, Cost> {
+pub fn distances<P: Reversible>(puzzle: &P) -> HashMap<P::State, Cost> {
     exact_distances(puzzle, puzzle.goals().into_iter().next().unwrap())
 }
 
 /// Checks that no estimate is too high and each update is the estimate. Gives their sum.
-fn total<P: Puzzle>(
+pub fn total<P: Puzzle>(
     puzzle: &P,
     exact: &HashMap<P::State, Cost>,
     heuristic: &impl Heuristic<P>,

@@ -2,15 +2,25 @@
 
 mod building;
 mod cache;
+mod compact;
 mod heuristics;
+mod mapped;
+mod packed;
+mod partitions;
 mod pruning;
+mod ring;
 
 use std::collections::HashMap;
 
 use deepen::heuristic::Abstraction;
+use deepen::limits::Cores;
 use deepen::puzzle::Rng;
-use deepen::{Cost, Puzzle};
+use deepen::{Cost, Limits, Puzzle};
 use pathfinding::prelude::dijkstra_all;
+
+fn one_core() -> Limits {
+    Limits::new().with_cores(Cores::new(1))
+}
 
 /// The distance of every state that reaches `goal`, by `pathfinding`. Moves must have inverses.
 fn exact_distances<P: Puzzle>(puzzle: &P, goal: P::State) -> HashMap<P::State, Cost> {

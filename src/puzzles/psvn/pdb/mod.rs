@@ -1,33 +1,32 @@
 //! Pattern databases derived from the rules.
 
-mod choose;
-mod classes;
-mod features;
-mod keys;
-mod shares;
-mod space;
-mod table;
-mod tables;
+mod facts;
+mod hashed;
+mod memo;
+mod permutation;
+mod ranked;
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use self::choose::{TOTAL_RATIO, choose};
-use self::table::Table;
-use self::tables::{Builder, Tables};
-use super::MAX_PATTERNS;
+use self::facts::FactTables;
+use self::memo::Memo;
+pub use self::permutation::PermutationDatabase;
 use super::compiled::Psvn;
 use super::state::State;
-use crate::heuristic::Heuristic;
+use crate::heuristic::{Heuristic, Stage, Step, update_in_stages};
 use crate::setup::Setup;
-use crate::{Cost, Result};
+use crate::{Cost, Result, UNREACHABLE};
+
+/// The size of the hashed tables that stand by, for instances that ranked ones cannot read.
+const STANDBY_ENTRIES: usize = 10_000;
 
 /// The pattern databases of a rule file, as one heuristic. Clones share the tables.
 ///
 /// The patterns are those that the file states, or else the best of several kinds: some of the
-/// values or some of the variables, added up under split costs or combined by maximum.
+/// values or some of the variables, added up under split costs or combined by maximum. They are also
+/// looked up for a state's images under the [symmetries](crate::puzzle::Symmetries) of the rules.
 ///
 /// ```
 /// use deepen::heuristic::Heuristic;
@@ -44,9 +43,19 @@ use crate::{Cost, Result};
 #[derive(Clone)]
 pub struct Databases(Arc<Tables>);
 
+struct Tables {
+    ranked: Option<ranked::Sums>,
+    /// These serve the states that the ranked ones do not. Without them, such a state is a dead end.
+    hashed: Option<hashed::Sums>,
+    facts: FactTables,
+}
+
 impl Databases {
-    /// Builds tables of up to about `entries` each, or fewer if memory is short. A table whose
-    /// pattern has more states holds those nearest a goal.
+    /// Builds hashed tables of up to about `entries` each, or fewer if memory is short. A table whose
+    /// pattern has more states holds those nearest a goal. Where the rules only carry distinct pieces
+    /// about, the tables are ranked instead, and have some 150 times the entries for the same work.
+    ///
+    /// Tables that take long to build are kept in the cache of `setup`.
     ///
     /// # Errors
     /// [`Error::Stopped`](crate::Error::Stopped) if cancelled or out of memory.
@@ -55,77 +64,96 @@ impl Databases {
         entries: usize,
         setup: &Setup,
     ) -> Result<Self> {
-        // An entry takes up to 48 bytes, and more while queued. Half the memory is left to search.
-        let limit = entries.min(setup.memory().limit() / 2 / (TOTAL_RATIO * 48 + WIDTH)).max(1);
-        let builder = Builder::new::<WIDTH>(puzzle.file(), setup);
-        Self::build_with(&builder, limit, puzzle.matching_time(), setup)
-    }
-
-    fn build_with(
-        builder: &Builder,
-        limit: usize,
-        matching: Duration,
-        setup: &Setup,
-    ) -> Result<Self> {
-        const TASK: &str = "pattern databases";
-        let (file, price) = (builder.file, price(builder, limit, matching));
-        let key = format!("psvn {:032x} {limit}", file.fingerprint);
-        let tables = setup.once(&key, price, || {
-            setup.afford(price)?;
-            let (done, total) = (AtomicUsize::new(0), TOTAL_RATIO * limit);
-            let advance = |more| {
-                let done = done.fetch_add(more, Ordering::Relaxed) + more;
-                setup.progress().advance(TASK, done.min(total) as u64, total as u64);
+        let (file, builder) = (puzzle.file(), hashed::Builder::new::<WIDTH>(puzzle.file(), setup));
+        let limit = entries.clamp(1, hashed::fitting_entries(setup.memory().limit(), WIDTH));
+        let (matching, key) =
+            (puzzle.matching_time(), format!("psvn {:032x} {entries}", file.fingerprint));
+        let tables = setup.once(&key, hashed::price(&builder, limit, matching), || {
+            // Looking at the rules alone costs more than an easy instance.
+            setup.afford(Duration::from_micros(200))?;
+            let ranked = ranked::build(file, entries, setup)?;
+            let hashed = match &ranked {
+                None => Some(limit),
+                Some(sums) => (!sums.has_whole_goals()).then_some(limit.min(STANDBY_ENTRIES)),
             };
-            advance(0);
-            let patterns = if file.states_patterns() {
-                Ok(file.patterns.clone())
-            } else {
-                choose(builder, limit)
-            };
-            let tables = patterns.and_then(|patterns| builder.tables(&patterns, limit, &advance));
-            setup.progress().finish(TASK);
-            tables
+            let hashed =
+                hashed.map(|limit| hashed::build(&builder, limit, matching)).transpose()?;
+            let has_facts = hashed.is_some() && !file.states_patterns();
+            let facts = has_facts.then(|| FactTables::build(file, setup)).transpose()?;
+            Ok(Tables { ranked, hashed, facts: facts.unwrap_or_default() })
         })?;
         Ok(Self(tables))
     }
 }
 
-/// The nominal time that it takes to choose and build tables of `limit` entries, where finding the
-/// rules that apply to a state takes `matching`.
-fn price(builder: &Builder, limit: usize, matching: Duration) -> Duration {
-    const PRICE_OF_AN_ENTRY: Duration = Duration::from_nanos(600);
-    /// Choosing compiles the rules anew for each pattern that it tries.
-    const PATTERNS_TRIED: u32 = 40;
-    const MOST_ENTRIES: usize = 1 << 24;
-    let each = PRICE_OF_AN_ENTRY + matching * TOTAL_RATIO as u32;
-    each * limit.min(MOST_ENTRIES) as u32 + space::compiling_price(builder.file) * PATTERNS_TRIED
+/// `setup`, without its cache for work that is quickly done again: each edit of a file makes new tables.
+fn caching_if_dear(setup: &Setup, price: Duration) -> Setup {
+    if price < Duration::from_millis(25) { setup.without_cache() } else { setup.clone() }
 }
 
 impl fmt::Debug for Databases {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sizes = |tables: &[Table]| tables.iter().map(Table::size).collect::<Vec<_>>();
-        let (added, alone) = self.0.tables.split_at(self.0.added);
+        let Tables { ranked, hashed, facts } = &*self.0;
+        let ranked =
+            ranked.iter().flat_map(ranked::Sums::tables).map(|table| table.identity().key());
         out.debug_struct("Databases")
-            .field("added", &sizes(added))
-            .field("alone", &sizes(alone))
+            .field("ranked", &ranked.collect::<Vec<_>>())
+            .field("hashed", &hashed.as_ref().map_or(0, hashed::Sums::tables))
+            .field("facts", &facts.len())
             .finish()
     }
 }
 
+impl Tables {
+    #[inline]
+    fn estimate_unranked<const WIDTH: usize>(&self, state: &State<WIDTH>) -> Cost {
+        self.hashed
+            .as_ref()
+            .map_or(UNREACHABLE, |sums| sums.estimate(state).max(self.facts.estimate(&state.0)))
+    }
+}
+
 impl<const WIDTH: usize> Heuristic<Psvn<WIDTH>> for Databases {
-    type Memo = ();
+    type Memo = Memo;
+
+    #[inline]
+    fn estimate(&self, _: &Psvn<WIDTH>, state: &State<WIDTH>) -> (Cost, Memo) {
+        let mut memo = Memo::default();
+        let ranked = self.0.ranked.as_ref().and_then(|sums| sums.estimate(&state.0, &mut memo));
+        (ranked.unwrap_or_else(|| self.0.estimate_unranked(state)), memo)
+    }
 
     #[inline(never)]
-    fn estimate(&self, _: &Psvn<WIDTH>, state: &State<WIDTH>) -> (Cost, ()) {
-        let Tables { tables, added } = &*self.0;
-        // All keys come first, so that the tables' cache misses overlap.
-        let mut keys = [0; MAX_PATTERNS];
-        for (key, table) in keys.iter_mut().zip(tables) {
-            *key = table.seek(state);
+    fn update(&self, puzzle: &Psvn<WIDTH>, memo: &Memo, step: Step<Psvn<WIDTH>>) -> (Cost, Memo) {
+        if memo.has_pieces {
+            update_in_stages(self, puzzle, memo, step)
+        } else {
+            (self.0.estimate_unranked(step.child()), *memo)
         }
-        let mut distances = tables.iter().zip(&keys).map(|(table, &key)| table.distance(key));
-        let sum = distances.by_ref().take(*added).fold(0, Cost::saturating_add);
-        (distances.fold(sum, Cost::max), ())
+    }
+
+    #[inline(always)]
+    fn stages(&self) -> usize {
+        match &*self.0 {
+            Tables { ranked: Some(sums), .. } => sums.stages(),
+            Tables { hashed, .. } => hashed.as_ref().map_or(1, hashed::Sums::stages),
+        }
+    }
+
+    #[inline(always)]
+    fn update_stage(&self, _: &Psvn<WIDTH>, stage: Stage<Memo>, step: Step<Psvn<WIDTH>>) -> Cost {
+        let (tables, is_first) = (&*self.0, stage.number == 0);
+        if let Some(sums) = tables.ranked.as_ref().filter(|_| stage.parent.has_pieces) {
+            return sums.update_stage(stage, &step.child().0, || step.mv().0 as usize);
+        }
+        stage.memo.has_pieces = false;
+        match (&tables.ranked, &tables.hashed) {
+            (None, Some(sums)) if is_first => {
+                sums.update_stage(stage, step.child()).max(tables.facts.estimate(&step.child().0))
+            }
+            (None, Some(sums)) => sums.update_stage(stage, step.child()),
+            _ if is_first => tables.estimate_unranked(step.child()),
+            _ => 0,
+        }
     }
 }

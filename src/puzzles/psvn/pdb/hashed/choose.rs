@@ -41,7 +41,7 @@ pub(super) fn choose(builder: &Builder, limit: usize) -> Result<Patterns> {
     for (features, scheme) in schemes.chain([best]) {
         let patterns = Chooser { builder, features }.patterns(scheme, trial)?;
         if !tried.contains(&patterns) {
-            let mean = builder.tables(&patterns, trial, &|_| ())?.mean();
+            let mean = builder.mean(&patterns, trial)?;
             if mean > best_mean {
                 (best, best_mean) = ((features, scheme), mean);
             }

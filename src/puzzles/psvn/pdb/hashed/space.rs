@@ -33,7 +33,6 @@ struct Fee {
 
 /// An abstract space, ready to be searched backwards.
 pub(super) struct Space<const WIDTH: usize> {
-    pub classes: Classes,
     /// Keys of abstract states.
     pub keys: Keys,
     goals: Vec<Rewrite<WIDTH>>,
@@ -76,7 +75,7 @@ impl<const WIDTH: usize> Space<WIDTH> {
         }
         let goal = |goal| Rewrite::listing(&classes.image(goal, &sizes), &sizes);
         let goals = file.goals.iter().map(goal).collect();
-        Self { keys, goals, backward: RuleSet::new(&rules, &sizes), fees, pays, classes }
+        Self { keys, goals, backward: RuleSet::new(&rules, &sizes), fees, pays }
     }
 }
 

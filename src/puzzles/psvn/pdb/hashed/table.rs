@@ -1,5 +1,6 @@
 //! One pattern database: the distances in an abstract space, as far out as a size limit allows.
 
+use super::finished;
 use super::keys::Keys;
 use super::space::Space;
 use crate::limits::Budget;
@@ -7,8 +8,9 @@ use crate::puzzles::psvn::state::State;
 use crate::setup::Setup;
 use crate::store::Costs;
 use crate::table::KeyedDistances;
+use crate::table::ribbon::Solution;
 use crate::table::sequential::{self, Extent, Storage};
-use crate::{Cost, Reason, UNREACHABLE};
+use crate::{Cost, Reason, Result, UNREACHABLE};
 
 /// This many moves count as one entry, so that a size limit bounds time as well as memory.
 const MOVES_PER_ENTRY: usize = 20;
@@ -17,8 +19,6 @@ const MOVES_PER_ENTRY: usize = 20;
 const REPORT_EVERY: usize = 1 << 16;
 
 pub(super) struct Table {
-    /// Keys of concrete states.
-    keys: Keys,
     distances: KeyedDistances,
     /// Every distance below this is in the table. [`UNREACHABLE`] if the search ran to its end.
     horizon: Cost,
@@ -46,7 +46,7 @@ impl Table {
         let (Filling { distances, .. }, horizon) =
             sequential::build(space, empty, setup, &mut go_on)?;
         let size = size.max(distances.len());
-        Ok(Self { keys: space.keys.through(&space.classes), distances, horizon, size })
+        Ok(Self { distances, horizon, size })
     }
 
     /// The number of entries, or more if the space has very many moves for each.
@@ -61,21 +61,12 @@ impl Table {
     /// The mean distance of the entries.
     pub fn mean(&self) -> f64 {
         let distances =
-            self.distances.distances().map(|distance| self.horizon.min(distance.into()));
+            self.distances.entries().map(|(_, distance)| self.horizon.min(distance.into()));
         distances.sum::<Cost>() as f64 / self.distances.len() as f64
     }
 
-    /// The key of `state`, whose entry starts loading.
-    #[inline(always)]
-    pub fn seek<const WIDTH: usize>(&self, state: &State<WIDTH>) -> u128 {
-        let key = self.keys.of(state);
-        self.distances.prefetch(key);
-        key
-    }
-
-    #[inline(always)]
-    pub fn distance(&self, key: u128) -> Cost {
-        self.distances.get(key).map_or(self.horizon, |distance| self.horizon.min(distance.into()))
+    pub fn solve(&self, setup: &Setup) -> Result<Solution> {
+        finished::solve(&self.distances, self.horizon, setup)
     }
 }
 

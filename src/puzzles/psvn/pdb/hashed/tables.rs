@@ -12,29 +12,13 @@ use crate::puzzles::psvn::pattern::{Pattern, Patterns};
 use crate::setup::Setup;
 use crate::threads::Pool;
 
-/// The tables of some [`Patterns`].
-pub(super) struct Tables {
-    pub tables: Vec<Table>,
-    /// How many of the tables, from the first, add up.
-    pub added: usize,
-}
-
-impl Tables {
-    /// The estimate for a typical state.
-    pub fn mean(&self) -> f64 {
-        let mut means = self.tables.iter().map(Table::mean);
-        let sum = means.by_ref().take(self.added).sum();
-        means.fold(sum, f64::max)
-    }
-}
-
 type Advance<'a> = &'a (dyn Fn(usize) + Sync);
 type BuildTable = fn(&Builder, &Pattern, Option<Share>, usize, Advance) -> Result<Table>;
 
 /// Builds tables for one rule file.
-pub(super) struct Builder<'a> {
-    pub file: &'a RuleFile,
-    setup: &'a Setup,
+pub(in crate::puzzles::psvn::pdb) struct Builder<'a> {
+    pub(super) file: &'a RuleFile,
+    pub(super) setup: &'a Setup,
     pool: Pool,
     /// The only part that depends on the width of a state.
     build_table: BuildTable,
@@ -51,12 +35,26 @@ impl<'a> Builder<'a> {
     }
 
     /// The table of one pattern that pays for all moves, of up to `limit` entries.
-    pub fn table(&self, pattern: &Pattern, limit: usize) -> Result<Table> {
+    pub(super) fn table(&self, pattern: &Pattern, limit: usize) -> Result<Table> {
         (self.build_table)(self, pattern, None, limit, &|_| ())
     }
 
-    /// The tables of `patterns`, each of up to about `limit` entries.
-    pub fn tables(&self, patterns: &Patterns, limit: usize, advance: Advance) -> Result<Tables> {
+    /// The estimate of such tables of `patterns` for a typical state.
+    pub(super) fn mean(&self, patterns: &Patterns, limit: usize) -> Result<f64> {
+        let mut means =
+            self.tables(patterns, limit, &|_| (), &|table| Ok(table.mean()))?.into_iter();
+        let sum = means.by_ref().take(patterns.added.len()).sum();
+        Ok(means.fold(sum, f64::max))
+    }
+
+    /// What `finish` makes of the table of each of `patterns`, of up to about `limit` entries.
+    pub(super) fn tables<T: Send + Sync>(
+        &self,
+        patterns: &Patterns,
+        limit: usize,
+        advance: Advance,
+        finish: &(dyn Fn(Table) -> Result<T> + Sync),
+    ) -> Result<Vec<T>> {
         // Sizes are extrapolated, and a table cut short just before its end would lose much.
         let limit = limit + limit / 4;
         let shares = Shares::new(self.file, &patterns.added);
@@ -67,12 +65,11 @@ impl<'a> Builder<'a> {
         let next = AtomicUsize::new(0);
         self.pool.run(jobs.len(), || {
             while let Some((pattern, share, table)) = jobs.get(next.fetch_add(1, Relaxed)) {
-                let built = (self.build_table)(self, pattern, *share, limit, advance)?;
+                let built = finish((self.build_table)(self, pattern, *share, limit, advance)?)?;
                 table.get_or_init(|| built);
             }
             Ok(())
         })?;
-        let tables = jobs.into_iter().filter_map(|(.., table)| table.into_inner()).collect();
-        Ok(Tables { tables, added: patterns.added.len() })
+        Ok(jobs.into_iter().filter_map(|(.., table)| table.into_inner()).collect())
     }
 }

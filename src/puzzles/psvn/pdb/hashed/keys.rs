@@ -3,6 +3,7 @@
 use super::classes::Classes;
 use crate::puzzles::psvn::rule::numbered;
 use crate::puzzles::psvn::state::State;
+use crate::puzzles::psvn::symmetry::Symmetry;
 use crate::table::KeyedDistances;
 
 /// The low bits of a key, which are left clear for a distance.
@@ -28,13 +29,18 @@ impl Keys {
         Self { digits }
     }
 
-    /// The same keys, read directly off concrete states whose values fall in `classes`.
-    pub fn through(&self, classes: &Classes) -> Self {
-        let digit = |(position, worth): &(u8, Box<[u128]>)| {
-            let classes = classes.at(usize::from(*position)).iter();
-            (*position, classes.map(|&class| worth[usize::from(class)]).collect())
+    /// The same keys for the images under `symmetry` of concrete states, whose values fall in `classes`.
+    pub fn through(&self, classes: &Classes, symmetry: &Symmetry) -> Self {
+        let digit = |(source, &target): (u8, &u8)| {
+            let (_, worth) = self.digits.iter().find(|&&(position, _)| position == target)?;
+            let classes = classes.at(target.into());
+            let images = symmetry.values[..classes.len()].iter();
+            Some((
+                source,
+                images.map(|&image| worth[usize::from(classes[usize::from(image)])]).collect(),
+            ))
         };
-        Self { digits: self.digits.iter().map(digit).collect() }
+        Self { digits: numbered(&symmetry.variables).filter_map(digit).collect() }
     }
 
     #[inline(always)]
@@ -43,4 +49,10 @@ impl Keys {
             |(position, worth): &(u8, Box<[u128]>)| worth[usize::from(state.get(*position))];
         self.digits.iter().map(worth).sum::<u128>() + (1 << DISTANCE_BITS)
     }
+}
+
+/// The same on every platform and in every release, as stored tables depend on it.
+#[inline(always)]
+pub(super) fn hash(key: u128) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(&key.to_le_bytes())
 }

@@ -1,0 +1,71 @@
+//! Expanding a batch for a heuristic that updates in stages.
+//!
+//! All children go through one stage before any goes through the next, so their cache misses overlap,
+//! and those that are cut off skip the rest. No address here depends on an estimate, so the processor
+//! can run ahead of a slow one.
+
+use super::node::{Node, NodeOf};
+use crate::heuristic::{Heuristic, Stage, Step};
+use crate::prune::Pruner;
+use crate::{Cost, Puzzle};
+
+/// Writes the children of `batch`, up to its first goal, with the estimates of stage 0. Gives the
+/// number of nodes expanded and generated, or `None` for lack of room.
+#[inline(never)]
+pub(super) fn begin<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
+    puzzle: &P,
+    heuristic: &H,
+    pruner: &R,
+    batch: &[NodeOf<P, H, R>],
+    children: &mut [NodeOf<P, H, R>],
+) -> Option<(usize, usize)> {
+    let (room, mut children, mut expanded) = (children.len(), children.iter_mut(), 0);
+    for node in batch {
+        if puzzle.is_goal(&node.state) {
+            break;
+        }
+        for (mv, history) in pruner.moves(puzzle, &node.state, node.history) {
+            // Field by field, as a whole node would be copied twice.
+            let child = children.next()?;
+            child.state = puzzle.apply(&node.state, mv);
+            child.g = node.g.saturating_add(puzzle.cost(&node.state, mv));
+            (child.history, child.last_move, child.parent) = (history, Some(mv), expanded as u8);
+            let step = Step::new(&node.state, mv, &child.state);
+            let stage = Stage { number: 0, parent: &node.memo, memo: &mut child.memo };
+            child.f = child.g.saturating_add(heuristic.update_stage(puzzle, stage, step));
+        }
+        expanded += 1;
+    }
+    Some((expanded, room - children.len()))
+}
+
+/// Takes the `children` through the later stages, each for as long as its `f` is below `too_far`.
+#[inline(never)]
+pub(super) fn finish<P: Puzzle, H: Heuristic<P, Memo = Memo>, Memo, History>(
+    puzzle: &P,
+    heuristic: &H,
+    batch: &[Node<P::State, P::Move, Memo, History>],
+    too_far: Cost,
+    children: &mut [Node<P::State, P::Move, Memo, History>],
+) {
+    for number in 1..heuristic.stages() {
+        for children in children.chunks_mut(64) {
+            let gather =
+                |bits: u64, child: &Node<_, _, _, _>| 2 * bits + u64::from(child.f < too_far);
+            let mut open = children.iter().rev().fold(0, gather);
+            while open != 0 {
+                let child = &mut children[open.trailing_zeros() as usize];
+                open &= open - 1;
+                let Some(mv) = child.last_move else { continue };
+                let parent = &batch[usize::from(child.parent)];
+                let stage = Stage { number, parent: &parent.memo, memo: &mut child.memo };
+                let h = heuristic.update_stage(
+                    puzzle,
+                    stage,
+                    Step::new(&parent.state, mv, &child.state),
+                );
+                child.f = child.f.max(child.g.saturating_add(h));
+            }
+        }
+    }
+}

@@ -1,0 +1,305 @@
+//! Pattern databases that need no ranking, and keep no patterns.
+
+use std::fmt;
+use std::hash::{BuildHasher, Hash};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use foldhash::quality::FixedState;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use super::estimate::{Heuristic, Stage, Step};
+use super::images::check_numbers;
+use crate::puzzle::{Reversible, Rng, Symmetries};
+use crate::setup::Setup;
+use crate::table::cache::{Identity, mapped};
+use crate::table::hashed::{self, HashedSpace};
+use crate::table::ribbon::{Ribbon, Solution};
+use crate::table::{Buffer, KeyedDistances};
+use crate::{Cost, Error, Puzzle, Reason, Result};
+
+/// So many states are looked at to tell one pattern function from another, and to test symmetries.
+const SAMPLES: usize = 1 << 12;
+
+/// A pattern database that needs only a function from a state to its pattern.
+///
+/// It searches backwards from the goals on all cores, keeping one state for each pattern. So states with
+/// the same pattern must have predecessors with the same patterns at the same costs: the function may
+/// forget only what does not decide which moves are legal. Patterns are told apart by their `Hash` alone,
+/// which must cover all of a pattern, as a derived one does.
+///
+/// The finished table takes about 4½ bits a pattern if there are up to 16 different distances, and
+/// a bit more for each doubling of those. Building it takes 40 to 60 bytes a pattern, besides the states
+/// that wait. It is exact up to 2³² − 1, but gives a dead end some arbitrary estimate.
+///
+/// It is cached if the puzzle has a [`cache_key`](Puzzle::cache_key), and then only for this very
+/// executable, so that no edit of the puzzle meets a stale table.
+///
+/// ```
+/// use deepen::heuristic::CompactDatabase;
+/// use deepen::puzzles::pancake::{Pancake, Stack};
+/// use deepen::{Heuristic, setup::Setup};
+///
+/// let puzzle = Pancake::new(8)?;
+/// let largest = |stack: &Stack| puzzle.sizes(stack).iter().map(|&size| size.max(4)).collect::<Vec<_>>();
+/// let table = CompactDatabase::build(&puzzle, "largest four", largest, &Setup::new())?;
+/// assert_eq!(table.estimate(&puzzle, &puzzle.stack(&[1, 2, 3, 4, 5, 6, 8, 7])?).0, 3);
+/// # Ok::<(), deepen::Error>(())
+/// ```
+pub struct CompactDatabase<P: Puzzle, F> {
+    distances: Ribbon,
+    words: Buffer,
+    keys: Keys<P, F>,
+}
+
+/// A ribbon's shape and words.
+type Parts = [Buffer; 2];
+
+/// From a state to the hash of its pattern, or of its pattern's class.
+struct Keys<P: Puzzle, F> {
+    pattern: F,
+    /// The symmetries whose patterns share an entry, but for the identity.
+    symmetries: Vec<usize>,
+    image: fn(&P, &P::State, usize) -> P::State,
+}
+
+impl<P: Reversible, K: Hash, F: Fn(&P::State) -> K + Sync> CompactDatabase<P, F> {
+    /// The distances of all patterns from which a goal can be reached. `name` tells `pattern` from this
+    /// program's other such functions, so it includes any parameter that the function has.
+    ///
+    /// # Errors
+    /// [`Error::Stopped`] if they do not fit the memory budget, or the work is cancelled.
+    pub fn build(puzzle: &P, name: &str, pattern: F, setup: &Setup) -> Result<Self> {
+        let keys =
+            Keys { pattern, symmetries: Vec::new(), image: |_, state: &P::State, _| state.clone() };
+        Self::with_keys(puzzle, name, keys, setup)
+    }
+
+    /// The same with one entry for each class of patterns under these `symmetries`. They must form a
+    /// group, and each must take states with the same pattern to states with the same pattern.
+    ///
+    /// # Errors
+    /// As for [`build`](Self::build), and [`Error::Invalid`] if some samples show that they do not.
+    pub fn build_by_class(
+        puzzle: &P,
+        name: &str,
+        pattern: F,
+        symmetries: impl IntoIterator<Item = usize>,
+        setup: &Setup,
+    ) -> Result<Self>
+    where
+        P: Symmetries,
+    {
+        let symmetries: Vec<_> = symmetries.into_iter().filter(|&symmetry| symmetry != 0).collect();
+        check_numbers(&symmetries, puzzle.symmetries())?;
+        let keys = Keys { pattern, symmetries, image: P::image };
+        keys.test_symmetries(puzzle).map_err(|cause| Error::Invalid(format!("{name}: {cause}")))?;
+        Self::with_keys(puzzle, name, keys, setup)
+    }
+
+    fn with_keys(puzzle: &P, name: &str, keys: Keys<P, F>, setup: &Setup) -> Result<Self> {
+        let space = Backwards { puzzle, keys: &keys };
+        let mut build = || {
+            let shards = hashed::build(&space, puzzle.goals(), name, setup);
+            setup.progress().finish(name);
+            solve(&shards?, setup)
+        };
+        let mut fingerprint = || {
+            let mut hash = Xxh3::new();
+            hash.update(
+                format!("{} {:?}", std::any::type_name::<(P, F)>(), keys.symmetries).as_bytes(),
+            );
+            walk(puzzle, |state, cost| {
+                hash.update(&(space.key(state) ^ u128::from(cost)).to_le_bytes());
+            });
+            hash
+        };
+        let [shape, words] =
+            fetch(puzzle.cache_key().as_deref(), name, &mut fingerprint, &mut build, setup)?;
+        Ok(Self { distances: Ribbon::read(&mut shape.numbers(), &mut 0), words, keys })
+    }
+}
+
+impl<P: Puzzle, F> CompactDatabase<P, F> {
+    /// The memory it takes.
+    pub fn bytes(&self) -> usize {
+        self.distances.bytes()
+    }
+}
+
+/// The size is not known beforehand, so there is no forecast: the work is counted as it is done.
+fn fetch(
+    puzzle: Option<&str>,
+    name: &str,
+    fingerprint: &mut dyn FnMut() -> Xxh3,
+    build: &mut dyn FnMut() -> Result<Parts>,
+    setup: &Setup,
+) -> Result<Parts> {
+    static EXECUTABLE: LazyLock<Option<u128>> = LazyLock::new(|| {
+        std::env::current_exe().and_then(std::fs::read).ok().map(|it| xxh3_128(&it))
+    });
+    let Some(puzzle) = puzzle.filter(|_| setup.cache().is_some()) else { return build() };
+    // Hashing the executable alone costs more than an easy instance.
+    setup.afford(Duration::from_millis(2))?;
+    let Some(executable) = *EXECUTABLE else { return build() };
+    let mut hash = fingerprint();
+    hash.update(&executable.to_le_bytes());
+    hash.update(&(puzzle.len() as u64).to_le_bytes());
+    let identity = Identity::mapped(format!("{puzzle}, {name}"), hash.digest128());
+    mapped::fetch(&identity, Duration::ZERO, setup, build)
+}
+
+fn solve(shards: &[KeyedDistances], setup: &Setup) -> Result<Parts> {
+    let entries = shards.iter().flat_map(KeyedDistances::entries);
+    let mut entries = entries.map(|(key, distance)| ((key >> 64) as u64, distance));
+    let count = shards.iter().map(KeyedDistances::len).sum();
+    let Solution { shape, words } = Solution::new(count, &mut entries, 0, setup)?;
+    Ok([
+        Buffer::of_numbers(shape, setup.memory())?,
+        Buffer::of_numbers(words.iter().copied(), setup.memory())?,
+    ])
+}
+
+/// Visits the states of a random walk back from a goal, each with the cost of the move from it.
+fn walk<P: Reversible>(puzzle: &P, mut visit: impl FnMut(&P::State, Cost)) {
+    /// A move that overwrites the state has countless predecessors.
+    const MOST_CHOICES: usize = 64;
+    let (mut rng, mut choices, mut visited) = (Rng::new(0), Vec::new(), 0);
+    let mut state = puzzle.goals().into_iter().next().inspect(|goal| visit(goal, 0));
+    while visited < SAMPLES
+        && let Some(here) = state
+    {
+        choices.clear();
+        for (before, mv) in puzzle.predecessors(&here).into_iter().take(MOST_CHOICES) {
+            visit(&before, puzzle.cost(&before, mv));
+            choices.push(before);
+        }
+        visited += choices.len();
+        state = choices.get(rng.below(choices.len())).cloned();
+    }
+}
+
+impl<P: Puzzle, K: Hash, F: Fn(&P::State) -> K> Keys<P, F> {
+    /// The least hash of a pattern in the class of that of `state`, and that pattern.
+    #[inline(always)]
+    fn least(&self, puzzle: &P, state: &P::State) -> (u64, K) {
+        let mut least = self.hashed(state);
+        for &symmetry in &self.symmetries {
+            let other = self.hashed(&(self.image)(puzzle, state, symmetry));
+            if other.0 < least.0 {
+                least = other;
+            }
+        }
+        // The least of several leans to the low side, which a product with an odd number undoes.
+        (least.0.wrapping_mul(0x9e37_79b9_7f4a_7c15), least.1)
+    }
+
+    #[inline(always)]
+    fn hashed(&self, state: &P::State) -> (u64, K) {
+        let pattern = (self.pattern)(state);
+        (FixedState::with_seed(0).hash_one(&pattern), pattern)
+    }
+
+    fn test_symmetries(&self, puzzle: &P) -> Result<(), String>
+    where
+        P: Reversible,
+    {
+        let (mut classes, mut fault) = (foldhash::HashMap::default(), None);
+        walk(puzzle, |state, _| {
+            let (own, class) = (self.hashed(state).0, self.least(puzzle, state).0);
+            for &symmetry in &self.symmetries {
+                let image = (self.image)(puzzle, state, symmetry);
+                let pattern = self.hashed(&image).0;
+                if *classes.entry((own, symmetry)).or_insert(pattern) != pattern {
+                    fault.get_or_insert(format!(
+                        "symmetry {symmetry} tells {state:?} from another state with its pattern"
+                    ));
+                } else if self.least(puzzle, &image).0 != class {
+                    fault.get_or_insert(format!("the symmetries form no group: some that follows symmetry {symmetry} is missing"));
+                }
+            }
+        });
+        fault.map_or(Ok(()), Err)
+    }
+}
+
+/// The puzzle's own states, each of which stands for its pattern.
+struct Backwards<'a, P: Puzzle, F> {
+    puzzle: &'a P,
+    keys: &'a Keys<P, F>,
+}
+
+impl<P: Reversible, K: Hash, F: Fn(&P::State) -> K + Sync> HashedSpace for Backwards<'_, P, F> {
+    type State = P::State;
+
+    /// Patterns that were taken for one another here could hide a path, so a second hash makes that all
+    /// but impossible. In the finished table they would only share the lesser distance.
+    #[inline(always)]
+    fn key(&self, state: &P::State) -> u128 {
+        let (hash, pattern) = self.keys.least(self.puzzle, state);
+        let second = FixedState::with_seed(0x9e37_79b9_7f4a_7c15).hash_one(pattern) as u32 | 1;
+        u128::from(hash) << 64 | u128::from(second) << KeyedDistances::DISTANCE_BITS
+    }
+
+    #[inline(always)]
+    fn predecessors(
+        &self,
+        state: &P::State,
+        mut visit: impl FnMut(P::State, Cost) -> Result<(), Reason>,
+    ) -> Result<(), Reason> {
+        for (before, mv) in self.puzzle.predecessors(state) {
+            let cost = self.puzzle.cost(&before, mv);
+            visit(before, cost)?;
+        }
+        Ok(())
+    }
+
+    fn bytes(&self, state: &P::State) -> usize {
+        size_of::<P::State>() + self.puzzle.heap_bytes(state)
+    }
+}
+
+impl<P: Puzzle, K: Hash, F: Fn(&P::State) -> K + Send + Sync> Heuristic<P>
+    for CompactDatabase<P, F>
+{
+    /// The hash of the state's pattern.
+    type Memo = u64;
+
+    #[inline(always)]
+    fn estimate(&self, puzzle: &P, state: &P::State) -> (Cost, u64) {
+        let hash = self.keys.least(puzzle, state).0;
+        (self.distances.get(&self.words, hash).unwrap_or(0), hash)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, puzzle: &P, _: &u64, step: Step<P>) -> bool {
+        self.distances.prefetch(&self.words, self.keys.least(puzzle, step.child()).0);
+        true
+    }
+
+    /// The first does nothing: a state that was just written a byte at a time is slow to read whole.
+    #[inline(always)]
+    fn stages(&self) -> usize {
+        3
+    }
+
+    #[inline(always)]
+    fn update_stage(
+        &self,
+        puzzle: &P,
+        Stage { number, memo, .. }: Stage<u64>,
+        step: Step<P>,
+    ) -> Cost {
+        if number == 1 {
+            *memo = self.keys.least(puzzle, step.child()).0;
+            self.distances.prefetch(&self.words, *memo);
+        }
+        if number == 2 { self.distances.get(&self.words, *memo).unwrap_or(0) } else { 0 }
+    }
+}
+
+impl<P: Puzzle, F> fmt::Debug for CompactDatabase<P, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CompactDatabase").field("bytes", &self.bytes()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,73 @@
+//! Hashed tables, for any rule file.
+
+mod choose;
+mod classes;
+mod features;
+mod finished;
+mod keys;
+mod shares;
+mod space;
+mod sums;
+mod table;
+mod tables;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use self::choose::{TOTAL_RATIO, choose};
+pub(super) use self::sums::Sums;
+pub(super) use self::tables::Builder;
+use crate::Result;
+use crate::puzzles::psvn::pattern::Patterns;
+use crate::table::Buffer;
+use crate::table::cache::{Identity, mapped};
+
+/// The most entries in each table that leave half of `memory` to search, where a state has `width` bytes.
+pub(super) fn fitting_entries(memory: usize, width: usize) -> usize {
+    // While it is built, an entry takes up to 48 bytes, and more if it is queued.
+    (memory / 2 / (TOTAL_RATIO * 48 + width)).max(1)
+}
+
+/// The tables of up to `limit` entries each, where finding the rules that apply to a state takes `matching`.
+pub(super) fn build(builder: &Builder, limit: usize, matching: Duration) -> Result<Sums> {
+    const TASK: &str = "pattern databases";
+    let (file, price) = (builder.file, price(builder, limit, matching));
+    let setup = &super::caching_if_dear(builder.setup, price);
+    let identity =
+        Identity::mapped(format!("rule file, hashed tables of {limit}"), file.fingerprint);
+    let [patterns, shapes, words] = mapped::fetch(&identity, price, setup, &mut || {
+        let (done, total) = (AtomicUsize::new(0), TOTAL_RATIO * limit);
+        let advance = |more| {
+            let done = done.fetch_add(more, Ordering::Relaxed) + more;
+            setup.progress().advance(TASK, done.min(total) as u64, total as u64);
+        };
+        advance(0);
+        let patterns =
+            if file.states_patterns() { Ok(file.patterns.clone()) } else { choose(builder, limit) };
+        let parts = patterns.and_then(|patterns| {
+            let solutions =
+                builder.tables(&patterns, limit, &advance, &|table| table.solve(setup))?;
+            let [shapes, words] = sums::store(&solutions, setup.memory())?;
+            Ok([Buffer::copy_of(&patterns.to_bytes(), setup.memory())?, shapes, words])
+        });
+        setup.progress().finish(TASK);
+        parts
+    })?;
+    Ok(Sums::new(
+        file,
+        &Patterns::from_bytes(&patterns, &file.sizes),
+        &shapes,
+        words,
+        setup.memory(),
+    )?)
+}
+
+/// The nominal time that it takes to choose and build them.
+pub(super) fn price(builder: &Builder, limit: usize, matching: Duration) -> Duration {
+    const PRICE_OF_AN_ENTRY: Duration = Duration::from_nanos(600);
+    /// Choosing compiles the rules anew for each pattern that it tries.
+    const PATTERNS_TRIED: u32 = 40;
+    const MOST_ENTRIES: usize = 1 << 24;
+    let each = PRICE_OF_AN_ENTRY + matching * TOTAL_RATIO as u32;
+    each * limit.min(MOST_ENTRIES) as u32 + space::compiling_price(builder.file) * PATTERNS_TRIED
+}

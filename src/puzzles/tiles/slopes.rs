@@ -1,0 +1,290 @@
+//! Additive tables that say only whether each move leads up or down.
+//!
+//! Sliding a tile changes its group's distance by exactly one. So an entry is a bit for each tile and
+//! direction, and serves all children of a board. That spares most cache misses: half of all nodes are
+//! cut off unexpanded, and never touch an entry of their own. A move implies where the blank is, so
+//! entries need no regions. An index is the tiles' cells as digits, which a move changes by one addition.
+
+use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::board::PerCell;
+use super::partition::Partition;
+use super::partitions::{Lookup, Partitions};
+use super::{Board, Direction, Tiles};
+use crate::heuristic::{Heuristic, Stage, Step, update_in_stages};
+use crate::setup::Setup;
+use crate::table::cache::{Identity, mapped};
+use crate::table::pieces::{PieceTable, Placement};
+use crate::table::{Buffer, BufferMut};
+use crate::threads::{Pool, into_inner, lock};
+use crate::{Cost, Error, Result, hardware};
+
+const MOST_TILES: usize = 6;
+const MOST_GROUPS: usize = 4;
+/// Four bits for each tile.
+const ENTRY_BYTES: usize = MOST_TILES / 2;
+const NANOSECONDS_AN_ENTRY: u64 = 140;
+
+/// The estimates of [`Partitions`] for one partition, in eight times the memory and a third of the
+/// time. It pays on the 24-puzzle, whose tables are too large for the processor's caches in any form.
+pub struct Slopes {
+    distances: Partitions,
+    /// For each tile, and each move of the blank onto its cell.
+    slides: Box<PerCell<[Slide; 4]>>,
+}
+
+/// What one tile's move does.
+struct Slide {
+    /// What it adds to the first byte of each look-up's entry.
+    changes: [u32; 2 * MOST_GROUPS],
+    /// Its bit for the board, and for the reflection.
+    bits: [Bit; 2],
+}
+
+struct Bit {
+    table: Arc<Buffer>,
+    lookup: u8,
+    /// The byte of the entry, and the bit of that.
+    byte: u8,
+    mask: u8,
+}
+
+#[derive(Clone, Copy)]
+pub struct Memo {
+    entries: [u32; 2 * MOST_GROUPS],
+    sums: [u16; 2],
+    /// The tile that moved last.
+    tile: u8,
+}
+
+impl Slopes {
+    /// Builds the tables of `partition`, or finds them in the cache.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] unless all tiles are in at most 4 groups of at most 6, or if the board is
+    /// so narrow that [`Partitions`] rounds its distances down. Else as for [`Partitions::build`].
+    pub fn build(puzzle: &Tiles, partition: &Partition, setup: &Setup) -> Result<Self> {
+        let sizes = partition.groups().iter().map(Vec::len).collect_vec();
+        let fits = sizes.len() <= MOST_GROUPS && sizes.iter().all(|&size| size <= MOST_TILES);
+        if !fits || sizes.iter().sum::<usize>() != puzzle.cells() - 1 {
+            let cause = format!(
+                "slopes need all tiles in at most {MOST_GROUPS} groups of at most {MOST_TILES}"
+            );
+            return Err(Error::Unsupported(cause));
+        }
+        let distances = Partitions::build(puzzle, std::slice::from_ref(partition), setup)?;
+        if !distances.lookups.iter().all(|lookup| lookup.table.is_exact()) {
+            return Err(Error::Unsupported("the board is too narrow for slopes".into()));
+        }
+        mapped::could_afford(&mut distances.lookups.iter().map(plan), setup)?;
+        let tables = distances.lookups.iter().map(|lookup| table(puzzle, lookup, setup));
+        let tables: Vec<_> = tables.try_collect()?;
+        // Rows that are no tile's are never read.
+        let slides = PerCell::of_all(|tile| {
+            let tile = tile.clamp(1, puzzle.cells() as u8 - 1);
+            Direction::ALL.map(|way| Slide::new(puzzle, &distances.lookups, &tables, tile, way))
+        });
+        Ok(Self { slides: Box::new(slides), distances })
+    }
+}
+
+impl Slide {
+    fn new(
+        puzzle: &Tiles,
+        lookups: &[Lookup],
+        tables: &[Arc<Buffer>],
+        tile: u8,
+        way: Direction,
+    ) -> Self {
+        let mut changes = [0; _];
+        let bits = [0, 1].map(|sum| {
+            let in_sum = lookups.iter().enumerate().filter(|(_, lookup)| lookup.in_sum[sum] != 0);
+            let mut places = in_sum.filter_map(|(place, lookup)| {
+                Some((place, &lookup.view, lookup.tiles.iter().position(|&own| own == tile)?))
+            });
+            let (place, view, piece) =
+                places.next().unwrap_or_else(|| unreachable!("each tile has a group"));
+            let turned = puzzle.turned(way.opposite(), view);
+            let (bit, (down, right)) = (4 * piece + turned as usize, turned.offset());
+            let cells = i32::from(down) * i32::from(puzzle.columns as u8) + i32::from(right);
+            changes[place] = weight(puzzle, piece).wrapping_mul(cells.cast_unsigned());
+            let (lookup, byte, mask) = (place as u8, bit as u8 / 8, 1 << (bit % 8));
+            Bit { table: Arc::clone(&tables[place]), lookup, byte, mask }
+        });
+        Self { changes, bits }
+    }
+}
+
+impl Bit {
+    #[inline(always)]
+    fn entry(&self, memo: &Memo) -> u32 {
+        memo.entries[usize::from(self.lookup) % memo.entries.len()]
+    }
+
+    #[inline(always)]
+    fn sum_after(&self, sum: u16, memo: &Memo) -> u16 {
+        let byte = self.table[self.entry(memo) as usize + usize::from(self.byte)];
+        (sum + 2 * u16::from(byte & self.mask != 0)).wrapping_sub(1)
+    }
+}
+
+/// The bytes between the entries of placements that differ by one cell of `piece`.
+fn weight(puzzle: &Tiles, piece: usize) -> u32 {
+    (ENTRY_BYTES * puzzle.cells().pow(piece as u32)) as u32
+}
+
+/// The identity and the price of a look-up's table.
+fn plan(Lookup { table, tiles, .. }: &Lookup) -> (Identity, Duration) {
+    let entries = table.occupancies().count() * (1..=tiles.len()).product::<usize>();
+    (
+        table.identity().derived("slopes"),
+        Duration::from_nanos(entries as u64 * NANOSECONDS_AN_ENTRY),
+    )
+}
+
+fn table(puzzle: &Tiles, lookup: &Lookup, setup: &Setup) -> Result<Arc<Buffer>> {
+    let (distances, pieces, (identity, price)) = (&*lookup.table, lookup.tiles.len(), plan(lookup));
+    setup.once(&identity.file_name(), price, || {
+        setup.require_room(weight(puzzle, pieces) as usize)?;
+        let [table] = mapped::fetch(&identity, price, setup, &mut || {
+            let table = fill(puzzle, distances, pieces, identity.key(), setup);
+            setup.progress().finish(identity.key());
+            Ok([table?])
+        })?;
+        Ok(table)
+    })
+}
+
+/// Takes one set of occupied cells at a time, as all its orders lie together in `distances`.
+fn fill(
+    puzzle: &Tiles,
+    distances: &PieceTable,
+    pieces: usize,
+    task: &str,
+    setup: &Setup,
+) -> Result<Buffer> {
+    let table = Mutex::new(BufferMut::zeroed(weight(puzzle, pieces) as usize, setup.memory())?);
+    let (sets, next) = (distances.occupancies(), AtomicUsize::new(0));
+    let slots_of_pieces = (0..pieces).permutations(pieces).collect_vec();
+    let piece_in = |slots: &Vec<usize>| {
+        (0..pieces as u8).sorted_by_key(|&piece| slots[usize::from(piece)]).collect_vec()
+    };
+    let pieces_in_slots = slots_of_pieces.iter().map(piece_in).collect_vec();
+    let weights = (0..pieces).map(|piece| weight(puzzle, piece)).collect_vec();
+    Pool::new(setup.threads()).run(sets.count(), || {
+        while let rank = next.fetch_add(1, Relaxed)
+            && rank < sets.count()
+        {
+            let occupied = sets.unrank(rank);
+            let cells =
+                (0..puzzle.cells() as u8).filter(|cell| occupied >> cell & 1 == 1).collect_vec();
+            let place = |slots: &Vec<usize>| Placement::new(pieces, |piece| cells[slots[piece]]);
+            let placements = slots_of_pieces.iter().map(place).collect_vec();
+            let mut entries = vec![0_u32; placements.len()];
+            for ((slot, &from), way) in cells.iter().enumerate().cartesian_product(Direction::ALL) {
+                let Some(to) = puzzle.neighbour(from, way).filter(|to| occupied >> to & 1 == 0)
+                else {
+                    continue;
+                };
+                let shape = |placement, blank| {
+                    distances.find_shape(distances.find_place(placement, blank), 0)
+                };
+                let (here, there) = (
+                    shape(placements[0], to),
+                    shape(placements[0].moved(slot as u8, from, to), from),
+                );
+                for ((entry, before), in_slots) in
+                    entries.iter_mut().zip(&placements).zip(&pieces_in_slots)
+                {
+                    let after = before.moved(in_slots[slot], from, to);
+                    let is_up =
+                        distances.read(there, after.order) > distances.read(here, before.order);
+                    *entry |= u32::from(is_up) << (4 * in_slots[slot] + way as u8);
+                }
+            }
+            let first_byte = |slots: &Vec<usize>| {
+                slots
+                    .iter()
+                    .zip(&weights)
+                    .map(|(&slot, weight)| u32::from(cells[slot]) * weight)
+                    .sum::<u32>() as usize
+            };
+            let first_bytes = slots_of_pieces.iter().map(first_byte).collect_vec();
+            let mut table = lock(&table);
+            for (first, entry) in first_bytes.into_iter().zip(entries) {
+                table[first..][..ENTRY_BYTES].copy_from_slice(&entry.to_le_bytes()[..ENTRY_BYTES]);
+            }
+            drop(table);
+            setup.count(Duration::from_nanos(placements.len() as u64 * NANOSECONDS_AN_ENTRY))?;
+            setup.progress().advance(task, rank as u64, sets.count() as u64);
+        }
+        Ok(())
+    })?;
+    Ok(into_inner(table).freeze()?)
+}
+
+impl Heuristic<Tiles> for Slopes {
+    type Memo = Memo;
+
+    fn estimate(&self, puzzle: &Tiles, board: &Board) -> (Cost, Memo) {
+        let (estimate, whole) = self.distances.estimate(puzzle, board);
+        let cell_of = puzzle.cells_of_tiles(board);
+        let mut memo = Memo { entries: [0; _], sums: [whole.sums[0], whole.sums[1]], tile: 0 };
+        for (entry, Lookup { view, tiles, .. }) in
+            memo.entries.iter_mut().zip(&self.distances.lookups)
+        {
+            let digit = |(piece, &tile)| weight(puzzle, piece) * u32::from(view[cell_of[tile]]);
+            *entry = tiles.iter().enumerate().map(digit).sum();
+        }
+        (estimate, memo)
+    }
+
+    fn update(&self, puzzle: &Tiles, memo: &Memo, step: Step<Tiles>) -> (Cost, Memo) {
+        update_in_stages(self, puzzle, memo, step)
+    }
+
+    #[inline(always)]
+    fn stages(&self) -> usize {
+        2
+    }
+
+    /// The estimate comes from the parent's entries. A child that is left after that starts loading
+    /// its own, which its children will read.
+    #[inline(always)]
+    fn update_stage(&self, puzzle: &Tiles, stage: Stage<Memo>, step: Step<Tiles>) -> Cost {
+        let Stage { number, parent, memo } = stage;
+        if number == 0 {
+            memo.tile = puzzle.moved_tile(step);
+        }
+        let Slide { changes, bits } = &self.slides[memo.tile][step.mv() as usize];
+        if number == 0 {
+            let sums = [
+                bits[0].sum_after(parent.sums[0], parent),
+                bits[1].sum_after(parent.sums[1], parent),
+            ];
+            memo.sums = sums;
+            return sums[0].max(sums[1]).into();
+        }
+        for bit in bits {
+            let change = changes[usize::from(bit.lookup) % changes.len()];
+            hardware::prefetch(&bit.table, bit.entry(parent).wrapping_add(change) as usize);
+        }
+        let mut entries = parent.entries;
+        for (entry, change) in entries.iter_mut().zip(*changes) {
+            *entry = entry.wrapping_add(change);
+        }
+        memo.entries = entries;
+        0
+    }
+}
+
+impl fmt::Debug for Slopes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Slopes").field(&self.distances).finish()
+    }
+}

@@ -1,0 +1,107 @@
+//! The bytes of a packed table, in memory of their own or mapped from a file.
+
+use std::fs::File;
+use std::ops::{Deref, DerefMut};
+
+use memmap2::{Mmap, MmapMut, MmapOptions};
+
+use crate::Reason;
+use crate::limits::{Memory, Reservation};
+
+/// Bytes that no longer change. They count against the memory budget, mapped or not.
+#[derive(Debug)]
+pub(crate) struct Buffer {
+    map: Mmap,
+    _reservation: Reservation,
+}
+
+/// Bytes that are being filled.
+pub(crate) struct BufferMut {
+    map: MmapMut,
+    reservation: Reservation,
+}
+
+impl Buffer {
+    pub(crate) fn copy_of(bytes: &[u8], memory: &Memory) -> Result<Self, Reason> {
+        let mut buffer = BufferMut::zeroed(bytes.len(), memory)?;
+        buffer.copy_from_slice(bytes);
+        buffer.freeze()
+    }
+
+    pub(crate) fn of_numbers(
+        numbers: impl IntoIterator<Item = u64, IntoIter: Clone>,
+        memory: &Memory,
+    ) -> Result<Self, Reason> {
+        let numbers = numbers.into_iter();
+        let mut buffer = BufferMut::zeroed(numbers.clone().count() * size_of::<u64>(), memory)?;
+        buffer
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(numbers)
+            .for_each(|(bytes, it)| *bytes = it.to_le_bytes());
+        buffer.freeze()
+    }
+
+    /// `len` bytes of a file of the cache, from `offset` on.
+    #[expect(unsafe_code)]
+    pub(super) fn map(
+        file: &File,
+        offset: u64,
+        len: usize,
+        memory: &Memory,
+    ) -> Result<Self, Reason> {
+        let reservation = memory.reserve(len)?;
+        // SAFETY: the bytes must not change. Files of the cache are written before they get their
+        // name, and never again; deleting or replacing one leaves its mappings as they are.
+        let map = unsafe { MmapOptions::new().offset(offset).len(len).map(file) };
+        let map = map.map_err(|_| Reason::Memory)?;
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self { map, _reservation: reservation })
+    }
+
+    /// What [`of_numbers`](Self::of_numbers) was given.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = u64> {
+        self.as_chunks().0.iter().copied().map(u64::from_le_bytes)
+    }
+}
+
+impl BufferMut {
+    /// `len` zeros, on huge pages if they are many: random reads then seldom miss the TLB.
+    pub(crate) fn zeroed(len: usize, memory: &Memory) -> Result<Self, Reason> {
+        let reservation = memory.reserve(len)?;
+        let map = MmapMut::map_anon(len).map_err(|_| Reason::Memory)?;
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self { map, reservation })
+    }
+
+    pub(crate) fn freeze(self) -> Result<Buffer, Reason> {
+        let map = self.map.make_read_only().map_err(|_| Reason::Memory)?;
+        Ok(Buffer { map, _reservation: self.reservation })
+    }
+}
+
+impl Deref for Buffer {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        &self.map
+    }
+}
+
+impl Deref for BufferMut {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.map
+    }
+}
+
+impl DerefMut for BufferMut {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.map
+    }
+}
