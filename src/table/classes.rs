@@ -10,7 +10,8 @@ use crate::{Cost, Error, Result};
 ///
 /// The ranks must come in *blocks* of equal length that each symmetry takes to one another, as they do
 /// if a rank is that of some pieces' places, followed by anything else. One block of each class is
-/// kept (Kociemba's symmetry coordinates), and a list of four bytes a block says which.
+/// kept, and a list of four bytes a block says which. It is for tables:
+/// [exploring](crate::explore) it would count classes, not patterns.
 ///
 /// ```
 /// use deepen::heuristic::{Abstraction, Classes, Table};

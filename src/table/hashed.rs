@@ -106,8 +106,8 @@ impl<'a, S: HashedSpace> Worker<'a, S> {
         distance: u32,
     ) -> Result<(), Reason> {
         let space = self.space;
-        // A state that was later reached more cheaply is expanded again, in vain. That is rare enough to
-        // cost less than a look-up for each would.
+        // A state that was later reached more cheaply is expanded again, in vain. That spares the usual
+        // case, of equal costs, a look-up for each.
         while let Some(chunk) = { lock(chunks).pop() } {
             for state in &chunk.states {
                 space.predecessors(

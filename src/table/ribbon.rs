@@ -1,4 +1,4 @@
-//! Distances by hash, without the keys: ribbon retrieval (Dillinger and Walzer, 2021).
+//! Distances by hash, without the keys: ribbon retrieval.
 //!
 //! A hash picks some of 64 neighbouring slots, and its value is their exclusive or. The slots are found
 //! by solving those equations, which takes about a tenth more slots than there are hashes. They are

@@ -24,7 +24,7 @@ const LAYOUTS: [(usize, Layout); 5] = [
             &[17, 18, 19, 22, 23, 24],
         ],
     ),
-    // Two of the partitions of Clausecker and Reinefeld (2019), transposed.
+    // Two of the partitions of Clausecker's solver (clausecker/24puzzle), transposed.
     (
         5,
         &[

@@ -1,4 +1,4 @@
-//! Additive tables that know the blank's region (Clausecker and Reinefeld, 2019).
+//! Additive tables that know the blank's region (Clausecker's zero-aware pattern databases).
 
 use std::fmt;
 use std::sync::Arc;

@@ -32,14 +32,22 @@ pub(crate) fn fetch<const PARTS: usize>(
     })
 }
 
-/// Puts off `tables` that are of use only together, unless all that are yet to be built can be afforded.
-pub(crate) fn could_afford(
-    tables: &mut dyn Iterator<Item = (Identity, Duration)>,
-    setup: &Setup,
-) -> Result<()> {
-    let tables = tables.unique_by(|(identity, _)| identity.file_name());
-    let missing = tables.filter(|(it, _)| !setup.has(&it.file_name()) && it.open(setup).is_none());
-    Ok(setup.could_afford(missing.map(|(_, price)| price).sum())?)
+/// A table that may have to be built.
+pub(crate) struct Plan {
+    pub identity: Identity,
+    pub price: Duration,
+    pub least_bytes: usize,
+}
+
+/// Refuses tables that are of use only together unless all fit, and puts them off unless all that are yet
+/// to be built can be afforded.
+pub(crate) fn require_all(plans: &[Plan], setup: &Setup) -> Result<()> {
+    let plans = plans.iter().unique_by(|plan| plan.identity.file_name());
+    let absent = plans.filter(|plan| !setup.has(&plan.identity.file_name())).collect_vec();
+    setup
+        .require_room(absent.iter().map(|plan| plan.least_bytes).fold(0, usize::saturating_add))?;
+    let missing = absent.iter().filter(|plan| plan.identity.open(setup).is_none());
+    Ok(setup.could_afford(missing.map(|plan| plan.price).sum())?)
 }
 
 /// `None` if the file is missing or damaged.

@@ -3,6 +3,7 @@
 //! Sliding tiles, Top-Spin and pancakes are of this kind. A pattern is a shape and an order. A table
 //! keeps each shape's least distance, and four bits for each order.
 
+mod graph;
 mod group;
 mod placement;
 mod search;
@@ -20,7 +21,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::Combinations;
 use super::buffer::Buffer;
-use super::cache::{Identity, mapped};
+use super::cache::Identity;
+use super::cache::mapped::{self, Plan};
 use crate::setup::Setup;
 use crate::{Result, hardware};
 
@@ -48,20 +50,14 @@ impl PieceTable {
         groups: &[(PieceGroup, String)],
         setup: &Setup,
     ) -> Result<Vec<Arc<Self>>> {
-        let plan = |(group, name): &(PieceGroup, String)| {
-            (Identity::mapped(name.clone(), xxh3_128(&group.description())), Self::price(group))
+        let plan = |(group, name): &(PieceGroup, String)| Plan {
+            identity: Identity::mapped(name.clone(), xxh3_128(&group.description())),
+            price: Self::price(group),
+            least_bytes: group.rules.occupancies(group.pieces()).saturating_mul(group.orders() / 2),
         };
         let plans = groups.iter().map(plan).collect_vec();
-        let least_bytes = |(group, _): &(PieceGroup, _)| {
-            group.rules.occupancies(group.pieces()).saturating_mul(group.orders() / 2)
-        };
-        let missing = groups
-            .iter()
-            .zip(&plans)
-            .filter(|(_, (identity, _))| !setup.has(&identity.file_name()));
-        setup.require_room(missing.map(|(group, _)| least_bytes(group)).max().unwrap_or(0))?;
-        mapped::could_afford(&mut plans.iter().cloned(), setup)?;
-        let table = |((group, _), (identity, price)): (&(PieceGroup, _), (Identity, _))| {
+        mapped::require_all(&plans, setup)?;
+        let table = |((group, _), Plan { identity, price, .. }): (&(PieceGroup, _), Plan)| {
             setup.once(&identity.file_name(), price, || Self::fetch(group, identity.clone(), setup))
         };
         groups.iter().zip(plans).map(table).collect()

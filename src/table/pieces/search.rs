@@ -9,14 +9,14 @@ use std::time::Duration;
 
 use itertools::{Itertools, izip};
 
+use super::graph::{Graph, Layer, each_bit};
 use super::group::PieceGroup;
 use super::placement::Placement;
-use super::shapes::{Edge, Shapes};
-use crate::limits::{Memory, Reservation};
+use super::shapes::Shapes;
+use crate::Result;
 use crate::setup::Setup;
 use crate::table::buffer::BufferMut;
 use crate::threads::{Pool, lock};
-use crate::{Reason, Result, hardware};
 
 pub(super) const NANOSECONDS_AN_ENTRY: u64 = 12;
 /// The greatest excess that four bits hold.
@@ -33,43 +33,6 @@ pub(super) struct Filled {
     pub step: u8,
     /// Whether an entry of 0 means that no goal can be reached.
     pub is_exact: bool,
-}
-
-/// A set of patterns.
-struct Layer {
-    bits: Vec<u64>,
-    /// For each shape, how many are in the set.
-    counts: Vec<u32>,
-    _reservation: Reservation,
-}
-
-impl Layer {
-    fn new(shapes: usize, words: usize, memory: &Memory) -> Result<Self, Reason> {
-        let reservation = memory.reserve(shapes.saturating_mul(8 * words + 4))?;
-        let (bits, counts) = (hardware::zeroed(shapes * words)?, hardware::zeroed(shapes)?);
-        Ok(Self { bits, counts, _reservation: reservation })
-    }
-
-    fn add(&mut self, other: &Self) {
-        self.bits.iter_mut().zip(&other.bits).for_each(|(word, more)| *word |= more);
-        self.counts.iter_mut().zip(&other.counts).for_each(|(count, more)| *count += more);
-    }
-}
-
-/// What a move does to each order, and the order that it makes each from.
-#[derive(Clone, Default)]
-struct Reordering {
-    forward: Box<[u16]>,
-    backward: Box<[u16]>,
-}
-
-/// What stays the same throughout a search.
-struct Graph<'a> {
-    shapes: &'a Shapes<'a>,
-    reorderings: Vec<Reordering>,
-    orders: usize,
-    words: usize,
-    _reservation: Reservation,
 }
 
 struct Search<'a> {
@@ -110,12 +73,11 @@ pub(super) fn fill(
     let goals = goals.map(|(shape, order)| (shape as usize, order)).into_group_map();
     let mut found = search.advance(0, &mut layer, &|_, shape, _, bits| {
         let orders = goals.get(&shape).into_iter().flatten();
-        orders.map(|order| bits[order / 64] |= 1 << (order % 64)).count() > 0
+        orders.for_each(|order| bits[order / 64] |= 1 << (order % 64));
+        goals.contains_key(&shape)
     })?;
-    for distance in 0.. {
-        if found == 0 {
-            break;
-        }
+    let mut distance = 0;
+    while found > 0 {
         if let Some(newest) = &mut newest {
             found = search.follow(&layer, true, distance, newest)?;
             while found > 0 {
@@ -124,7 +86,8 @@ pub(super) fn fill(
                 std::mem::swap(newest, &mut next);
             }
         }
-        found = search.follow(&layer, false, distance + 1, &mut next)?;
+        distance += 1;
+        found = search.follow(&layer, false, distance, &mut next)?;
         std::mem::swap(&mut layer, &mut next);
     }
     Ok(search.filled)
@@ -138,10 +101,14 @@ impl Search<'_> {
     /// Finds the new patterns with a free move, or a paid one, to those in `from`.
     fn follow(&mut self, from: &Layer, free: bool, distance: u64, to: &mut Layer) -> Result<u64> {
         self.advance(distance, to, &|graph, shape, seen, bits| {
-            let edges = graph.shapes.edges_from(shape).iter();
-            let edges =
-                edges.filter(|edge| edge.is_free == free && from.counts[edge.target as usize] > 0);
-            edges.map(|edge| graph.gather(*edge, from, seen, bits)).count() > 0
+            let mut is_changed = false;
+            for &edge in graph.shapes.edges_from(shape) {
+                if edge.is_free == free && from.counts[edge.target as usize] > 0 {
+                    graph.gather(edge, from, seen, bits);
+                    is_changed = true;
+                }
+            }
+            is_changed
         })
     }
 
@@ -228,82 +195,3 @@ static SPREAD: [u32; 256] = {
     }
     spread
 };
-
-#[inline(always)]
-fn each_bit(words: &[u64], mut visit: impl FnMut(usize)) {
-    for (place, mut word) in words.iter().copied().enumerate() {
-        while word != 0 {
-            visit(64 * place + word.trailing_zeros() as usize);
-            word &= word - 1;
-        }
-    }
-}
-
-impl<'a> Graph<'a> {
-    fn new(group: &PieceGroup, shapes: &'a Shapes, setup: &Setup) -> Result<Self, Reason> {
-        const PRICE_OF_AN_ORDER: Duration = Duration::from_nanos(10);
-        let (pieces, orders) = (group.pieces(), group.orders());
-        let order_of = |cell: &dyn Fn(usize) -> u8| Placement::new(pieces, cell).order;
-        let mut cells_of = vec![Vec::new(); orders];
-        for cells in (0..pieces as u8).permutations(pieces) {
-            let order = usize::from(order_of(&|piece| cells[piece]));
-            cells_of[order] = cells;
-        }
-        let mut is_used = vec![false; orders];
-        shapes.edges().iter().for_each(|edge| is_used[usize::from(edge.reordering)] = true);
-        let used = (1..orders).filter(|&reordering| is_used[reordering]).collect_vec();
-        let reservation = setup.memory().reserve(used.len() * orders * 2 * size_of::<u16>())?;
-        let mut reorderings = vec![Reordering::default(); orders];
-        for reordering in used {
-            setup.count(PRICE_OF_AN_ORDER * orders as u32)?;
-            let targets = &cells_of[reordering];
-            let after = |cells: &Vec<u8>| {
-                Placement::new(pieces, |at| targets[usize::from(cells[at])]).order
-            };
-            let (forward, mut backward): (Box<[u16]>, _) =
-                (cells_of.iter().map(after).collect(), vec![0; orders]);
-            forward
-                .iter()
-                .zip(0..)
-                .for_each(|(&after, before)| backward[usize::from(after)] = before);
-            reorderings[reordering] = Reordering { forward, backward: backward.into() };
-        }
-        Ok(Self {
-            shapes,
-            reorderings,
-            orders,
-            words: orders.div_ceil(64),
-            _reservation: reservation,
-        })
-    }
-
-    /// Adds to `bits` the orders that `edge` takes into `from`. It may leave out those `seen`.
-    fn gather(
-        &self,
-        edge: Edge,
-        from: &Layer,
-        (seen, seen_count): (&[u64], u32),
-        bits: &mut [u64],
-    ) {
-        let target = edge.target as usize;
-        let (there, count) = (&from.bits[target * self.words..][..self.words], from.counts[target]);
-        let Reordering { forward, backward } = &self.reorderings[usize::from(edge.reordering)];
-        if edge.reordering == 0 {
-            bits.iter_mut().zip(there).for_each(|(word, more)| *word |= more);
-        } else if (self.orders as u32 - seen_count) / 2 < count {
-            // Few are left, and fewer with each edge, so they look for the others.
-            for (word, seen, forward) in izip!(bits, seen, forward.chunks(64)) {
-                let unknown = !(*word | seen) & u64::MAX >> (64 - forward.len());
-                each_bit(&[unknown], |order| {
-                    let after = usize::from(forward[order]);
-                    *word |= (there[after / 64] >> (after % 64) & 1) << order;
-                });
-            }
-        } else {
-            each_bit(there, |order| {
-                let before = usize::from(backward[order]);
-                bits[before / 64] |= 1 << (before % 64);
-            });
-        }
-    }
-}

@@ -173,3 +173,16 @@ fn building_ahead_takes_the_strongest_tables_that_fit() {
     let refused = deepen.run("cache build tiles --heuristic pdb:7-8 --memory-limit 60M", "");
     assert!(refused.code == Some(3) && refused.err.contains("memory"), "{refused:?}");
 }
+
+#[test]
+fn the_known_partitions_have_every_tile_once_and_fit_one_heuristic() {
+    for goal in [Goal::BlankFirst, Goal::BlankLast, Goal::Snail] {
+        let puzzle = Tiles::new(5, 5, goal).unwrap();
+        let partitions = Partition::several(&puzzle, &[6; 4]).unwrap();
+        assert!(partitions.iter().all(|it| it.groups().concat().into_iter().sorted().eq(1..25)));
+        assert_eq!(
+            (partitions.len(), partitions.iter().flat_map(Partition::groups).unique().count()),
+            (3, 8)
+        );
+    }
+}

@@ -80,15 +80,12 @@ impl Sums {
         Ok(Self { words, tables, lookups, ranges: sums })
     }
 
-    pub(in crate::puzzles::psvn::pdb) fn tables(&self) -> usize {
+    pub fn tables(&self) -> usize {
         self.tables.len()
     }
 
     #[inline(never)]
-    pub(in crate::puzzles::psvn::pdb) fn estimate<const WIDTH: usize>(
-        &self,
-        state: &State<WIDTH>,
-    ) -> Cost {
+    pub fn estimate<const WIDTH: usize>(&self, state: &State<WIDTH>) -> Cost {
         // All keys come first, so that the tables' cache misses overlap.
         let mut keys = [0; MAX_PATTERNS];
         self.seek(0..self.lookups.len(), state, &mut keys);
@@ -96,14 +93,14 @@ impl Sums {
     }
 
     #[inline(always)]
-    pub(in crate::puzzles::psvn::pdb) fn stages(&self) -> usize {
+    pub fn stages(&self) -> usize {
         (2 * self.ranges.len()).max(1)
     }
 
     /// Each sum has a stage for its keys, and one to read its entries. One with more keys than a memo holds
     /// does both in the second.
     #[inline(never)]
-    pub(in crate::puzzles::psvn::pdb) fn update_stage<const WIDTH: usize>(
+    pub fn update_stage<const WIDTH: usize>(
         &self,
         Stage { number, memo, .. }: Stage<Memo>,
         child: &State<WIDTH>,

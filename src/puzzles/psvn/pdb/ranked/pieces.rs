@@ -30,7 +30,7 @@ pub(in crate::puzzles::psvn::pdb) struct Pieces {
 }
 
 impl Pieces {
-    pub(in crate::puzzles::psvn::pdb) fn of(file: &RuleFile) -> Option<Self> {
+    pub fn of(file: &RuleFile) -> Option<Self> {
         const MOST_RULES: usize = 1 << 10;
         if file.moves.len().max(file.goals.len()) > MOST_RULES
             || file.costs.iter().any(|&cost| cost != 1)

@@ -158,11 +158,11 @@ impl Sums {
     }
 
     /// Whether a state that [`estimate`](Self::estimate) cannot read is a dead end.
-    pub(in crate::puzzles::psvn::pdb) fn has_whole_goals(&self) -> bool {
+    pub fn has_whole_goals(&self) -> bool {
         self.pieces.has_whole_goals
     }
 
-    pub(in crate::puzzles::psvn::pdb) fn tables(&self) -> impl Iterator<Item = &PieceTable> {
+    pub fn tables(&self) -> impl Iterator<Item = &PieceTable> {
         self.lookups
             .iter()
             .map(|lookup| &lookup.table)
@@ -171,11 +171,7 @@ impl Sums {
     }
 
     /// `None` unless `state` has each piece once.
-    pub(in crate::puzzles::psvn::pdb) fn estimate(
-        &self,
-        state: &[u8],
-        memo: &mut Memo,
-    ) -> Option<Cost> {
+    pub fn estimate(&self, state: &[u8], memo: &mut Memo) -> Option<Cost> {
         let Pieces { variables, of_value, values, .. } = &self.pieces;
         let mut copies = [0; MOST_CELLS];
         for (cell, &variable) in (0..).zip(variables) {
@@ -202,13 +198,13 @@ impl Sums {
     }
 
     #[inline(always)]
-    pub(in crate::puzzles::psvn::pdb) fn stages(&self) -> usize {
+    pub fn stages(&self) -> usize {
         STEPS * self.ranges.len()
     }
 
     /// One step of the look-ups of one sum, but only of those whose pieces have moved.
     #[inline(always)]
-    pub(in crate::puzzles::psvn::pdb) fn update_stage(
+    pub fn update_stage(
         &self,
         Stage { number, parent, memo }: Stage<Memo>,
         child: &[u8],

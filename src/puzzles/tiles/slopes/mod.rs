@@ -5,30 +5,24 @@
 //! cut off unexpanded, and never touch an entry of their own. A move implies where the blank is, so
 //! entries need no regions. An index is the tiles' cells as digits, which a move changes by one addition.
 
+mod table;
+
 use std::fmt;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
+use self::table::{MOST_TILES, weight};
 use super::board::PerCell;
 use super::partition::Partition;
 use super::partitions::{Lookup, Partitions};
 use super::{Board, Direction, Tiles};
 use crate::heuristic::{Heuristic, Stage, Step, update_in_stages};
 use crate::setup::Setup;
-use crate::table::cache::{Identity, mapped};
-use crate::table::pieces::{PieceTable, Placement};
-use crate::table::{Buffer, BufferMut};
-use crate::threads::{Pool, into_inner, lock};
+use crate::table::Buffer;
 use crate::{Cost, Error, Result, hardware};
 
-const MOST_TILES: usize = 6;
 const MOST_GROUPS: usize = 4;
-/// Four bits for each tile.
-const ENTRY_BYTES: usize = MOST_TILES / 2;
-const NANOSECONDS_AN_ENTRY: u64 = 140;
 
 /// The estimates of [`Partitions`] for one partition, in eight times the memory and a third of the
 /// time. It pays on the 24-puzzle, whose tables are too large for the processor's caches in any form.
@@ -78,12 +72,7 @@ impl Slopes {
             return Err(Error::Unsupported(cause));
         }
         let distances = Partitions::build(puzzle, std::slice::from_ref(partition), setup)?;
-        if !distances.lookups.iter().all(|lookup| lookup.table.is_exact()) {
-            return Err(Error::Unsupported("the board is too narrow for slopes".into()));
-        }
-        mapped::could_afford(&mut distances.lookups.iter().map(plan), setup)?;
-        let tables = distances.lookups.iter().map(|lookup| table(puzzle, lookup, setup));
-        let tables: Vec<_> = tables.try_collect()?;
+        let tables = table::build_all(puzzle, &distances.lookups, setup)?;
         // Rows that are no tile's are never read.
         let slides = PerCell::of_all(|tile| {
             let tile = tile.clamp(1, puzzle.cells() as u8 - 1);
@@ -131,101 +120,6 @@ impl Bit {
         let byte = self.table[self.entry(memo) as usize + usize::from(self.byte)];
         (sum + 2 * u16::from(byte & self.mask != 0)).wrapping_sub(1)
     }
-}
-
-/// The bytes between the entries of placements that differ by one cell of `piece`.
-fn weight(puzzle: &Tiles, piece: usize) -> u32 {
-    (ENTRY_BYTES * puzzle.cells().pow(piece as u32)) as u32
-}
-
-/// The identity and the price of a look-up's table.
-fn plan(Lookup { table, tiles, .. }: &Lookup) -> (Identity, Duration) {
-    let entries = table.occupancies().count() * (1..=tiles.len()).product::<usize>();
-    (
-        table.identity().derived("slopes"),
-        Duration::from_nanos(entries as u64 * NANOSECONDS_AN_ENTRY),
-    )
-}
-
-fn table(puzzle: &Tiles, lookup: &Lookup, setup: &Setup) -> Result<Arc<Buffer>> {
-    let (distances, pieces, (identity, price)) = (&*lookup.table, lookup.tiles.len(), plan(lookup));
-    setup.once(&identity.file_name(), price, || {
-        setup.require_room(weight(puzzle, pieces) as usize)?;
-        let [table] = mapped::fetch(&identity, price, setup, &mut || {
-            let table = fill(puzzle, distances, pieces, identity.key(), setup);
-            setup.progress().finish(identity.key());
-            Ok([table?])
-        })?;
-        Ok(table)
-    })
-}
-
-/// Takes one set of occupied cells at a time, as all its orders lie together in `distances`.
-fn fill(
-    puzzle: &Tiles,
-    distances: &PieceTable,
-    pieces: usize,
-    task: &str,
-    setup: &Setup,
-) -> Result<Buffer> {
-    let table = Mutex::new(BufferMut::zeroed(weight(puzzle, pieces) as usize, setup.memory())?);
-    let (sets, next) = (distances.occupancies(), AtomicUsize::new(0));
-    let slots_of_pieces = (0..pieces).permutations(pieces).collect_vec();
-    let piece_in = |slots: &Vec<usize>| {
-        (0..pieces as u8).sorted_by_key(|&piece| slots[usize::from(piece)]).collect_vec()
-    };
-    let pieces_in_slots = slots_of_pieces.iter().map(piece_in).collect_vec();
-    let weights = (0..pieces).map(|piece| weight(puzzle, piece)).collect_vec();
-    Pool::new(setup.threads()).run(sets.count(), || {
-        while let rank = next.fetch_add(1, Relaxed)
-            && rank < sets.count()
-        {
-            let occupied = sets.unrank(rank);
-            let cells =
-                (0..puzzle.cells() as u8).filter(|cell| occupied >> cell & 1 == 1).collect_vec();
-            let place = |slots: &Vec<usize>| Placement::new(pieces, |piece| cells[slots[piece]]);
-            let placements = slots_of_pieces.iter().map(place).collect_vec();
-            let mut entries = vec![0_u32; placements.len()];
-            for ((slot, &from), way) in cells.iter().enumerate().cartesian_product(Direction::ALL) {
-                let Some(to) = puzzle.neighbour(from, way).filter(|to| occupied >> to & 1 == 0)
-                else {
-                    continue;
-                };
-                let shape = |placement, blank| {
-                    distances.find_shape(distances.find_place(placement, blank), 0)
-                };
-                let (here, there) = (
-                    shape(placements[0], to),
-                    shape(placements[0].moved(slot as u8, from, to), from),
-                );
-                for ((entry, before), in_slots) in
-                    entries.iter_mut().zip(&placements).zip(&pieces_in_slots)
-                {
-                    let after = before.moved(in_slots[slot], from, to);
-                    let is_up =
-                        distances.read(there, after.order) > distances.read(here, before.order);
-                    *entry |= u32::from(is_up) << (4 * in_slots[slot] + way as u8);
-                }
-            }
-            let first_byte = |slots: &Vec<usize>| {
-                slots
-                    .iter()
-                    .zip(&weights)
-                    .map(|(&slot, weight)| u32::from(cells[slot]) * weight)
-                    .sum::<u32>() as usize
-            };
-            let first_bytes = slots_of_pieces.iter().map(first_byte).collect_vec();
-            let mut table = lock(&table);
-            for (first, entry) in first_bytes.into_iter().zip(entries) {
-                table[first..][..ENTRY_BYTES].copy_from_slice(&entry.to_le_bytes()[..ENTRY_BYTES]);
-            }
-            drop(table);
-            setup.count(Duration::from_nanos(placements.len() as u64 * NANOSECONDS_AN_ENTRY))?;
-            setup.progress().advance(task, rank as u64, sets.count() as u64);
-        }
-        Ok(())
-    })?;
-    Ok(into_inner(table).freeze()?)
 }
 
 impl Heuristic<Tiles> for Slopes {
