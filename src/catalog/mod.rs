@@ -32,6 +32,7 @@ mod psvn;
 mod puzzles;
 mod solver;
 mod strategy;
+mod tiles;
 mod variant;
 
 pub use answer::Answer;

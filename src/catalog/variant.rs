@@ -77,8 +77,13 @@ impl Variant {
                 .map(drop);
             setup.free_unused();
             match built {
-                Err(Error::Stopped(Reason::Memory) | Error::Unsupported(_))
-                    if !numbers.is_empty() => {}
+                Err(Error::Unsupported(_)) if !numbers.is_empty() => {}
+                Err(Error::Stopped(Reason::Memory)) if !numbers.is_empty() => {
+                    let name = definition.heuristics.name(number);
+                    setup
+                        .progress()
+                        .warn(&format!("the tables of {name} do not fit the memory limit"));
+                }
                 built => return built.map(|()| definition.heuristics.name(number)),
             }
         }

@@ -72,8 +72,11 @@ impl BufferMut {
     pub(crate) fn zeroed(len: usize, memory: &Memory) -> Result<Self, Reason> {
         let reservation = memory.reserve(len)?;
         let map = MmapMut::map_anon(len).map_err(|_| Reason::Memory)?;
+        // Small mappings that lie side by side would each take a whole one.
         #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
+        if len >= 2 << 20 {
+            let _ = map.advise(memmap2::Advice::HugePage);
+        }
         Ok(Self { map, reservation })
     }
 

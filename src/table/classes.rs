@@ -111,7 +111,34 @@ impl<A: Abstraction, F: Fn(&A::Pattern, usize) -> A::Pattern + Sync> Classes<A, 
             };
             blocks.push(class << SYMMETRY_BITS | symmetry as u32);
         }
-        Ok(Self { abstraction, image, block, blocks, kept })
+        let classes = Self { abstraction, image, block, blocks, kept };
+        match classes.scattered_rank(symmetries) {
+            Some(rank) => invalid(&format!(
+                "a symmetry takes the rank {rank} and the first of its block to different blocks of {block}"
+            )),
+            None => Ok(classes),
+        }
+    }
+
+    /// A rank whose block some symmetry scatters, from a few samples.
+    fn scattered_rank(&self, symmetries: usize) -> Option<usize> {
+        const SAMPLED_BLOCKS: usize = 64;
+        let Self { abstraction, image, block, .. } = self;
+        let mut found = None;
+        for first in
+            (0..self.blocks.len().min(SAMPLED_BLOCKS)).map(|own| abstraction.unrank(own * block))
+        {
+            abstraction.predecessors(&first, |pattern, _| {
+                let rank = abstraction.rank(&pattern);
+                let first = abstraction.unrank(rank / block * block);
+                let block_of =
+                    |pattern, symmetry| abstraction.rank(&image(pattern, symmetry)) / block;
+                if (0..symmetries).any(|it| block_of(&pattern, it) != block_of(&first, it)) {
+                    found.get_or_insert(rank);
+                }
+            });
+        }
+        found
     }
 }
 

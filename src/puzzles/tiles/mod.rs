@@ -14,6 +14,7 @@
 //! ```
 
 mod board;
+mod cached;
 mod conflict;
 mod database;
 mod goal;

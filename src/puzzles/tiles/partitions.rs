@@ -10,6 +10,7 @@ use super::symmetry::Symmetry;
 use super::{Board, Direction, Tiles};
 use crate::heuristic::{Heuristic, Stage, Step, update_in_stages};
 use crate::setup::Setup;
+use crate::table::cache::Identity;
 use crate::table::pieces::{PieceGroup, PieceMove, PieceRules, PieceTable, Placement};
 use crate::{Cost, Error, Result};
 
@@ -23,8 +24,7 @@ type Sums = [u16; MOST_SUMS];
 /// about the blank's home, for its reflection.
 ///
 /// A table takes four bits for each way to place its tiles, and each region of the other cells that
-/// the blank could be in. Groups of one shape share a table. A distance is rounded down to 30 more than
-/// the least with the same cells occupied, which only long, narrow boards exceed.
+/// the blank could be in. Groups of one shape share a table.
 ///
 /// ```
 /// use deepen::puzzles::tiles::{Goal, Partition, Partitions, Tiles};
@@ -78,38 +78,8 @@ impl Partitions {
     /// or the work is cancelled.
     pub fn build(puzzle: &Tiles, partitions: &[Partition], setup: &Setup) -> Result<Self> {
         check(puzzle, partitions)?;
-        let (rules, views) = (rules(puzzle), puzzle.upright_views());
-        let (mut groups, mut planned) = (Vec::new(), Vec::<(Vec<u8>, Symmetry, Sums)>::new());
-        for (sum, (partition, view)) in partitions.iter().cartesian_product(views).enumerate() {
-            for tiles in partition.groups() {
-                let homes = tiles.iter().map(|&tile| views[0][puzzle.home(tile)]).collect_vec();
-                let (symmetry, homes, blank) = puzzle.canonical(&homes, view[puzzle.home(0)]);
-                let view = puzzle.compose(&view, &symmetry);
-                let tiles = homes
-                    .iter()
-                    .filter_map(|&home| puzzle.tile_with_home(home, &view))
-                    .collect_vec();
-                let is_same =
-                    |(known, ..): &(Vec<u8>, _, _)| known.iter().sorted().eq(tiles.iter().sorted());
-                let place = planned.iter().position(is_same).unwrap_or(planned.len());
-                if place == planned.len() {
-                    let (rows, columns, cells) =
-                        (puzzle.rows, puzzle.columns, homes.iter().join(" "));
-                    let name =
-                        format!("tiles {rows}x{columns}, cells {cells}, blank {blank}, by region");
-                    groups.push((
-                        PieceGroup {
-                            rules: &rules,
-                            goals: vec![(homes, blank)],
-                            is_additive: true,
-                        },
-                        name,
-                    ));
-                    planned.push((tiles, view, [0; _]));
-                }
-                planned[place].2[sum] = u16::MAX;
-            }
-        }
+        let rules = rules(puzzle);
+        let (groups, planned) = plan(puzzle, partitions, &rules);
         let lookups = PieceTable::build_all(&groups, setup)?.into_iter().zip(planned);
         let lookups = lookups
             .map(|(table, (tiles, view, in_sum))| Lookup { table, view, tiles, in_sum })
@@ -122,6 +92,55 @@ impl Partitions {
         }
         Ok(Self { lookups, of_tile })
     }
+}
+
+/// A look-up that has no table yet: its tiles, its view and its sums.
+type Planned = (Vec<u8>, Symmetry, Sums);
+
+/// The look-ups of `partitions`, each with the group of its table and that table's name.
+fn plan<'a>(
+    puzzle: &Tiles,
+    partitions: &[Partition],
+    rules: &'a PieceRules,
+) -> (Vec<(PieceGroup<'a>, String)>, Vec<Planned>) {
+    let views = puzzle.upright_views();
+    let (mut groups, mut planned) = (Vec::new(), Vec::<Planned>::new());
+    for (sum, (partition, view)) in partitions.iter().cartesian_product(views).enumerate() {
+        for tiles in partition.groups() {
+            let homes = tiles.iter().map(|&tile| views[0][puzzle.home(tile)]).collect_vec();
+            let (symmetry, homes, blank) = puzzle.canonical(&homes, view[puzzle.home(0)]);
+            let view = puzzle.compose(&view, &symmetry);
+            let tiles =
+                homes.iter().filter_map(|&home| puzzle.tile_with_home(home, &view)).collect_vec();
+            let is_same = |(known, ..): &Planned| known.iter().sorted().eq(tiles.iter().sorted());
+            let place = planned.iter().position(is_same).unwrap_or(planned.len());
+            if place == planned.len() {
+                let (rows, columns, cells) = (puzzle.rows, puzzle.columns, homes.iter().join(" "));
+                let name =
+                    format!("tiles {rows}x{columns}, cells {cells}, blank {blank}, by region");
+                groups.push((
+                    PieceGroup { rules, goals: vec![(homes, blank)], is_additive: true },
+                    name,
+                ));
+                planned.push((tiles, view, [0; _]));
+            }
+            planned[place].2[sum] = u16::MAX;
+        }
+    }
+    (groups, planned)
+}
+
+/// The tables that `partition` needs.
+pub(super) fn identities(puzzle: &Tiles, partition: &Partition) -> Vec<Identity> {
+    let rules = rules(puzzle);
+    let (groups, _) = plan(puzzle, std::slice::from_ref(partition), &rules);
+    groups.iter().map(|(group, name)| PieceTable::identify(group, name)).collect()
+}
+
+/// How many tiles the table with this `key` has, if it is one of a group on this board.
+pub(super) fn group_size(puzzle: &Tiles, key: &str) -> Option<usize> {
+    let rest = key.strip_prefix(&format!("tiles {}x{}, cells ", puzzle.rows, puzzle.columns))?;
+    Some(rest.strip_suffix("by region")?.split_once(',')?.0.split(' ').count())
 }
 
 fn check(puzzle: &Tiles, partitions: &[Partition]) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Files of version 2: the parts of a packed table, mapped into memory.
 
+use std::fs::File;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -52,12 +53,25 @@ pub(crate) fn require_all(plans: &[Plan], setup: &Setup) -> Result<()> {
 
 /// `None` if the file is missing or damaged.
 fn load<const PARTS: usize>(identity: &Identity, setup: &Setup) -> Result<Option<[Buffer; PARTS]>> {
-    let Some((mut file, path)) = identity.open(setup) else { return Ok(None) };
+    let Some((file, path)) = identity.open(setup) else { return Ok(None) };
+    let parts = map(file, identity.header.len(), setup)?;
+    if parts.is_none() {
+        warn_of_damage(&path, setup);
+    }
+    Ok(parts)
+}
+
+/// The parts that follow the `header` bytes of `file`, if they are whole.
+fn map<const PARTS: usize>(
+    mut file: File,
+    header: usize,
+    setup: &Setup,
+) -> Result<Option<[Buffer; PARTS]>> {
     let (Ok(lengths), Ok([expected])) = (read_numbers::<PARTS>(&mut file), read_numbers(&mut file))
     else {
         return Ok(None);
     };
-    let mut offset = (identity.header.len() + 8 * (PARTS + 1)) as u64;
+    let mut offset = (header + 8 * (PARTS + 1)) as u64;
     let end = lengths.into_iter().fold(offset, u64::saturating_add);
     if !file.metadata().is_ok_and(|metadata| metadata.len() == end) {
         return Ok(None);
@@ -69,11 +83,8 @@ fn load<const PARTS: usize>(identity: &Identity, setup: &Setup) -> Result<Option
         parts.push(Buffer::map(&file, offset, len, setup.memory())?);
         offset += length;
     }
-    if checksum(&parts, setup)? != expected {
-        warn_of_damage(&path, setup);
-        return Ok(None);
-    }
-    Ok(parts.try_into().ok())
+    let is_whole = checksum(&parts, setup)? == expected;
+    Ok(parts.try_into().ok().filter(|_| is_whole))
 }
 
 fn store(identity: &Identity, parts: &[Buffer], setup: &Setup) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Tables for a few distinct pieces, under moves that only carry them from cell to cell.
 //!
 //! Sliding tiles, Top-Spin and pancakes are of this kind. A pattern is a shape and an order. A table
-//! keeps each shape's least distance, and four bits for each order.
+//! keeps each shape's least distance, and four bits for each order, or eight if four would lose too much.
 
 mod graph;
 mod group;
@@ -15,7 +15,7 @@ use std::time::Duration;
 pub(crate) use group::{PieceGroup, PieceMove, PieceRules};
 use itertools::Itertools;
 pub(crate) use placement::{MOST_CELLS, MOST_PIECES, Placement};
-use search::{Filled, MOST_EXCESS, NANOSECONDS_AN_ENTRY};
+use search::{Filled, NANOSECONDS_AN_ENTRY, Width};
 use shapes::{SHAPE_BITS, Shapes};
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -29,6 +29,9 @@ use crate::{Result, hardware};
 /// A distance of at least this means that no goal can be reached.
 pub(crate) const DEAD_END: u16 = 1 << 10;
 
+/// A table with no more entries than this never rounds a distance that a byte can hold.
+const SMALL: u64 = 1 << 24;
+
 /// The distances of one [`PieceGroup`].
 pub(crate) struct PieceTable {
     identity: Identity,
@@ -39,8 +42,11 @@ pub(crate) struct PieceTable {
     directory: Buffer,
     entries: Buffer,
     bytes_a_shape: usize,
-    /// What each entry adds to its shape's least distance.
-    excess: [u16; 16],
+    /// 1 if two entries share a byte, and else 0.
+    halves: u8,
+    /// What an entry adds to its shape's least distance, by the byte that begins with it.
+    excess: [u16; 256],
+    is_exact: bool,
 }
 
 impl PieceTable {
@@ -51,7 +57,7 @@ impl PieceTable {
         setup: &Setup,
     ) -> Result<Vec<Arc<Self>>> {
         let plan = |(group, name): &(PieceGroup, String)| Plan {
-            identity: Identity::mapped(name.clone(), xxh3_128(&group.description())),
+            identity: Self::identify(group, name),
             price: Self::price(group),
             least_bytes: group.rules.occupancies(group.pieces()).saturating_mul(group.orders() / 2),
         };
@@ -61,6 +67,10 @@ impl PieceTable {
             setup.once(&identity.file_name(), price, || Self::fetch(group, identity.clone(), setup))
         };
         groups.iter().zip(plans).map(table).collect()
+    }
+
+    pub(crate) fn identify(group: &PieceGroup, name: &str) -> Identity {
+        Identity::mapped(name.to_owned(), xxh3_128(&group.description()))
     }
 
     /// A table that is neither shared nor cached.
@@ -79,21 +89,28 @@ impl PieceTable {
         let rules = group.rules;
         let occupancies = Combinations::new(rules.cells, group.pieces())
             .unwrap_or_else(|| unreachable!("a group has no more pieces than there are cells"));
-        let [directory, entries, excess] =
+        let [directory, entries, form] =
             mapped::fetch(&identity, Self::price(group), setup, &mut || {
                 let parts = fill(group, &occupancies, identity.key(), setup);
                 setup.progress().finish(identity.key());
                 parts
             })?;
-        let mut excess = excess.numbers();
+        let (bits, step, rounded) = form.numbers().next_tuple().unwrap_or_default();
+        let width = if bits == Width::Byte as u64 { Width::Byte } else { Width::Nibble };
+        let excess = |byte: usize| match byte as u8 & width.greatest() {
+            0 => DEAD_END,
+            entry => u16::from(width.greatest() - entry) * step as u16,
+        };
         Ok(Self {
             identity,
             occupancies,
             blank_cells: rules.blank_cells(),
             directory,
             entries,
-            bytes_a_shape: group.orders().div_ceil(2),
-            excess: std::array::from_fn(|_| excess.next().unwrap_or(0) as u16),
+            bytes_a_shape: width.bytes(group.orders()),
+            halves: u8::from(width == Width::Nibble),
+            excess: std::array::from_fn(excess),
+            is_exact: rounded == 0,
         })
     }
 
@@ -108,7 +125,7 @@ impl PieceTable {
 
     /// Whether no distance was too far above the least of its shape to be stored.
     pub(crate) fn is_exact(&self) -> bool {
-        self.excess[0] == DEAD_END
+        self.is_exact
     }
 
     /// The distance with the pieces at `placement` and the blank on its cell, or on 0 if there is none.
@@ -140,17 +157,17 @@ impl PieceTable {
     /// The last: the distance.
     #[inline(always)]
     pub(crate) fn read(&self, word: u32, order: u16) -> u16 {
-        let entry = self.entries[self.byte(word, order)] >> (order % 2 * 4) & 15;
+        let entry = self.entries[self.byte(word, order)] >> ((order as u8 & self.halves) * 4);
         (word >> SHAPE_BITS) as u16 + self.excess[usize::from(entry)]
     }
 
     #[inline(always)]
     fn byte(&self, word: u32, order: u16) -> usize {
-        (word % (1 << SHAPE_BITS)) as usize * self.bytes_a_shape + usize::from(order / 2)
+        (word % (1 << SHAPE_BITS)) as usize * self.bytes_a_shape + usize::from(order >> self.halves)
     }
 }
 
-/// The parts of a new table: its directory, its entries and their excesses.
+/// The parts of a new table: its directory, its entries, and their width, step and number rounded.
 fn fill(
     group: &PieceGroup,
     occupancies: &Combinations,
@@ -159,15 +176,17 @@ fn fill(
 ) -> Result<[Buffer; 3]> {
     setup.progress().advance(task, 0, 0);
     let shapes = Shapes::new(group, occupancies, setup)?;
-    let Filled { least, entries, step, is_exact } = search::fill(group, &shapes, task, setup)?;
+    let narrow = search::fill(group, &shapes, Width::Nibble, task, setup)?;
+    // A large table would rather round a few distances down than double.
+    let is_enough = narrow.rounded <= if narrow.found > SMALL { narrow.found / 64 } else { 0 };
+    let filled = Some(narrow).filter(|_| is_enough);
+    let filled =
+        filled.map_or_else(|| search::fill(group, &shapes, Width::Byte, task, setup), Ok)?;
+    let Filled { least, entries, width, step, rounded, .. } = filled;
     let mut directory = shapes.directory;
     for word in directory.as_chunks_mut().0 {
         word[3] = least[u32::from_le_bytes(*word) as usize];
     }
-    let excess = |entry: u8| match entry {
-        0 if is_exact => DEAD_END.into(),
-        _ => u64::from((MOST_EXCESS - entry) * step),
-    };
-    let excess = (0..=MOST_EXCESS).map(excess);
-    Ok([directory.freeze()?, entries.freeze()?, Buffer::of_numbers(excess, setup.memory())?])
+    let form = Buffer::of_numbers([width as u64, step.into(), rounded], setup.memory())?;
+    Ok([directory.freeze()?, entries.freeze()?, form])
 }

@@ -19,27 +19,43 @@ use crate::table::buffer::BufferMut;
 use crate::threads::{Pool, lock};
 
 pub(super) const NANOSECONDS_AN_ENTRY: u64 = 12;
-/// The greatest excess that four bits hold.
-pub(super) const MOST_EXCESS: u8 = 15;
 /// Threads take shapes with about this many words of bits at a time.
 const CHUNK: usize = 1 << 13;
 
 /// The distances of all patterns. Each is the least of its shape, plus some steps.
 pub(super) struct Filled {
     pub least: Vec<u8>,
-    /// Four bits a pattern: `MOST_EXCESS` less its steps, or 0 for more steps or no distance.
+    /// For each pattern: 0 if no goal can be reached, and else the greatest entry less its steps, down to 1.
     pub entries: BufferMut,
+    pub width: Width,
     /// 1, or 2 if distances within a shape differ by even numbers.
     pub step: u8,
-    /// Whether an entry of 0 means that no goal can be reached.
-    pub is_exact: bool,
+    /// How many patterns have a distance, and how many of those have more steps than their entry says.
+    pub found: u64,
+    pub rounded: u64,
+}
+
+/// The bits in an entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Width {
+    Nibble = 4,
+    Byte = 8,
+}
+
+impl Width {
+    pub(super) fn greatest(self) -> u8 {
+        u8::MAX >> (8 - self as u8)
+    }
+
+    pub(super) fn bytes(self, entries: usize) -> usize {
+        (entries * self as usize).div_ceil(8)
+    }
 }
 
 struct Search<'a> {
     graph: Graph<'a>,
     seen: Layer,
     filled: Filled,
-    found: u64,
     task: &'a str,
     setup: &'a Setup,
     pool: Pool,
@@ -48,6 +64,7 @@ struct Search<'a> {
 pub(super) fn fill(
     group: &PieceGroup,
     shapes: &Shapes,
+    width: Width,
     task: &str,
     setup: &Setup,
 ) -> Result<Filled> {
@@ -60,12 +77,14 @@ pub(super) fn fill(
     });
     let filled = Filled {
         least: vec![u8::MAX; count],
-        entries: BufferMut::zeroed(count.saturating_mul(graph.orders.div_ceil(2)), memory)?,
+        entries: BufferMut::zeroed(count.saturating_mul(width.bytes(graph.orders)), memory)?,
         step: if shapes.have_parity(goals.clone().map(|(shape, _)| shape)) { 2 } else { 1 },
-        is_exact: true,
+        width,
+        found: 0,
+        rounded: 0,
     };
     let pool = Pool::new(setup.threads());
-    let mut search = Search { graph, seen: new_layer()?, filled, found: 0, task, setup, pool };
+    let mut search = Search { graph, seen: new_layer()?, filled, task, setup, pool };
     let (mut layer, mut next) = (new_layer()?, new_layer()?);
     let has_free_moves = shapes.edges().iter().any(|edge| edge.is_free);
     let mut newest = has_free_moves.then(new_layer).transpose()?;
@@ -115,7 +134,8 @@ impl Search<'_> {
     /// Replaces `layer` by the new patterns that `gather` finds, and gives them their `distance`.
     fn advance(&mut self, distance: u64, layer: &mut Layer, gather: Gather) -> Result<u64> {
         let Self { graph, seen, filled, .. } = self;
-        let (words, bytes, step) = (graph.words, graph.orders.div_ceil(2), filled.step);
+        let (words, width, step) = (graph.words, filled.width, u64::from(filled.step));
+        let (bytes, most_steps) = (width.bytes(graph.orders), u64::from(width.greatest() - 1));
         let each = CHUNK.div_ceil(words);
         let chunks = izip!(
             (0..).step_by(each),
@@ -126,7 +146,7 @@ impl Search<'_> {
         let chunks = Mutex::new(chunks);
         let take = || lock(&chunks).next();
         let results = self.pool.run(graph.shapes.len().div_ceil(each), || {
-            let (mut found, mut is_exact) = (0, true);
+            let (mut found, mut rounded) = (0, 0);
             while let Some((first, seen, layer, (entries, least))) = take() {
                 let before = found;
                 for (shape, seen, (bits, count), entries, least) in izip!(
@@ -143,37 +163,40 @@ impl Search<'_> {
                         && gather(graph, shape, (seen.0, *seen.1), bits)
                     {
                         let base = u64::from(*least).min(distance);
-                        let excess = ((distance - base) / u64::from(step)).min(MOST_EXCESS.into());
-                        *count = enter(bits, seen.0, entries, MOST_EXCESS - excess as u8);
+                        let steps = (distance - base) / step;
+                        let entry = width.greatest() - steps.min(most_steps) as u8;
+                        *count = enter(bits, seen.0, entries, width, entry);
                         if *count > 0 {
                             (*seen.1, *least) = (*seen.1 + *count, base as u8);
-                            is_exact &= excess < MOST_EXCESS.into();
+                            rounded += u64::from(*count)
+                                * u64::from(base + steps.min(most_steps) * step < distance);
                             found += u64::from(*count);
                         }
                     }
                 }
                 self.setup.count(Duration::from_nanos((found - before) * NANOSECONDS_AN_ENTRY))?;
             }
-            Ok((found, is_exact))
+            Ok((found, rounded))
         })?;
         let found = results.iter().map(|result| result.0).sum();
-        self.filled.is_exact &= results.iter().all(|result| result.1);
-        self.found += found;
+        self.filled.found += found;
+        self.filled.rounded += results.iter().map(|result| result.1).sum::<u64>();
         let total = self.graph.shapes.len() as u64 * self.graph.orders as u64;
-        self.setup.progress().advance(self.task, self.found, total);
+        self.setup.progress().advance(self.task, self.filled.found, total);
         Ok(found)
     }
 }
 
 /// Keeps the `bits` that are not `seen`, makes them seen and gives them `entry`. Counts them.
-fn enter(bits: &mut [u64], seen: &mut [u64], entries: &mut [u8], entry: u8) -> u32 {
+fn enter(bits: &mut [u64], seen: &mut [u64], entries: &mut [u8], width: Width, entry: u8) -> u32 {
     let mut count = 0;
-    for (word, seen, entries) in izip!(bits, seen, entries.chunks_mut(32)) {
+    for (word, seen, entries) in izip!(bits, seen, entries.chunks_mut(width.bytes(64))) {
         *word &= !*seen;
         *seen |= *word;
         count += word.count_ones();
         match entries.as_chunks_mut::<4>() {
             _ if *word == 0 => {}
+            _ if width == Width::Byte => each_bit(&[*word], |order| entries[order] = entry),
             (quads, []) => {
                 for (quad, byte) in quads.iter_mut().zip(word.to_le_bytes()) {
                     let marks = SPREAD[usize::from(byte)] * u32::from(entry);

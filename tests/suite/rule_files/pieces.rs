@@ -280,3 +280,42 @@ fn tables_are_cached_until_the_rules_change() {
     assert!(hashed.0 == 3 && hashed.1.len() == flips.1.len() + 1);
     assert_eq!(solve(&dearer, start), hashed);
 }
+
+/// Swaps of neighbours among the first `count` of 9 variables.
+fn swaps(count: usize, goals: &str) -> Psvn<16> {
+    let rule =
+        |at: usize| format!("{0}A B {1}=> {0}B A {1}\n", "- ".repeat(at), "- ".repeat(7 - at));
+    compile(&format!("9\n{}\n{}{goals}", "9 ".repeat(9), (0..count - 1).map(rule).join("")))
+}
+
+#[test]
+fn distances_that_four_bits_cannot_hold_are_kept() {
+    let puzzle = swaps(8, "GOAL 0 1 2 3 4 5 6 7 8");
+    let tables = Databases::build(&puzzle, 100_000, &Setup::new()).unwrap();
+    assert!(format!("{tables:?}").contains("pieces"));
+    for row in (0..8).permutations(8).step_by(41).chain([(0..8).rev().collect()]) {
+        let inversions = row.iter().array_combinations().filter(|[a, b]| a > b).count() as Cost;
+        assert_eq!(
+            tables.estimate(&puzzle, &read(&puzzle, &[row, vec![8]].concat())).0,
+            inversions
+        );
+    }
+}
+
+#[test]
+fn a_variable_that_never_changes_and_is_wrong_makes_a_dead_end() {
+    let estimates = |goals: &str, lasts: [usize; 2]| {
+        let puzzle = swaps(4, goals);
+        let tables = Databases::build(&puzzle, 1000, &Setup::new()).unwrap();
+        lasts
+            .map(|last| tables.estimate(&puzzle, &read(&puzzle, &[0, 2, 1, 3, 4, 5, 6, 7, last])).0)
+    };
+    assert_eq!(estimates("GOAL 0 1 2 3 4 5 6 7 8", [8, 0]), [1, UNREACHABLE]);
+    assert_eq!(
+        estimates("GOAL 0 1 - - 4 5 6 7 8 GOAL 1 0 - - 4 5 6 7 8", [8, 0]),
+        [1, UNREACHABLE]
+    );
+    // Either value suits one of these goals.
+    let [first, second] = estimates("GOAL 0 1 2 3 4 5 6 7 8 GOAL 1 0 2 3 4 5 6 7 7", [8, 7]);
+    assert!(first <= 1 && second <= 2);
+}

@@ -104,5 +104,5 @@ fn symmetries_and_blocks_that_do_not_fit_are_refused() {
     assert!(refusal(1, 3, image).contains("no group"));
     assert!(refusal(6, 2, |places, _| image(places, 1)).contains("identity"));
     // A swap of the first two tokens scatters a block that only the first one names.
-    assert!(refusal(36, 4, image).contains("test/tokens"));
+    assert!(refusal(36, 4, image).contains("to different blocks of 36"));
 }

@@ -83,9 +83,7 @@ fn they_are_admissible_stronger_than_plain_tables_and_exact_with_one_group() {
         assert!(total(&puzzle, &exact, &puzzle.pattern_database(&setup).unwrap()) < one);
         assert_eq!(total(&puzzle, &exact, &Slopes::build(&puzzle, &halves, &setup).unwrap()), one);
         assert!(one < sum(&[halves, of_sizes(&[2, tiles - 2])]));
-        // The narrow board has distances that four bits cannot hold.
-        let is_exact = sum(&[of_sizes(&[tiles])]) == exact.values().sum::<Cost>();
-        assert_eq!(is_exact, exact.values().all(|&distance| distance < 32));
+        assert_eq!(sum(&[of_sizes(&[tiles])]), exact.values().sum::<Cost>());
     }
 }
 
@@ -168,8 +166,9 @@ fn auto_uses_the_tables_that_were_built_ahead() {
 #[test]
 fn building_ahead_takes_the_strongest_tables_that_fit() {
     let deepen = Deepen::new();
-    let built = deepen.run("cache build tiles --memory-limit 60M", "").success();
-    assert!(built.starts_with("built pdb:6-6-3: added"), "{built}");
+    let built = deepen.run("cache build tiles --memory-limit 60M", "");
+    assert!(built.out.starts_with("built pdb:6-6-3: added 3 tables"), "{built:?}");
+    assert!(built.err.starts_with("warning: the tables of pdb:7-8 do not fit"), "{built:?}");
     let refused = deepen.run("cache build tiles --heuristic pdb:7-8 --memory-limit 60M", "");
     assert!(refused.code == Some(3) && refused.err.contains("memory"), "{refused:?}");
 }
@@ -185,4 +184,22 @@ fn the_known_partitions_have_every_tile_once_and_fit_one_heuristic() {
             (3, 8)
         );
     }
+}
+
+#[test]
+fn auto_uses_cached_groups_of_any_sizes() {
+    let (deepen, board) = (Deepen::new(), "11 10 9 8 7 6 5 4 3 1 2 0");
+    let solve = |options: &str| {
+        let run = deepen
+            .run(&format!("solve tiles --size 3x4 --format jsonl --threads 1 {options}"), board);
+        records(&run.success()).remove(0)
+    };
+    deepen.run("cache build tiles --size 3x4 --heuristic pdb:3-4-4", "").success();
+    let auto = solve("");
+    assert_eq!(
+        (&auto["heuristic"], &auto["moves"]),
+        (&"pdb:cached".into(), &solve("--heuristic manhattan")["moves"])
+    );
+    let nodes = |name| solve(&format!("--heuristic {name} --pruning builtin"))["generated"].clone();
+    assert_eq!(nodes("pdb:cached"), nodes("pdb:3-4-4"));
 }

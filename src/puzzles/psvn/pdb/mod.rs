@@ -107,9 +107,9 @@ impl fmt::Debug for Databases {
 impl Tables {
     #[inline]
     fn estimate_unranked<const WIDTH: usize>(&self, state: &State<WIDTH>) -> Cost {
-        self.hashed
-            .as_ref()
-            .map_or(UNREACHABLE, |sums| sums.estimate(state).max(self.facts.estimate(&state.0)))
+        let is_stuck = self.ranked.as_ref().is_some_and(|sums| sums.is_stuck(&state.0));
+        let hashed = self.hashed.as_ref().filter(|_| !is_stuck);
+        hashed.map_or(UNREACHABLE, |sums| sums.estimate(state).max(self.facts.estimate(&state.0)))
     }
 }
 

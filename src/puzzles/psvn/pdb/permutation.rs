@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::memo::Memo;
-use super::ranked::{self, Sums};
+use super::ranked::{self, Pieces, Sums};
 use crate::heuristic::{Heuristic, Stage, Step, update_in_stages};
 use crate::puzzle::{Reversible, Rng};
 use crate::puzzles::psvn::MAX_VALUES;
@@ -185,6 +185,9 @@ impl Rules {
             self.goals.iter().map(goal).collect(),
             Patterns { added: Vec::new(), alone },
         );
+        if Pieces::of(&file).is_none() {
+            return Err(unsupported("its goals differ in a byte that no move touches"));
+        }
         ranked::build(&file, usize::MAX, setup)?.ok_or(Reason::Memory.into())
     }
 }

@@ -60,8 +60,8 @@ impl Slopes {
     /// Builds the tables of `partition`, or finds them in the cache.
     ///
     /// # Errors
-    /// [`Error::Unsupported`] unless all tiles are in at most 4 groups of at most 6, or if the board is
-    /// so narrow that [`Partitions`] rounds its distances down. Else as for [`Partitions::build`].
+    /// [`Error::Unsupported`] unless all tiles are in at most 4 groups of at most 6, or if
+    /// [`Partitions`] rounds some distances down, as on long, narrow boards. Else as for [`Partitions::build`].
     pub fn build(puzzle: &Tiles, partition: &Partition, setup: &Setup) -> Result<Self> {
         let sizes = partition.groups().iter().map(Vec::len).collect_vec();
         let fits = sizes.len() <= MOST_GROUPS && sizes.iter().all(|&size| size <= MOST_TILES);

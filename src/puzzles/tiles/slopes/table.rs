@@ -32,7 +32,7 @@ pub(super) fn build_all(
     setup: &Setup,
 ) -> Result<Vec<Arc<Buffer>>> {
     if !lookups.iter().all(|lookup| lookup.table.is_exact()) {
-        return Err(Error::Unsupported("the board is too narrow for slopes".into()));
+        return Err(Error::Unsupported("these groups have too wide a range of distances for slopes; try smaller ones, or `pdb:`".into()));
     }
     let plan = |Lookup { table, tiles, .. }: &Lookup| {
         let entries = table.occupancies().count() * (1..=tiles.len()).product::<usize>();

@@ -25,7 +25,10 @@ use crate::table::cache::{Identity, mapped};
 /// The most entries in each table that leave half of `memory` to search, where a state has `width` bytes.
 pub(super) fn fitting_entries(memory: usize, width: usize) -> usize {
     // While it is built, an entry takes up to 48 bytes, and more if it is queued.
-    (memory / 2 / (TOTAL_RATIO * 48 + width)).max(1)
+    let fitting = (memory / 2 / (TOTAL_RATIO * 48 + width)).max(1);
+    // In four steps to a doubling, so that similar budgets share their cached tables.
+    let step = 1 << fitting.ilog2().saturating_sub(2);
+    fitting / step * step
 }
 
 /// The tables of up to `limit` entries each, where finding the rules that apply to a state takes `matching`.

@@ -46,7 +46,7 @@ impl Pieces {
         (2..=MOST_PIECES.min(self.count)).take_while(fits).last().unwrap_or(1)
     }
 
-    /// The pieces of one table that has the true distances, if that takes at most `entries`. Where each
+    /// The pieces of one table that tells all states apart, if that takes at most `entries`. Where each
     /// cell has its piece, the last one's place follows from the others'.
     pub(super) fn exact_group(&self, entries: u64) -> Option<Vec<u8>> {
         let needed = (self.count - usize::from(self.has_whole_goals)).max(1);

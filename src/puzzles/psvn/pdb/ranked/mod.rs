@@ -9,7 +9,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use self::choose::Groups;
-use self::pieces::Pieces;
+pub(super) use self::pieces::Pieces;
 pub(super) use self::sums::Sums;
 use self::sums::{Sum, View};
 use crate::Result;
@@ -21,8 +21,8 @@ use crate::table::pieces::PieceTable;
 
 /// A ranked entry is built so many times faster than a hashed one, and a table may have as many more.
 const ENTRIES_FOR_ONE: u64 = 150;
-/// Trials are this many times smaller than the tables wanted.
-const TRIAL_RATIO: u64 = 100;
+/// Trials are at least this many times smaller than the tables wanted.
+const TRIAL_RATIO: u64 = 32;
 /// With so many look-ups, a further table that does not add up is not worth its building.
 const ENOUGH_LOOKUPS: usize = 4;
 
@@ -78,12 +78,13 @@ fn is_additive(file: &RuleFile, pieces: &Pieces, limit: u64, setup: &Setup) -> R
     let size = pieces.largest_group(limit, true);
     let price = PieceTable::price(&pieces.group(&(0..size as u8).collect_vec(), true));
     let identity =
-        Identity::mapped(format!("rule file, the choice of tables of {limit}"), file.fingerprint);
+        Identity::mapped(format!("rule file, whether groups of {size} add up"), file.fingerprint);
     let setup = super::caching_if_dear(setup, price);
     let [choice] = mapped::fetch(&identity, Duration::ZERO, &setup, &mut || {
         // There is no trial unless a table can follow.
         setup.could_afford(price)?;
-        let is_additive = pieces.is_better_added(limit / TRIAL_RATIO, &setup.prepaid())?;
+        let is_additive = pieces
+            .is_better_added(pieces.rules.weight(size, true) / TRIAL_RATIO, &setup.prepaid())?;
         Ok([Buffer::of_numbers([is_additive.into()], setup.memory())?])
     })?;
     Ok(choice.numbers().eq([1]))

@@ -23,7 +23,9 @@ pub(in crate::puzzles::psvn::pdb) struct Pieces {
     pub(super) count: usize,
     /// For each goal, the cell of each piece. A blank that may be anywhere makes a goal of each place.
     pub(super) goals: Vec<Vec<u8>>,
-    /// Whether the goals leave no variable open.
+    /// What every goal asks of the variables that no rule changes.
+    pub(super) fixed: Vec<(u8, u8)>,
+    /// Whether the goals leave no cell open.
     pub(super) has_whole_goals: bool,
     /// Whether each move is undone by another.
     pub(super) is_reversible: bool,
@@ -89,6 +91,11 @@ impl Pieces {
             let is_piece = |&value: &u8| of_value[usize::from(value)] != NO_PIECE;
             (goals.len() > before && cells.iter().flatten().all(is_piece)).then_some(())?;
         }
+        let fixed = |goal: &Rule| {
+            let tests = goal.tests().filter(|(at, _)| !variables.contains(at));
+            tests.map(|(at, term)| Some((at, value_of(term)?))).collect::<Option<Vec<_>>>()
+        };
+        let fixed = file.goals.iter().map(fixed).all_equal_value().ok()??;
         let has_whole_goals =
             file.goals.iter().all(|goal| in_cells(goal).iter().all(Option::is_some));
         let is_reversible = is_reversible(&moves);
@@ -100,6 +107,7 @@ impl Pieces {
             of_value,
             count,
             goals,
+            fixed,
             has_whole_goals,
             is_reversible,
         })

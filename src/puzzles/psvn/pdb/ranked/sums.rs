@@ -170,7 +170,12 @@ impl Sums {
             .map(|table| &**table)
     }
 
-    /// `None` unless `state` has each piece once.
+    /// Whether a variable that no rule changes differs from the goals.
+    pub fn is_stuck(&self, state: &[u8]) -> bool {
+        self.pieces.fixed.iter().any(|&(at, value)| state[usize::from(at)] != value)
+    }
+
+    /// `None` if `state` is stuck, or does not have each piece once.
     pub fn estimate(&self, state: &[u8], memo: &mut Memo) -> Option<Cost> {
         let Pieces { variables, of_value, values, .. } = &self.pieces;
         let mut copies = [0; MOST_CELLS];
@@ -178,7 +183,8 @@ impl Sums {
             let piece = usize::from(of_value[usize::from(state[usize::from(variable)])]);
             (memo.cells[piece], copies[piece]) = (cell, copies[piece] + 1);
         }
-        memo.has_pieces = copies[..values.len()].iter().all(|&copies| copies == 1);
+        memo.has_pieces =
+            copies[..values.len()].iter().all(|&copies| copies == 1) && !self.is_stuck(state);
         memo.has_pieces.then(|| {
             for (lookup, distance) in self.lookups.iter().zip(&mut memo.distances) {
                 let (placement, blank) = self.place(lookup, state, &memo.cells);
