@@ -50,8 +50,8 @@ impl Claim {
         let mut has_waited = false;
         let claim = loop {
             // Opened anew each time, as its holder deletes it.
-            let file = fs::create_dir_all(folder).and_then(|()| File::create(&path));
-            let Ok(file) = file else { break None };
+            let open = |()| File::options().append(true).create(true).open(&path);
+            let Ok(file) = fs::create_dir_all(folder).and_then(open) else { break None };
             match file.try_lock() {
                 Err(TryLockError::WouldBlock) if !setup.cancel().is_cancelled() => {
                     setup.progress().advance(&task, 0, 0);
