@@ -1,31 +1,30 @@
 //! Widening beams for good solutions, in turns with an optimal engine for the bound.
 
-use std::time::Duration;
-
 use super::astar::BestFirstDriver;
 use super::kernel::{self, LayerKernel};
+use super::pace::Pace;
 use super::priority::Priority;
 use super::sweep::Sweep;
 use super::traits::{Engine, Steppable};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution, TieBreak};
+use crate::search::{Driver, Monitor, Problem, Report, Search, Solution, Statistics, TieBreak};
 use crate::{Error, Puzzle, Reason, Result};
 
 /// Each beam is this many times as wide as the last, unless time or memory is short.
-const WIDENING: f64 = 4.0;
+const WIDENING: usize = 4;
 /// After each beam the optimal engine gets as many nodes, up to this many...
 const EVEN_TURN: u64 = 1 << 20;
 /// ...or this share of them if that is more, and the search has a limit on time or nodes.
 const PROOF_SHARE: u64 = 16;
-/// The last beam is planned to take this share of the time that is left.
-const MARGIN: f64 = 0.93;
+/// A beam is planned to take at most this share of the memory that is free.
+const MEMORY_SHARE: f64 = 0.93;
 
 /// The best answer that the limits allow.
 ///
 /// Ever wider [beam searches](super::Beam) look for cheaper solutions. Between them, an optimal engine
-/// raises the lower bound, until it meets the best solution. Under a time limit, the last beam is as wide as
-/// can end in time.
+/// raises the lower bound, until it meets the best solution. Under a time limit, the last beam sets the
+/// width of each layer so as to end just in time.
 ///
 /// Given the time and memory, it ends with an optimal solution, or proves that there is none. The optimal engine
 /// is [`AStar`](super::AStar) here. A catalog takes [`Ida`](super::Ida) for the puzzles that prefer it.
@@ -86,9 +85,11 @@ pub(crate) struct AnytimeDriver<'a, M> {
     proof: Option<Box<dyn Driver<M> + 'a>>,
     proof_bytes: usize,
     turn: Turn,
-    /// How the last beam went, and the nodes and time when this one began.
-    last: Pace,
-    began: (u64, Duration),
+    last: LastBeam,
+    /// The nodes and the time when this beam began.
+    began: Statistics,
+    /// Present if this beam is to take all the time that is left.
+    pace: Option<Pace>,
 }
 
 #[derive(Clone, Copy)]
@@ -99,13 +100,11 @@ enum Turn {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Pace {
+struct LastBeam {
     /// What a unit of width took.
     seconds: f64,
     bytes: f64,
-    /// The layers, and the time at the end of the last.
     depth: usize,
-    time: Duration,
 }
 
 impl<'a, M: Copy + Send + Sync> AnytimeDriver<'a, M> {
@@ -113,58 +112,66 @@ impl<'a, M: Copy + Send + Sync> AnytimeDriver<'a, M> {
         kernel: Box<dyn LayerKernel<M> + 'a>,
         proof: Box<dyn Driver<M> + 'a>,
     ) -> Self {
-        let (sweep, last, began) = (Sweep::widening(kernel), Pace::default(), Default::default());
-        Self { sweep, proof: Some(proof), proof_bytes: 0, turn: Turn::Beam, last, began }
+        let (sweep, (last, began)) = (Sweep::widening(kernel), Default::default());
+        Self {
+            sweep,
+            proof: Some(proof),
+            proof_bytes: 0,
+            turn: Turn::Beam,
+            last,
+            began,
+            pace: None,
+        }
     }
 
     /// Runs a beam to its end, and says how long the optimal engine may then go on.
     fn beam(&mut self, monitor: &mut Monitor) -> Result<u64> {
         let is_useful = loop {
+            let states = self.sweep.states();
             match self.sweep.advance(monitor) {
-                Ok(true) => self.keep_to_time(monitor),
+                Ok(true) => {}
                 Ok(false) => break self.sweep.was_full,
                 Err(Error::Stopped(Reason::Memory)) => break false,
                 Err(error) => return Err(error),
             }
+            if let Some((pace, left)) = self.pace.as_mut().zip(monitor.time_left()) {
+                pace.record(states, self.sweep.width, left);
+                self.sweep.width = pace.width(self.sweep.depth() + 1);
+            }
         };
-        let (statistics, width) = (monitor.statistics(), self.sweep.width as f64);
-        self.last = Pace {
-            seconds: statistics.time().saturating_sub(self.began.1).as_secs_f64() / width,
+        let (now, width) = (monitor.statistics(), self.sweep.width as f64);
+        self.last = LastBeam {
+            seconds: now.time().saturating_sub(self.began.time()).as_secs_f64() / width,
             bytes: self.sweep.bytes() as f64 / width,
-            depth: self.sweep.depth(),
-            time: statistics.time(),
+            depth: self
+                .sweep
+                .best
+                .as_ref()
+                .map_or(self.sweep.depth(), |best| best.moves().len())
+                .max(1),
         };
         self.sweep.restart(self.sweep.width, monitor);
-        let (limits, nodes) = (monitor.limits(), statistics.generated() - self.began.0);
+        let (limits, nodes) = (monitor.limits(), now.generated() - self.began.generated());
         let share =
             if limits.time().is_some() || limits.nodes().is_some() { PROOF_SHARE } else { 1 };
         let turn = (nodes / share).max(nodes.min(EVEN_TURN));
-        Ok(if is_useful { statistics.generated() + turn + 1 } else { u64::MAX })
+        Ok(if is_useful && self.pace.is_none() { now.generated() + turn + 1 } else { u64::MAX })
     }
 
-    /// Narrows a beam that would not reach the depth of the last one in time.
-    #[expect(clippy::cast_sign_loss, reason = "times are not negative")]
-    fn keep_to_time(&mut self, monitor: &Monitor) {
-        let Some(left) = monitor.time_left() else { return };
-        let time = monitor.statistics().time();
-        let layer = time.saturating_sub(std::mem::replace(&mut self.last.time, time));
-        let layers = self.last.depth.saturating_sub(self.sweep.depth()) as u32 + 2;
-        if layer * layers > left && self.sweep.depth() > 1 {
-            let share = left.div_duration_f64(layer * layers).max(0.9);
-            self.sweep.width = ((self.sweep.width as f64 * share) as usize).max(1);
-        }
-    }
-
-    /// The width of the next beam, if a wider one fits.
-    #[expect(clippy::cast_sign_loss, reason = "times are not negative")]
-    fn next_width(&self, monitor: &Monitor) -> Option<usize> {
-        let (last, Pace { seconds, bytes, .. }) = (self.sweep.width as f64, self.last);
-        let in_time =
-            monitor.time_left().map_or(f64::MAX, |left| MARGIN * left.as_secs_f64() / seconds);
+    /// Begins a wider beam, if one fits.
+    #[expect(clippy::cast_sign_loss, reason = "sizes are not negative")]
+    fn widen(&mut self, monitor: &mut Monitor) -> bool {
+        let (last, LastBeam { seconds, bytes, depth }) = (self.sweep.width, self.last);
+        let widest = (MEMORY_SHARE * monitor.limits().memory().available() as f64 / bytes) as usize;
         // Rather one beam in all the time that is left, than two of which the first takes much of it.
-        let width = if in_time < last * WIDENING.powi(3) { in_time } else { last * WIDENING };
-        let width = width.min(MARGIN * monitor.limits().memory().available() as f64 / bytes);
-        (width > last).then_some(width.ceil() as usize)
+        let left = monitor
+            .time_left()
+            .filter(|left| left.as_secs_f64() < seconds * (last * WIDENING.pow(3)) as f64);
+        self.pace = left.map(|left| Pace::new(depth, widest.max(1), seconds / depth as f64, left));
+        let width = self.pace.as_ref().map_or(widest.min(last * WIDENING), |pace| pace.width(0));
+        self.sweep.restart(width, monitor);
+        self.began = monitor.statistics();
+        self.pace.as_ref().map_or(width, |pace| pace.width(depth / 2)) > last
     }
 
     /// Lets the optimal engine go on `until` so many nodes. Gives its result if it has one.
@@ -206,15 +213,12 @@ impl<M: Copy + Send + Sync> Driver<M> for AnytimeDriver<'_, M> {
             if self.sweep.upper_bound() <= monitor.lower_bound() {
                 return Ok(self.sweep.best.take());
             }
-            match self.next_width(monitor).filter(|_| until < u64::MAX) {
-                Some(width) => {
-                    self.sweep.restart(width, monitor);
-                    let statistics = monitor.statistics();
-                    (self.turn, self.began) =
-                        (Turn::Beam, (statistics.generated(), statistics.time()));
-                }
-                None if self.proof.is_some() => self.turn = Turn::Proof(u64::MAX),
-                None => return Err(Reason::Memory.into()),
+            if until < u64::MAX && self.widen(monitor) {
+                self.turn = Turn::Beam;
+            } else if self.proof.is_some() {
+                self.turn = Turn::Proof(u64::MAX);
+            } else {
+                return Err(Reason::Memory.into());
             }
         }
     }

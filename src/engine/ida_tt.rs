@@ -101,7 +101,8 @@ impl<P: Puzzle> Driver<P::Move> for IdaTtDriver<'_, P> {
                 return Ok(None);
             }
             monitor.raise_lower_bound(bound);
-            iteration.deepen(start.clone(), bound, table);
+            table.reopen_from(0, monitor)?;
+            iteration.deepen(start.clone(), bound);
         }
     }
 }

@@ -70,12 +70,8 @@ impl<P: Puzzle> InOrder<P> {
         self.next_bound
     }
 
-    /// Begins again from `start`, up to a greater cost, after a walk that found nothing. Each state in
-    /// `closed` may once more be reached at the cost that was refuted.
-    pub(super) fn deepen(&mut self, start: P::State, bound: Cost, closed: &mut ClosedList<P>) {
-        for id in 0..closed.states().len() as Id {
-            *closed.g_mut(id) = closed.g(id).saturating_add(1);
-        }
+    /// Begins again from `start`, up to a greater cost, after a walk that found nothing.
+    pub(super) fn deepen(&mut self, start: P::State, bound: Cost) {
         self.path.clear();
         (self.next, self.optimum, self.next_bound) = (Some((start, 0)), bound, UNREACHABLE);
     }
@@ -111,7 +107,7 @@ impl<P: Puzzle> InOrder<P> {
             if g > closed.g(id) {
                 return Ok(None);
             }
-            *closed.g_mut(id) = g;
+            closed.set_g(id, g, monitor)?;
         }
         monitor.add(Count { expanded: 1, generated: 0 });
         let parent = self.frames.last().map(|frame| &frame.state);
@@ -168,7 +164,7 @@ impl<P: Puzzle> InOrder<P> {
             if frame.found_before == self.found
                 && let Some(id) = closed.states().find(&frame.state)
             {
-                *closed.g_mut(id) = closed.g(id).min(frame.g.saturating_sub(1));
+                closed.set_g(id, closed.g(id).min(frame.g.saturating_sub(1)), monitor)?;
                 self.refutations += 1;
             }
             self.frames.pop();
@@ -208,7 +204,10 @@ impl<P: Puzzle> FirstAnswer<P> {
     ) -> Result<Solution<P::Move>, Reason> {
         let mut first = None;
         if puzzle.has_free_moves() {
-            let search = self.shortest.get_or_insert_with(|| Shortest::new(closed));
+            let search = match &mut self.shortest {
+                Some(begun) => begun,
+                none => none.insert(Shortest::new(closed, monitor)?),
+            };
             first = search.resume(puzzle, heuristic, self.optimal.cost(), closed, monitor)?;
         } else {
             while first.is_none() && !self.walk.is_over() {

@@ -32,10 +32,12 @@ pub(crate) mod kernel;
 mod meeting;
 mod nbs;
 mod numbered;
+mod pace;
 mod parallel;
 #[cfg(feature = "pathfinding")]
 mod peer;
 mod priority;
+mod ranking;
 mod selection;
 mod shortest;
 mod splice;

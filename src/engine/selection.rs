@@ -1,29 +1,45 @@
 //! Choosing the next layer of a beam from the children of the last.
 
-use crate::{Reason, hardware};
+use std::hint::select_unpredictable;
 
-/// The table of seen states has this many places for each state of a layer, within these limits.
+use itertools::Itertools;
+
+use super::kernel::{BLOCK, Brood, Member, Place};
+use super::ranking::Ranking;
+use crate::{Result, hardware};
+
+/// The table of seen states has this many places for each state of a layer, and at least so many.
 const PLACES_A_STATE: usize = 4;
 const FEWEST_PLACES: usize = 1 << 15;
 const LOOKAHEAD: usize = 16;
 
+/// A layer that is expanded.
 #[derive(Clone, Copy)]
-struct Candidate {
-    /// The bits of its rank, which have the same order, above half of its hash. Ties fall at random, which
-    /// keeps a beam more varied than move order would.
-    key: u64,
-    /// The other half.
-    home: u32,
-    number: u32,
+pub(super) struct Expanded<'a, M> {
+    pub members: &'a [Member<M>],
+    pub broods: &'a [Brood<M>],
+}
+
+impl<M: Copy> Expanded<'_, M> {
+    #[inline(always)]
+    fn child(self, place: Place) -> Member<M> {
+        let (parent, mv) = self.broods[place.block as usize].links[place.offset as usize];
+        Member { place, parent, mv: Some(mv), hash: 0, parent_tag: 0 }
+    }
+}
+
+/// The place of a member's parent in its layer.
+#[inline(always)]
+pub(super) fn parent_number<M>(member: &Member<M>) -> usize {
+    member.place.block as usize * BLOCK + usize::from(member.parent)
 }
 
 #[derive(Default)]
 pub(super) struct Selection {
-    candidates: Vec<Candidate>,
-    /// The keys of states that were chosen lately. Each takes the place of whichever was there.
+    ranking: Ranking,
+    /// For states that were chosen lately: the bits of the rank, above half of the hash. Each takes the place of
+    /// whichever was there.
     seen: Vec<u64>,
-    /// A bit for each child.
-    chosen: Vec<u64>,
 }
 
 impl Selection {
@@ -32,78 +48,91 @@ impl Selection {
         (width * PLACES_A_STATE).max(FEWEST_PLACES)
     }
 
-    /// Offers the child with this `number`. Numbers ascend.
-    #[inline(always)]
-    pub(super) fn offer(&mut self, number: usize, rank: f32, hash: u64) {
-        let key = u64::from(rank.max(0.0).to_bits()) << 32 | hash >> 32;
-        self.candidates.push(Candidate { key, home: hash as u32, number: number as u32 });
-    }
-
-    /// Chooses the best `width` of those offered, but none that was seen with as low a rank. Gives their
-    /// numbers in order, and whether others had to be left out.
-    pub(super) fn choose(
-        &mut self,
-        width: usize,
-    ) -> Result<(impl Iterator<Item = usize>, bool), Reason> {
-        // It grows with the layers, so that a great width costs nothing in a small space.
-        let places = Self::places(width.min(self.candidates.len()));
-        if self.seen.len() < places {
-            self.seen = hardware::zeroed(Self::places(width).min(16 * places))?;
-        }
-        self.chosen.clear();
-        self.chosen
-            .resize(self.candidates.last().map_or(0, |last| last.number as usize / 64 + 1), 0);
-        let (mut rest, mut room) = (&mut self.candidates[..], width);
-        let mut is_first = true;
-        while room > 0 && !rest.is_empty() {
-            // After the first round few are missing, and it pays to sort some more than those.
-            let count = if is_first { room } else { 2 * room + 64 }.min(rest.len());
-            rest.select_nth_unstable_by_key(count - 1, |candidate| candidate.key);
-            if count > room {
-                rest[..count].sort_unstable_by_key(|candidate| candidate.key);
-            }
-            let taken = admit(&rest[..count], &mut room, &mut self.seen, &mut self.chosen);
-            (rest, is_first) = (&mut rest[taken..], false);
-        }
-        let is_full = !rest.is_empty();
-        self.candidates.clear();
-        let bits = |(place, &word): (usize, &u64)| {
-            let words = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
-            words
-                .take_while(|&word| word != 0)
-                .map(move |word| 64 * place + word.trailing_zeros() as usize)
-        };
-        Ok((self.chosen.iter().enumerate().flat_map(bits), is_full))
-    }
-
     /// The memory that it takes for so many `children`, and a layer of this `width`.
     pub(super) fn bytes(children: usize, width: usize) -> usize {
-        2 * children * size_of::<Candidate>()
-            + Self::places(width.min(16 * children)) * size_of::<u64>()
+        (2 * children + Self::places(width.min(16 * children))) * size_of::<u64>()
+    }
+
+    /// Makes the best `width` children of `layer` the `next`, in the order of their parents, but none that was seen
+    /// with as low a rank. Says whether others had to be left out.
+    pub(super) fn choose<M: Copy>(
+        &mut self,
+        layer: Expanded<M>,
+        width: usize,
+        hash: &dyn Fn(&mut [Member<M>]) -> Result<()>,
+        next: &mut Vec<Member<M>>,
+    ) -> Result<bool> {
+        self.ranking.begin(&layer.broods.iter().map(|brood| &brood.ranks[..]).collect_vec())?;
+        // It grows with the layers, so that a great width costs nothing in a small space.
+        let places = Self::places(width.min(self.ranking.len()));
+        if self.seen.len() <= places / 2 {
+            self.seen = hardware::zeroed(Self::places(width).min(16 * places))?;
+        }
+        self.ranking.visit_best(width, |place| next.push(layer.child(place)));
+        hash(next)?;
+        self.keep_new(layer, next, width);
+
+        let (mut others, mut is_full) = (Vec::new(), false);
+        while let room @ 1.. = width - next.len() - others.len()
+            && self.ranking.len() > 0
+        {
+            // Some of these will be duplicates too.
+            let mut more = self
+                .ranking
+                .next_best(room + room / 2 + 64)
+                .map(|place| layer.child(place))
+                .collect_vec();
+            hash(&mut more)?;
+            is_full = self.keep_new(layer, &mut more, room);
+            others.append(&mut more);
+        }
+        merge(next, others);
+        Ok(is_full || self.ranking.len() > 0)
+    }
+
+    /// Keeps the first of `children` that are new, up to `room` of them. Says whether any were not looked at.
+    #[expect(clippy::needless_bitwise_bool, reason = "a branch would be mispredicted")]
+    fn keep_new<M: Copy>(
+        &mut self,
+        layer: Expanded<M>,
+        children: &mut Vec<Member<M>>,
+        room: usize,
+    ) -> bool {
+        let (seen, mut kept, mut done) = (&mut self.seen[..], 0, 0);
+        let places = seen.len() as u64;
+        let home = |child: &Member<M>| ((u64::from(child.hash as u32) * places) >> 32) as usize;
+        while done < children.len() && kept < room {
+            if let Some(later) = children.get(done + LOOKAHEAD) {
+                hardware::prefetch(seen, home(later));
+            }
+            let child @ Member { place, hash, .. } = children[done];
+            let rank = layer.broods[place.block as usize].ranks[place.offset as usize];
+            let key = u64::from(rank.max(0.0).to_bits()) << 32 | hash >> 32;
+            let (known, parent) = (&mut seen[home(&child)], &layer.members[parent_number(&child)]);
+            let is_new = ((*known as u32 != key as u32) | (key < *known))
+                & (hash as u32 != parent.parent_tag);
+            *known = select_unpredictable(is_new, key, *known);
+            children[kept] = Member { parent_tag: parent.hash as u32, ..child };
+            (kept, done) = (kept + usize::from(is_new), done + 1);
+        }
+        let is_full = done < children.len();
+        children.truncate(kept);
+        is_full
     }
 }
 
-/// Marks those of `candidates` that are new as `chosen`, while there is `room`. Says how many it has looked at.
-fn admit(
-    candidates: &[Candidate],
-    room: &mut usize,
-    seen: &mut [u64],
-    chosen: &mut [u64],
-) -> usize {
-    let places = seen.len() as u64;
-    let place = |candidate: &Candidate| ((u64::from(candidate.home) * places) >> 32) as usize;
-    for (done, candidate) in candidates.iter().enumerate() {
-        if *room == 0 {
-            return done;
+/// Puts `others` among `members`, which are in the order of their places.
+fn merge<M: Copy>(members: &mut Vec<Member<M>>, mut others: Vec<Member<M>>) {
+    let order =
+        |member: &Member<M>| u64::from(member.place.block) << 32 | u64::from(member.place.offset);
+    others.sort_unstable_by_key(order);
+    let mut unmoved = members.len();
+    members.extend_from_slice(&others);
+    for (before, other) in others.iter().enumerate().rev() {
+        while unmoved > 0 && order(&members[unmoved - 1]) > order(other) {
+            members[unmoved + before] = members[unmoved - 1];
+            unmoved -= 1;
         }
-        if let Some(later) = candidates.get(done + LOOKAHEAD) {
-            hardware::prefetch(seen, place(later));
-        }
-        let (known, Candidate { key, number, .. }) = (&mut seen[place(candidate)], *candidate);
-        let is_new = *known as u32 != key as u32 || key < *known;
-        *known = if is_new { key } else { *known };
-        chosen[number as usize / 64] |= u64::from(is_new) << (number % 64);
-        *room -= usize::from(is_new);
+        members[unmoved + before] = *other;
     }
-    candidates.len()
 }

@@ -29,12 +29,13 @@ impl<M: Copy> Shortest<M> {
     ///
     /// From here on, a path is followed only if it costs less than the state's `g`: as little as the
     /// first pass's, and then less than any that came earlier in the queue.
-    pub(super) fn new<P: Puzzle>(closed: &mut ClosedList<P>) -> Self {
-        for id in 1..closed.states().len() as Id {
-            *closed.g_mut(id) = closed.g(id).saturating_add(1);
-        }
+    pub(super) fn new<P: Puzzle>(
+        closed: &mut ClosedList<P>,
+        monitor: &mut Monitor,
+    ) -> Result<Self, Reason> {
+        closed.reopen_from(1, monitor)?;
         let start = Node { id: 0, g: 0, depth: 0, parent: None };
-        Self { nodes: vec![start], next: 0, successors: Vec::new() }
+        Ok(Self { nodes: vec![start], next: 0, successors: Vec::new() })
     }
 
     /// `None` only if the heuristic overestimates.

@@ -3,11 +3,13 @@
 //! Threads make the children of fixed blocks of the layer, and one thread chooses among them all. So the
 //! answer does not depend on the threads.
 
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
-use super::kernel::{BLOCK, Brood, Child, LayerKernel, Place};
-use super::selection::Selection;
+use super::kernel::{BLOCK, Brood, LayerKernel, Member, Place};
+use super::selection::{Expanded, Selection, parent_number};
 use super::trail::Trail;
+use crate::limits::Cores;
 use crate::search::{Count, Monitor, Solution};
 use crate::threads::{Pool, lock};
 use crate::{Cost, Reason, Result, UNREACHABLE};
@@ -23,7 +25,7 @@ const PATIENCE_A_WIDTH: usize = 4;
 
 pub(super) struct Sweep<'a, M> {
     kernel: Box<dyn LayerKernel<M> + 'a>,
-    /// It may be lowered on the way.
+    /// It may be changed on the way.
     pub width: usize,
     /// The cheapest solution of this sweep and all earlier ones. Only cheaper ones are sought.
     pub best: Option<Solution<M>>,
@@ -32,9 +34,11 @@ pub(super) struct Sweep<'a, M> {
     will_widen: bool,
     is_begun: bool,
     /// The states of the layer, how many of them are expanded, and the children of each block.
-    layer: Vec<Place>,
+    layer: Vec<Member<M>>,
     expanded: usize,
     broods: Vec<Brood<M>>,
+    /// The layer before, whose memory serves for the next.
+    spare: Vec<Member<M>>,
     selection: Selection,
     trail: Trail<M>,
     /// The least estimate yet, and the layers and states since.
@@ -42,7 +46,7 @@ pub(super) struct Sweep<'a, M> {
     /// The memory that it holds, and the part of that for nodes.
     bytes: usize,
     node_bytes: usize,
-    pool: Option<Pool>,
+    pool: OnceLock<Pool>,
 }
 
 impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
@@ -57,12 +61,13 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
             layer: Vec::new(),
             expanded: 0,
             broods: Vec::new(),
+            spare: Vec::new(),
             selection: Selection::default(),
             trail: Trail::new(),
             nearest: (UNREACHABLE, 0, 0),
             bytes: 0,
             node_bytes: 0,
-            pool: None,
+            pool: OnceLock::new(),
         }
     }
 
@@ -74,7 +79,7 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
     /// Frees its memory, and makes ready for another sweep.
     pub(super) fn restart(&mut self, width: usize, monitor: &mut Monitor) {
         self.kernel.restart();
-        (self.layer, self.broods, self.selection) = Default::default();
+        (self.layer, self.spare, self.broods, self.selection) = Default::default();
         monitor.release(std::mem::take(&mut self.bytes));
         (self.width, self.trail, self.node_bytes) = (width.min(WIDEST), Trail::new(), 0);
         (self.is_begun, self.was_full, self.nearest) = (false, false, (UNREACHABLE, 0, 0));
@@ -88,30 +93,44 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
         self.trail.depth()
     }
 
+    pub(super) fn states(&self) -> usize {
+        self.layer.len()
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.bytes
     }
 
     /// Goes on to the next layer, and says whether that has any state. After a pause, call it again.
     pub(super) fn advance(&mut self, monitor: &mut Monitor) -> Result<bool> {
+        if !self.is_begun {
+            self.begin(monitor);
+            return Ok(!self.layer.is_empty());
+        }
         let held = monitor.held();
-        let result = if self.is_begun { self.next_layer(monitor) } else { self.begin(monitor) };
+        let result = self.next_layer(monitor);
         self.bytes = self.bytes + monitor.held() - held;
         result.map(|()| !self.layer.is_empty())
     }
 
-    fn begin(&mut self, monitor: &mut Monitor) -> Result<()> {
-        let (h, hash, is_goal) = self.kernel.restart();
+    fn begin(&mut self, monitor: &mut Monitor) {
+        let (h, is_goal) = self.kernel.restart();
         if is_goal {
             self.improve(Solution::new(Vec::new(), 0), monitor);
         } else if h < UNREACHABLE {
             monitor.raise_lower_bound(h);
-            self.selection.offer(0, 0.0, hash);
-            self.layer.extend(self.selection.choose(1)?.0.map(|_| Place::default()));
+            self.layer.push(Member {
+                place: Place::default(),
+                parent: 0,
+                mv: None,
+                hash: 0,
+                parent_tag: 0,
+            });
+            self.kernel.hash(&mut self.layer);
+            self.layer[0].parent_tag = self.layer[0].hash as u32;
         }
         self.is_begun = true;
         self.open_blocks();
-        Ok(())
     }
 
     fn next_layer(&mut self, monitor: &mut Monitor) -> Result<()> {
@@ -120,10 +139,13 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
             monitor.poll()?;
             self.expand_some(monitor)?;
         }
-        let goals = self.broods.iter().filter_map(|brood| Some((brood.goal?, &brood.children)));
-        if let Some(((cost, offset), children)) = goals.min_by_key(|((cost, _), _)| *cost) {
-            let Child { parent, mv, .. } = children[offset];
-            self.improve(Solution::new(self.trail.path(parent, mv), cost), monitor);
+        self.kernel.close();
+        let goals =
+            self.broods.iter().enumerate().filter_map(|(block, brood)| Some((brood.goal?, block)));
+        if let Some(((cost, offset), block)) = goals.min_by_key(|((cost, _), _)| *cost) {
+            let (parent, mv) = self.broods[block].links[offset];
+            let moves = self.trail.path(block * BLOCK + usize::from(parent), mv);
+            self.improve(Solution::new(moves, cost), monitor);
         }
         let nearest = self.broods.iter().map(|brood| brood.least_h).min().unwrap_or(UNREACHABLE);
         let (least, layers, states) = self.nearest;
@@ -132,12 +154,13 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
         } else {
             (least, layers + 1, states + self.layer.len())
         };
-        self.layer.clear();
+        self.spare.clear();
         if self.will_widen && (PATIENCE_A_WIDTH * self.width..PATIENCE).contains(&layers) {
             self.was_full = true;
         } else if layers < PATIENCE || states < Selection::places(self.width) {
             self.select(monitor)?;
         }
+        std::mem::swap(&mut self.layer, &mut self.spare);
         self.open_blocks();
         Ok(())
     }
@@ -149,7 +172,7 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
 
     fn open_blocks(&mut self) {
         let blocks = self.layer.len().div_ceil(BLOCK);
-        self.kernel.turn(blocks);
+        self.kernel.open(blocks);
         self.broods.resize_with(blocks, Brood::default);
         self.broods.iter_mut().for_each(Brood::clear);
         self.expanded = 0;
@@ -164,61 +187,60 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
             && monitor.until_pause().min(monitor.nodes_left()) > 16 * round as u64;
         let end = self.layer.len().min(first + if is_shared { round } else { batch });
         let blocks = first / BLOCK..end.div_ceil(BLOCK);
-        let helpers: Vec<_> =
-            (1..cores.total().min(blocks.len())).map_while(|_| cores.take_idle()).collect();
-
-        let (kernel, layer) = (&*self.kernel, &self.layer);
-        let blocks = Mutex::new(blocks.clone().zip(&mut self.broods[blocks]));
-        let take = || lock(&blocks).next();
-        let pool = self.pool.get_or_insert_with(|| Pool::new(cores.total()));
-        let generated = pool.run(1 + helpers.len(), || {
-            let mut generated = 0;
-            while let Some((block, brood)) = take() {
+        let (kernel, layer, generated) = (&*self.kernel, &self.layer, AtomicU64::new(0));
+        share(
+            &self.pool,
+            cores,
+            blocks.clone().zip(&mut self.broods[blocks]),
+            |(block, brood)| {
                 let part = first.max(block * BLOCK)..end.min((block + 1) * BLOCK);
-                generated += kernel.expand(&layer[part.clone()], part.start, bound, block, brood);
-            }
-            Ok(generated)
-        })?;
-        monitor.add(Count { expanded: (end - first) as u64, generated: generated.iter().sum() });
+                generated.fetch_add(kernel.expand(&layer[part], bound, block, brood), Relaxed);
+            },
+        )?;
+        monitor.add(Count { expanded: (end - first) as u64, generated: generated.into_inner() });
         self.expanded = end;
         Ok(self.account(monitor)?)
     }
 
     /// Asks for the memory that the children so far have taken, and that choosing among them will.
     fn account(&mut self, monitor: &mut Monitor) -> Result<(), Reason> {
-        let children: usize = self.broods.iter().map(|brood| brood.children.len()).sum();
+        let children: usize = self.broods.iter().map(|brood| brood.links.len()).sum();
         let [state, child] = self.kernel.node_bytes();
-        let states = children.min(self.width) * 2 * (state + size_of::<Place>());
+        let states = children.min(self.width) * 2 * (state + size_of::<Member<M>>());
         let bytes = states
-            + children * (2 * child + size_of::<Child<M>>())
+            + children * (2 * child + size_of::<(u16, M, f32)>())
             + Selection::bytes(children, self.width);
         monitor.reserve(bytes.saturating_sub(self.node_bytes))?;
         self.node_bytes = self.node_bytes.max(bytes);
         Ok(())
     }
 
-    fn select(&mut self, monitor: &mut Monitor) -> Result<(), Reason> {
-        let mut number = 0;
-        for brood in &self.broods {
-            for &Child { rank, hash, .. } in &brood.children {
-                if rank < f32::INFINITY {
-                    self.selection.offer(number, rank, hash);
-                }
-                number += 1;
-            }
-        }
-        u32::try_from(number).map_err(|_| Reason::Memory)?;
-        let (chosen, is_full) = self.selection.choose(self.width)?;
-        self.was_full |= is_full;
-        let (mut links, mut block, mut first) = (Vec::with_capacity(self.width.min(number)), 0, 0);
-        for number in chosen {
-            while number >= first + self.broods[block].children.len() {
-                (first, block) = (first + self.broods[block].children.len(), block + 1);
-            }
-            let Child { parent, mv, .. } = self.broods[block].children[number - first];
-            self.layer.push(Place { block: block as u32, offset: (number - first) as u32 });
-            links.push((parent, mv));
-        }
-        self.trail.push(links, monitor)
+    /// Puts the next layer in `spare`.
+    fn select(&mut self, monitor: &mut Monitor) -> Result<()> {
+        let (kernel, pool, cores) = (&*self.kernel, &self.pool, monitor.limits().cores());
+        let hash = |children: &mut [Member<M>]| {
+            share(pool, cores, children.chunks_mut(8 * BLOCK), |part| kernel.hash(part))
+        };
+        let layer = Expanded { members: &self.layer, broods: &self.broods };
+        self.was_full |= self.selection.choose(layer, self.width, &hash, &mut self.spare)?;
+        let link = |member: &Member<M>| Some((parent_number(member) as u32, member.mv?));
+        Ok(self.trail.push(self.spare.len(), self.spare.iter().filter_map(link), monitor)?)
     }
+}
+
+/// Does the `work` on each of the `parts`, with the help of the cores that are idle.
+fn share<T>(
+    pool: &OnceLock<Pool>,
+    cores: &Cores,
+    parts: impl ExactSizeIterator<Item = T> + Send,
+    work: impl Fn(T) + Sync,
+) -> Result<()> {
+    let helpers: Vec<_> =
+        (1..cores.total().min(parts.len())).map_while(|_| cores.take_idle()).collect();
+    let (pool, parts) = (pool.get_or_init(|| Pool::new(cores.total())), Mutex::new(parts));
+    let take_all = || {
+        std::iter::from_fn(|| lock(&parts).next()).for_each(&work);
+        Ok(())
+    };
+    pool.run(1 + helpers.len(), take_all).map(drop)
 }

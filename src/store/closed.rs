@@ -3,9 +3,10 @@
 use std::fmt;
 use std::ops::Index;
 
+use super::costs::CostList;
 use super::states::{Id, StateStore};
 use crate::limits::{Budget, push};
-use crate::{Cost, Puzzle, Reason, UNREACHABLE, hardware};
+use crate::{Cost, Puzzle, Reason, UNREACHABLE};
 
 const NO_PARENT: Id = Id::MAX;
 
@@ -15,7 +16,7 @@ const NO_PARENT: Id = Id::MAX;
 /// It keeps the paths too if states are reached by [`follow`](Self::follow).
 pub struct ClosedList<'p, P: Puzzle> {
     states: StateStore<'p, P>,
-    g: Vec<Cost>,
+    g: CostList,
     /// The last move of each state's path, and the state that it leaves. Ends at the last such state.
     parents: Vec<(Id, P::Move)>,
 }
@@ -23,7 +24,7 @@ pub struct ClosedList<'p, P: Puzzle> {
 impl<'p, P: Puzzle> ClosedList<'p, P> {
     /// An empty list for the states of `puzzle`.
     pub fn new(puzzle: &'p P) -> Self {
-        Self { states: StateStore::new(puzzle), g: Vec::new(), parents: Vec::new() }
+        Self { states: StateStore::new(puzzle), g: CostList::new(), parents: Vec::new() }
     }
 
     /// The states.
@@ -34,7 +35,7 @@ impl<'p, P: Puzzle> ClosedList<'p, P> {
     /// The cost of the cheapest known path to a state.
     #[inline(always)]
     pub fn g(&self, id: Id) -> Cost {
-        self.g[id as usize]
+        self.g.get(id as usize)
     }
 
     /// Records that `state` is reached at the cost `g`, by no recorded move: it may be a start.
@@ -103,7 +104,7 @@ impl<'p, P: Puzzle> ClosedList<'p, P> {
     #[inline(always)]
     pub(crate) fn prefetch(&self, id: Id) {
         self.states.prefetch_by_id(id);
-        hardware::prefetch(&self.g, id as usize);
+        self.g.prefetch(id as usize);
     }
 
     /// The same for `state`, if it is likely to be stored, and its slot has been prefetched.
@@ -114,8 +115,15 @@ impl<'p, P: Puzzle> ClosedList<'p, P> {
         }
     }
 
-    pub(crate) fn g_mut(&mut self, id: Id) -> &mut Cost {
-        &mut self.g[id as usize]
+    #[inline(always)]
+    pub(crate) fn set_g(&mut self, id: Id, g: Cost, budget: &mut dyn Budget) -> Result<(), Reason> {
+        self.g.set(id as usize, g, budget)
+    }
+
+    /// Adds 1 to the cost of each state from `first` on, so that it may be reached at that cost again.
+    pub(crate) fn reopen_from(&mut self, first: Id, budget: &mut dyn Budget) -> Result<(), Reason> {
+        (first..self.states.len() as Id)
+            .try_for_each(|id| self.set_g(id, self.g(id).saturating_add(1), budget))
     }
 
     /// The id of `state`, whose `g` is [`UNREACHABLE`] if it is new.
@@ -127,7 +135,7 @@ impl<'p, P: Puzzle> ClosedList<'p, P> {
     ) -> Result<Id, Reason> {
         // First, so that no state lacks a cost if memory runs out.
         if self.g.len() == self.states.len() {
-            push(&mut self.g, UNREACHABLE, budget)?;
+            self.g.push(budget)?;
         }
         Ok(self.states.insert(state, budget)?.0)
     }
@@ -151,11 +159,7 @@ impl<'p, P: Puzzle> ClosedList<'p, P> {
         budget: &mut dyn Budget,
     ) -> Result<Option<Id>, Reason> {
         let id = self.insert(state, budget)?;
-        let known = self.g_mut(id);
-        Ok((g < *known).then(|| {
-            *known = g;
-            id
-        }))
+        if g < self.g(id) { self.set_g(id, g, budget).map(|()| Some(id)) } else { Ok(None) }
     }
 }
 

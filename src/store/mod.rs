@@ -36,6 +36,7 @@
 
 mod calendar;
 mod closed;
+mod costs;
 mod dijkstra;
 mod disjoint;
 mod numbered;

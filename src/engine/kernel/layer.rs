@@ -1,17 +1,19 @@
 //! The kernel of beam search: the children of a layer, each with its memo.
+//!
+//! Most children are not chosen, so a child's state is not kept. It is made again to be hashed if the child is
+//! among the best, and once more if it is chosen.
 
 use std::hash::BuildHasher;
+use std::hint::select_unpredictable;
 use std::sync::Mutex;
 
 use foldhash::quality::FixedState;
 use itertools::izip;
 
-use crate::heuristic::{Heuristic, Stage, Step};
-use crate::threads::lock;
+use super::siblings::{BATCH, Siblings};
+use crate::heuristic::Heuristic;
+use crate::threads::{into_inner, lock};
 use crate::{Cost, Puzzle, UNREACHABLE};
-
-/// So many children are made before any is estimated, so that their tables' cache misses overlap.
-const BATCH: usize = 64;
 
 /// The states in a block of a layer.
 pub const BLOCK: usize = 512;
@@ -23,20 +25,12 @@ pub struct Place {
     pub offset: u32,
 }
 
-/// What the driver knows of a node.
-#[derive(Clone, Copy)]
-pub struct Child<M> {
-    pub hash: u64,
-    /// Its cost so far plus its guide. Infinite if it is a goal, or cannot lead to a cheaper one.
-    pub rank: f32,
-    /// Its parent's number in the layer.
-    pub parent: u32,
-    pub mv: M,
-}
-
 /// The children of one block of a layer.
 pub struct Brood<M> {
-    pub children: Vec<Child<M>>,
+    /// For each: its parent's place in the block, and the move from there.
+    pub links: Vec<(u16, M)>,
+    /// Its cost so far plus its guide. Infinite if it is a goal, or cannot lead to a cheaper one.
+    pub ranks: Vec<f32>,
     pub least_h: Cost,
     /// The first of the cheapest that are goals: its cost and its offset.
     pub goal: Option<(Cost, usize)>,
@@ -44,36 +38,48 @@ pub struct Brood<M> {
 
 impl<M> Brood<M> {
     pub fn clear(&mut self) {
-        self.children.clear();
+        self.links.clear();
+        self.ranks.clear();
         (self.least_h, self.goal) = (UNREACHABLE, None);
     }
 }
 
 impl<M> Default for Brood<M> {
     fn default() -> Self {
-        Self { children: Vec::new(), least_h: UNREACHABLE, goal: None }
+        Self { links: Vec::new(), ranks: Vec::new(), least_h: UNREACHABLE, goal: None }
     }
 }
 
-/// A layer of states and their children, in blocks that threads fill side by side. Most children are not chosen,
-/// so a child's state is made again if it is.
+/// A state of a layer.
+#[derive(Clone, Copy)]
+pub struct Member<M> {
+    /// Where it was kept as a child, its parent's place in that block, and the move from there.
+    pub place: Place,
+    pub parent: u16,
+    pub mv: Option<M>,
+    /// Its hash, and half of its parent's, by which a move back is known.
+    pub hash: u64,
+    pub parent_tag: u32,
+}
+
+/// A layer of states and their children, in blocks that threads fill side by side.
 pub trait LayerKernel<M>: Send + Sync {
-    /// Frees all nodes, and makes the start the first child. Gives its estimate and hash, and whether it is a goal.
-    fn restart(&mut self) -> (Cost, u64, bool);
+    /// Frees all nodes, and makes the start the first child. Gives its estimate, and whether it is a goal.
+    fn restart(&mut self) -> (Cost, bool);
 
-    /// Makes the children the parents, and leaves so many empty `blocks` for theirs.
-    fn turn(&mut self, blocks: usize);
+    /// Leaves so many empty `blocks` for the next layer.
+    fn open(&mut self, blocks: usize);
 
-    /// Adds the children of `parents`, whose numbers begin at `first`, to a `block` and its `brood`.
-    /// Only solutions below `bound` are of use. Gives the number of nodes generated.
-    fn expand(
-        &self,
-        parents: &[Place],
-        first: usize,
-        bound: Cost,
-        block: usize,
-        brood: &mut Brood<M>,
-    ) -> u64;
+    /// Adds `members` and their children to a `block`, and those to its `brood`. Only solutions below `bound` are of
+    /// use. Gives the number of nodes generated.
+    fn expand(&self, members: &[Member<M>], bound: Cost, block: usize, brood: &mut Brood<M>)
+    -> u64;
+
+    /// Frees the last layer, once the next is expanded. Members are then among the children of that one.
+    fn close(&mut self);
+
+    /// Gives each of these `children` its hash.
+    fn hash(&self, children: &mut [Member<M>]);
 
     /// The memory of a state of a layer, and of a child.
     fn node_bytes(&self) -> [usize; 2];
@@ -84,171 +90,156 @@ pub(crate) fn layers<'a, P: Puzzle, H: Heuristic<P>>(
     start: P::State,
     heuristic: &'a H,
 ) -> Box<dyn LayerKernel<P::Move> + 'a> {
-    Box::new(Layers { puzzle, heuristic, start, last: Vec::new(), next: Vec::new() })
+    Box::new(Layers {
+        puzzle,
+        heuristic,
+        start,
+        last: Vec::new(),
+        next: Vec::new(),
+        spare: Vec::new(),
+    })
 }
 
-struct Node<M, Memo> {
-    memo: Memo,
-    g: Cost,
-    /// Its parent's place in the same block, and the move from there.
-    parent: u16,
-    mv: Option<M>,
-    /// Half of its own hash and half of its parent's, by which a move back is known.
-    tag: u32,
-    parent_tag: u32,
-}
-
-type NodeOf<P, H> = Node<<P as Puzzle>::Move, <H as Heuristic<P>>::Memo>;
-
-/// Some states of a layer, and their children.
-struct Block<P: Puzzle, H: Heuristic<P>> {
-    states: Vec<P::State>,
-    children: Vec<NodeOf<P, H>>,
-}
-
-impl<P: Puzzle, H: Heuristic<P>> Default for Block<P, H> {
-    fn default() -> Self {
-        Self { states: Vec::new(), children: Vec::new() }
-    }
+/// Some states of a layer, and the cost and the memo of each of their children.
+struct Block<State, Memo> {
+    states: Vec<State>,
+    children: Vec<(Cost, Memo)>,
 }
 
 struct Layers<'a, P: Puzzle, H: Heuristic<P>> {
     puzzle: &'a P,
     heuristic: &'a H,
     start: P::State,
-    last: Vec<Block<P, H>>,
-    next: Vec<Mutex<Block<P, H>>>,
+    last: Vec<Block<P::State, H::Memo>>,
+    next: Vec<Mutex<Block<P::State, H::Memo>>>,
+    /// Emptied ones, which keep their memory.
+    spare: Vec<Block<P::State, H::Memo>>,
 }
 
-/// A child that is yet to be estimated.
-struct Fresh<'a, P: Puzzle, Memo> {
-    state: P::State,
-    parent: &'a P::State,
-    parent_memo: &'a Memo,
-    mv: P::Move,
-    h: Cost,
+#[inline(always)]
+fn state_of<P: Puzzle, Memo>(
+    puzzle: &P,
+    last: &[Block<P::State, Memo>],
+    member: &Member<P::Move>,
+) -> P::State {
+    let parent = &last[member.place.block as usize].states[usize::from(member.parent)];
+    member.mv.map_or_else(|| parent.clone(), |mv| puzzle.apply(parent, mv))
 }
 
-impl<P: Puzzle, H: Heuristic<P>> Layers<'_, P, H> {
-    #[inline(always)]
-    fn chosen(&self, Place { block, offset }: Place) -> (&Block<P, H>, &NodeOf<P, H>) {
-        let block = &self.last[block as usize];
-        (block, &block.children[offset as usize])
+/// Adds the moves of `states`, whose places begin at `first`, to `links`. Gives their number, with those that
+/// only go back.
+#[inline(never)]
+fn list_moves<P: Puzzle>(
+    puzzle: &P,
+    (states, members): (&[P::State], &[Member<P::Move>]),
+    first: usize,
+    links: &mut Vec<(u16, P::Move)>,
+) -> u64 {
+    // A move is written and then written over, as a branch on whether it goes back would be mispredicted.
+    let (mut all, mut generated) = (std::mem::take(links), 0);
+    let mut kept = all.len();
+    for (parent, state, &Member { mv: last, .. }) in izip!(first as u16.., states, members) {
+        for mv in puzzle.moves(state) {
+            if kept == all.len() {
+                all = lengthened(all, (parent, mv));
+            }
+            all[kept] = (parent, mv);
+            // Moves that only commute are redundant in one order, and a beam may lack the other.
+            let is_back = last
+                .is_some_and(|last| puzzle.is_redundant(last, mv) & puzzle.is_redundant(mv, last));
+            (kept, generated) = (kept + usize::from(!is_back), generated + 1);
+        }
     }
+    all.truncate(kept);
+    *links = all;
+    generated
+}
 
-    /// Gives the last `nodes` their memos, and the last of the `brood` their ranks.
-    #[inline(always)]
-    fn rank(
-        &self,
-        fresh: &mut Vec<Fresh<P, H::Memo>>,
-        nodes: &mut [NodeOf<P, H>],
-        bound: Cost,
-        brood: &mut Brood<P::Move>,
-    ) {
-        let (Self { puzzle, heuristic, .. }, first) = (self, nodes.len() - fresh.len());
-        for number in 0..heuristic.stages().max(1) {
-            for (child, Node { memo, .. }) in fresh.iter_mut().zip(&mut nodes[first..]) {
-                let step = Step::new(child.parent, child.mv, &child.state);
-                if heuristic.stages() == 0 {
-                    (child.h, *memo) = heuristic.update(puzzle, child.parent_memo, step);
-                } else {
-                    let stage = Stage { number, parent: child.parent_memo, memo };
-                    child.h = heuristic.update_stage(puzzle, stage, step).max(child.h);
-                }
-            }
-        }
-        let ranked = izip!(first.., &*fresh, &nodes[first..], &mut brood.children[first..]);
-        for (offset, Fresh { state, h, .. }, Node { memo, g, .. }, child) in ranked {
-            if puzzle.is_goal(state) {
-                if *g < brood.goal.map_or(bound, |(cost, _)| cost) {
-                    brood.goal = Some((*g, offset));
-                }
-            } else if g.saturating_add(*h) < bound {
-                child.rank = *g as f32 + heuristic.guide(*h, memo);
-            }
-            brood.least_h = brood.least_h.min(*h);
-        }
-        fresh.clear();
-    }
+#[cold]
+fn lengthened<T: Copy>(mut items: Vec<T>, filler: T) -> Vec<T> {
+    items.resize(items.len() + BATCH, filler);
+    items
 }
 
 impl<P: Puzzle, H: Heuristic<P>> LayerKernel<P::Move> for Layers<'_, P, H> {
-    fn restart(&mut self) -> (Cost, u64, bool) {
-        let hash = FixedState::default().hash_one(&self.start);
+    fn restart(&mut self) -> (Cost, bool) {
         let (h, memo) = self.heuristic.estimate(self.puzzle, &self.start);
-        let root =
-            Node { memo, g: 0, parent: 0, mv: None, tag: hash as u32, parent_tag: hash as u32 };
-        let block = Block { states: vec![self.start.clone()], children: vec![root] };
-        (self.last, self.next) = (Vec::new(), vec![Mutex::new(block)]);
-        (h, hash, self.puzzle.is_goal(&self.start))
+        let block = Block { states: vec![self.start.clone()], children: vec![(0, memo)] };
+        (self.last, self.next, self.spare) = (vec![block], Vec::new(), Vec::new());
+        (h, self.puzzle.is_goal(&self.start))
     }
 
-    fn turn(&mut self, blocks: usize) {
-        self.last.resize_with(blocks.max(self.next.len()), Block::default);
-        self.next.resize_with(self.last.len(), Mutex::default);
-        for (last, next) in self.last.iter_mut().zip(&self.next) {
-            last.states.clear();
-            last.children.clear();
-            std::mem::swap(last, &mut lock(next));
-        }
+    fn open(&mut self, blocks: usize) {
+        let empty = || {
+            self.spare.pop().unwrap_or(Block { states: Vec::new(), children: Vec::new() }).into()
+        };
+        self.next.resize_with(blocks, empty);
     }
 
     fn expand(
         &self,
-        places: &[Place],
-        first: usize,
+        members: &[Member<P::Move>],
         bound: Cost,
         block: usize,
         brood: &mut Brood<P::Move>,
     ) -> u64 {
-        let (Self { puzzle, heuristic, .. }, own) = (self, &mut *lock(&self.next[block]));
-        own.states.extend(places.iter().map(|&place| {
-            let (block, node) = self.chosen(place);
-            let parent = &block.states[usize::from(node.parent)];
-            node.mv.map_or_else(|| parent.clone(), |mv| puzzle.apply(parent, mv))
-        }));
-        let (mut fresh, mut generated) = (Vec::with_capacity(2 * BATCH), 0);
-        for (number, &place, before) in izip!(first.., places, &own.states[first % BLOCK..]) {
-            let Node { memo, g, mv: last, tag, parent_tag, .. } = self.chosen(place).1;
-            for mv in puzzle.moves(before) {
-                generated += 1;
-                // Moves that only commute are redundant in one order, and a beam may lack the other.
-                if last.is_some_and(|last| {
-                    puzzle.is_redundant(last, mv) && puzzle.is_redundant(mv, last)
-                }) {
-                    continue;
-                }
-                let state = puzzle.apply(before, mv);
-                let hash = FixedState::default().hash_one(&state);
-                if hash as u32 != *parent_tag {
-                    heuristic.prefetch(puzzle, memo, Step::new(before, mv, &state));
-                    let (g, parent) =
-                        (g.saturating_add(puzzle.cost(before, mv)), (number % BLOCK) as u16);
-                    own.children.push(Node {
-                        memo: memo.clone(),
-                        g,
-                        parent,
-                        mv: Some(mv),
-                        tag: hash as u32,
-                        parent_tag: *tag,
-                    });
-                    brood.children.push(Child {
-                        hash,
-                        rank: f32::INFINITY,
-                        parent: number as u32,
-                        mv,
-                    });
-                    fresh.push(Fresh { state, parent: before, parent_memo: memo, mv, h: 0 });
-                }
+        let Self { puzzle, heuristic, ref last, .. } = *self;
+        let Block { states, children } = &mut *lock(&self.next[block]);
+        let (first, done) = (states.len(), brood.links.len());
+        states.extend(members.iter().map(|member| state_of(puzzle, last, member)));
+        let generated = list_moves(puzzle, (&states[first..], members), first, &mut brood.links);
+        let node = |member: &Member<_>| {
+            &last[member.place.block as usize].children[member.place.offset as usize]
+        };
+        let parents: Vec<_> = izip!(&states[first..], members.iter().map(node)).collect();
+        for links in brood.links[done..].chunks(BATCH) {
+            let offset = children.len();
+            let mut siblings = Siblings::new(puzzle, heuristic, (&parents, first), links, children);
+            siblings.finish(heuristic);
+            let Siblings { estimates, .. } = siblings;
+            let ranked = || children[offset..].iter().zip(estimates);
+            let least_h = estimates[..links.len()].iter().copied().fold(UNREACHABLE, Cost::min);
+            brood.least_h = brood.least_h.min(least_h);
+            brood.ranks.extend(ranked().map(|((g, memo), h)| {
+                let rank = *g as f32 + heuristic.guide(h, memo);
+                select_unpredictable(g.saturating_add(h) < bound, rank, f32::INFINITY)
+            }));
+            if least_h > 0 {
+                continue;
             }
-            if fresh.len() >= BATCH || number + 1 == first + places.len() {
-                self.rank(&mut fresh, &mut own.children, bound, brood);
+            for (offset, &(parent, mv), (&(g, _), h)) in izip!(offset.., links, ranked()) {
+                if h == 0 && leads_to_goal(puzzle, &states[usize::from(parent)], mv) {
+                    brood.ranks[offset] = f32::INFINITY;
+                    if g < brood.goal.map_or(bound, |(cost, _)| cost) {
+                        brood.goal = Some((g, offset));
+                    }
+                }
             }
         }
         generated
     }
 
-    fn node_bytes(&self) -> [usize; 2] {
-        [size_of::<P::State>() + self.puzzle.heap_bytes(&self.start), size_of::<NodeOf<P, H>>()]
+    fn close(&mut self) {
+        for mut block in self.last.drain(..) {
+            block.states.clear();
+            block.children.clear();
+            self.spare.push(block);
+        }
+        self.last.extend(self.next.drain(..).map(into_inner));
     }
+
+    fn hash(&self, children: &mut [Member<P::Move>]) {
+        for child in children {
+            child.hash = FixedState::default().hash_one(state_of(self.puzzle, &self.last, child));
+        }
+    }
+
+    fn node_bytes(&self) -> [usize; 2] {
+        [size_of::<P::State>() + self.puzzle.heap_bytes(&self.start), size_of::<(Cost, H::Memo)>()]
+    }
+}
+
+#[inline(never)]
+fn leads_to_goal<P: Puzzle>(puzzle: &P, state: &P::State, mv: P::Move) -> bool {
+    puzzle.is_goal(&puzzle.apply(state, mv))
 }

@@ -5,11 +5,12 @@ mod estimator;
 mod layer;
 mod node;
 mod recursion;
+mod siblings;
 mod stages;
 mod tree;
 
 pub(crate) use estimator::{Estimator, Successor};
-pub(super) use layer::{BLOCK, Brood, Child, Place};
+pub(super) use layer::{BLOCK, Brood, Member, Place};
 pub(crate) use layer::{LayerKernel, layers};
 pub(crate) use recursion::Probe;
 pub(super) use tree::{Link, tree_of};

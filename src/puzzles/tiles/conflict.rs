@@ -38,11 +38,12 @@ impl Heuristic<Tiles> for LinearConflict {
     fn update(&self, puzzle: &Tiles, before: &u32, step: Step<Tiles>) -> (Cost, u32) {
         let mut total = self.manhattan.update(puzzle, before, step).1;
         let (lines, parent, child) = (&self.lines[step.mv().axis()], step.parent(), step.child());
-        if let Some(line) = lines.changed(puzzle.moved_tile(step), [parent.blank(), child.blank()])
-        {
-            let [before, after] =
-                lines.detours_on(line, |cell| [parent.tile_at(cell), child.tile_at(cell)]);
-            total = total + after - before;
+        let tile = puzzle.moved_tile(step);
+        let (line, [leaves, enters]) = lines.crossing(tile, [child.blank(), parent.blank()]);
+        if leaves | enters {
+            let (change, _) =
+                lines.change(line, [tile, parent.blank()], |cell| parent.tile_at(cell));
+            total = total.wrapping_add_signed(change);
         }
         (total.into(), total)
     }

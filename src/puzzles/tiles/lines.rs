@@ -1,5 +1,7 @@
 //! The conflicts within one row or column.
 
+use std::hint::select_unpredictable;
+
 use super::board::{LARGEST, PerCell};
 use super::frame::Frame;
 
@@ -17,6 +19,26 @@ struct Line {
     cells: Vec<u8>,
     /// For each tile, its place in this line as a bit, or 0 if its home is elsewhere.
     places: PerCell<u32, LARGEST>,
+}
+
+/// The longest rising run among the places so far, by patience sorting.
+#[derive(Clone, Copy)]
+struct LongestRun {
+    /// A 0 for the top of each pile.
+    tops: u32,
+    length: u32,
+}
+
+impl LongestRun {
+    const NONE: Self = Self { tops: u32::MAX, length: 0 };
+
+    /// After one more `place`, which is a new bit or none. Adding it carries up to the pile that it goes on, or out
+    /// of the word if it begins one (Hyyrö, 2004).
+    #[inline(always)]
+    fn with(self, place: u32) -> Self {
+        let (sum, is_longer) = self.tops.overflowing_add(place);
+        Self { tops: sum | (self.tops ^ place), length: self.length + u32::from(is_longer) }
+    }
 }
 
 impl Lines {
@@ -48,39 +70,49 @@ impl Lines {
         0..self.all.len() as u8
     }
 
-    /// The line whose conflicts change when `tile` crosses between two `cells`: its own, if it enters or leaves that.
+    /// The line of `tile` in the goal, and whether each of two `cells` is in it. A move between those changes the
+    /// conflicts of no other line.
     #[inline(always)]
-    pub(super) fn changed(&self, tile: u8, cells: [u8; 2]) -> Option<u8> {
+    pub(super) fn crossing(&self, tile: u8, cells: [u8; 2]) -> (u8, [bool; 2]) {
         let line = self.line_of_tile[tile];
-        ((self.line_of_cell[cells[0]] ^ line).min(self.line_of_cell[cells[1]] ^ line) == 0)
-            .then_some(line)
+        (line, cells.map(|cell| self.line_of_cell[cell] == line))
     }
 
     /// The extra moves in `line`: two for each of its tiles outside a longest run in goal order.
     #[inline(always)]
     pub(super) fn detours(&self, line: u8, tile_at: impl Fn(u8) -> u8) -> u32 {
-        let [detours] = self.detours_on(line, |cell| [tile_at(cell)]);
-        detours
+        let Line { cells, places } = &self.all[usize::from(line)];
+        let (mut run, mut tiles) = (LongestRun::NONE, 0);
+        for place in cells.iter().map(|&cell| places[tile_at(cell)]) {
+            (run, tiles) = (run.with(place), tiles + u32::from(place != 0));
+        }
+        2 * (tiles - run.length)
     }
 
-    /// The same on several boards at once.
+    /// What the extra moves in `line` gain when `tile` slides into or out of it, onto the `blank` of this board.
+    /// And whether it then has any.
     #[inline(always)]
-    pub(super) fn detours_on<const N: usize>(
+    pub(super) fn change(
         &self,
         line: u8,
-        tiles_at: impl Fn(u8) -> [u8; N],
-    ) -> [u32; N] {
-        // Patience sorting, with the tops of the piles as bits.
+        [tile, blank]: [u8; 2],
+        tile_at: impl Fn(u8) -> u8,
+    ) -> (i32, bool) {
         let Line { cells, places } = &self.all[usize::from(line)];
-        let mut piles = [(0_u32, 0); N];
+        let (own, mut with, mut without) = (places[tile], LongestRun::NONE, LongestRun::NONE);
+        let mut all = 0;
         for &cell in cells {
-            for ((tops, displaced), tile) in piles.iter_mut().zip(tiles_at(cell)) {
-                let greater = *tops & places[tile].wrapping_neg();
-                *tops = *tops ^ greater & greater.wrapping_neg() | places[tile];
-                *displaced += u32::from(greater != 0);
-            }
+            let place = select_unpredictable(cell == blank, own, places[tile_at(cell)]);
+            (with, without, all) = (with.with(place), without.with(place & !own), all | place);
         }
-        piles.map(|(_, displaced)| 2 * displaced)
+        let (detour, enters) =
+            (2 * i32::from(with.length == without.length), self.line_of_cell[blank] == line);
+        // Without conflicts, each tile tops a pile.
+        select_unpredictable(
+            enters,
+            (detour, !with.tops != all),
+            (-detour, !without.tops != all & !own),
+        )
     }
 
     /// What they cost if each move costs its tile's number. The tiles that stay are then the heaviest run.

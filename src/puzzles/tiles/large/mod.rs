@@ -15,13 +15,15 @@
 //! # Ok::<(), deepen::Error>(())
 //! ```
 
-mod estimates;
+mod conflict;
+mod manhattan;
 mod tables;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-pub use estimates::{LinearConflict, Manhattan};
+pub use conflict::LinearConflict;
+pub use manhattan::Manhattan;
 pub use tables::Tables;
 
 use super::board::{Direction, LARGEST, PerCell};

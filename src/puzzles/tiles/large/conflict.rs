@@ -1,0 +1,128 @@
+//! Linear conflicts, for large boards and heavy tiles.
+
+use std::hint::select_unpredictable;
+
+use super::manhattan::Manhattan;
+use super::{Board, LargeTiles};
+use crate::Cost;
+use crate::heuristic::{Children, Estimates, Heuristic, Stage, Step};
+use crate::puzzles::tiles::lines::Lines;
+
+/// [`Manhattan`], plus two moves for each tile that must leave its row or column to let others of that line pass.
+#[derive(Clone, Debug)]
+pub struct LinearConflict {
+    manhattan: Manhattan,
+    lines: [Lines; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Memo {
+    total: u32,
+    /// A bit for each of the first eight rows and columns that has no conflict. A tile leaves such a line for free.
+    clear: u16,
+    /// The line whose conflicts are yet to be brought up to date in the total.
+    changed: Option<u8>,
+}
+
+#[inline(always)]
+fn bit(axis: usize, line: u8) -> u16 {
+    u16::from(1_u8.unbounded_shl(line.into())) << (8 * axis)
+}
+
+impl LinearConflict {
+    /// The heuristic for this puzzle.
+    pub fn new(puzzle: &LargeTiles) -> Self {
+        Self { manhattan: Manhattan::new(puzzle), lines: Lines::both(&puzzle.frame) }
+    }
+}
+
+/// As [`Lines::change`], when the heavy tile on the cell `from` slides.
+#[inline(never)]
+fn heavy_change(lines: &Lines, line: u8, board: &Board, from: u8) -> (i32, bool) {
+    let mut after = board.tiles;
+    (after[from], after[board.blank]) = (0, after[from]);
+    let [before, after] =
+        [&board.tiles, &after].map(|tiles| lines.heavy_detours(line, |cell| tiles[cell]));
+    (after.cast_signed() - before.cast_signed(), after > 0)
+}
+
+/// Few moves change the conflicts of a line. Updates come in two stages, so that those moves can be sifted out with
+/// no branch. Neither reads the child's tiles, so a caller that does not keep them need not make them.
+impl Heuristic<LargeTiles> for LinearConflict {
+    type Memo = Memo;
+
+    fn estimate(&self, puzzle: &LargeTiles, board: &Board) -> (Cost, Memo) {
+        let mut memo =
+            Memo { total: self.manhattan.estimate(puzzle, board).1, clear: 0, changed: None };
+        for (axis, lines) in self.lines.iter().enumerate() {
+            for line in lines.numbers() {
+                let tile_at = |cell| board.tiles[cell];
+                let detours = if puzzle.is_heavy {
+                    lines.heavy_detours(line, tile_at)
+                } else {
+                    lines.detours(line, tile_at)
+                };
+                memo.total += detours;
+                memo.clear |= bit(axis, line) * u16::from(detours == 0);
+            }
+        }
+        (memo.total.into(), memo)
+    }
+
+    #[inline(always)]
+    fn stages(&self) -> usize {
+        2
+    }
+
+    #[inline(always)]
+    fn update_stage(
+        &self,
+        puzzle: &LargeTiles,
+        stage: Stage<Memo>,
+        step: Step<LargeTiles>,
+    ) -> Cost {
+        let (axis, board, from) = (step.mv().axis(), step.parent(), step.child().blank);
+        let (Stage { number, parent, memo }, lines, tile) =
+            (stage, &self.lines[axis], board.tiles[from]);
+        if number == 0 {
+            let (line, [leaves, enters]) = lines.crossing(tile, [from, board.blank]);
+            let is_changed = enters | (leaves & (parent.clear & bit(axis, line) == 0));
+            let total = self.manhattan.update(puzzle, &parent.total, step).1;
+            *memo = Memo { total, clear: parent.clear, changed: is_changed.then_some(line) };
+            return select_unpredictable(is_changed, 0, total).into();
+        }
+        if let Some(line) = memo.changed.take() {
+            let (change, has_conflicts) = if puzzle.is_heavy {
+                heavy_change(lines, line, board, from)
+            } else {
+                lines.change(line, [tile, board.blank], |cell| board.tiles[cell])
+            };
+            memo.total = memo.total.wrapping_add_signed(change);
+            memo.clear =
+                (memo.clear | bit(axis, line)) ^ (bit(axis, line) * u16::from(has_conflicts));
+        }
+        memo.total.into()
+    }
+
+    #[inline(always)]
+    fn finish_stages(&self, puzzle: &LargeTiles, children: &mut impl Children<LargeTiles, Memo>) {
+        children.retain(|memo| memo.changed.is_some());
+        children.sift(
+            #[inline(always)]
+            |parent, memo, step| self.update_stage(puzzle, Stage { number: 1, parent, memo }, step),
+        );
+    }
+
+    fn is_consistent(&self) -> bool {
+        true
+    }
+
+    fn estimates_from<'a>(
+        &'a self,
+        puzzle: &'a LargeTiles,
+        origin: &Board,
+    ) -> Option<Estimates<'a, LargeTiles>> {
+        let back = Self::new(&puzzle.towards(origin));
+        Some(Box::new(move |board| back.estimate(puzzle, board).0))
+    }
+}
