@@ -45,6 +45,7 @@
 //! | define a puzzle and its optional capabilities | [`puzzle`] |
 //! | read and write its instances as text | [`notation`] |
 //! | pose a problem, step a search and read the report | [`search`] |
+//! | follow a search node by node | [`trace`] |
 //! | choose an algorithm, or write one | [`engine`] |
 //! | store states in an engine of your own | [`store`] |
 //! | search less, with estimates and pattern databases | [`heuristic`] |
@@ -100,6 +101,7 @@ pub mod setup;
 pub mod store;
 mod table;
 mod threads;
+pub mod trace;
 
 pub use engine::Engine;
 pub use error::{Error, Reason, Result};

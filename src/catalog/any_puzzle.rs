@@ -7,8 +7,10 @@ use crate::check::{Checker, Scope, Verdict};
 use crate::engine::Enumeration;
 use crate::notation::{Layout, Misread, Notation, Options, Words};
 use crate::schedule::{Built, Erased, Found, Review, Tools};
-use crate::search::{Context, Report, Search, Solution};
+use crate::search::{Context, Report, Search, Solution, StateTracer};
 use crate::setup::Setup;
+#[cfg(feature = "cli")]
+use crate::trace::{Detail, Recording, Trace};
 use crate::{Cost, Outcome, Puzzle, Reason, Result};
 
 /// A puzzle that a catalog can hold: one with a [`Notation`] that can be compared with `==`.
@@ -72,6 +74,17 @@ pub(super) trait AnyPuzzle: Any + Send + Sync {
         review: Review,
     ) -> Result<Found>;
 
+    /// The same, with a record of the search.
+    #[cfg(feature = "cli")]
+    fn trace(
+        &self,
+        start: &Erased,
+        search: (&dyn Any, &Tools),
+        context: Context,
+        review: Review,
+        detail: Detail,
+    ) -> Result<(Found, Recording)>;
+
     /// Every solution that costs `optimum`, and then the limit that was met, if any.
     fn all_solutions<'a>(
         &'a self,
@@ -121,6 +134,32 @@ impl<P: Playable> Typed<P> {
     #[inline]
     fn compiled(heuristic: &Built) -> &dyn Compiled<P> {
         &*known::<AnyHeuristic<P>>(heuristic.downcast_ref()).0
+    }
+
+    #[inline(never)]
+    fn search_with(
+        &self,
+        start: &Erased,
+        (engine, tools): (&dyn Any, &Tools),
+        context: Context,
+        review: Review,
+        tracer: Option<&dyn StateTracer<P>>,
+    ) -> Result<Found> {
+        let compiled = Self::compiled(&tools.heuristic.1);
+        let problem = AnyProblem {
+            puzzle: &self.0,
+            start: Self::state(start),
+            kernels: compiled,
+            pruner: &*tools.pruner.1,
+            tie_break: context.tie_break,
+            tracer,
+        };
+        if let Some(Stepped(driver)) = engine.downcast_ref::<Stepped<P>>() {
+            step_through(&mut Search::boxed(context, driver(&problem)), context.pause_after, review)
+        } else {
+            let search = |context: Context| compiled.search(engine, &problem, context).map(erase);
+            repeat_until_done(&search, context, review)
+        }
     }
 }
 
@@ -210,20 +249,32 @@ impl<P: Playable> AnyPuzzle for Typed<P> {
         context: Context,
         review: Review,
     ) -> Result<Found> {
-        let compiled = Self::compiled(&tools.heuristic.1);
-        let problem = AnyProblem {
-            puzzle: &self.0,
-            start: Self::state(start),
-            kernels: compiled,
-            pruner: &*tools.pruner.1,
-            tie_break: context.tie_break,
-        };
-        if let Some(Stepped(driver)) = engine.downcast_ref::<Stepped<P>>() {
-            step_through(&mut Search::boxed(context, driver(&problem)), context.pause_after, review)
-        } else {
-            let search = |context: Context| compiled.search(engine, &problem, context).map(erase);
-            repeat_until_done(&search, context, review)
-        }
+        self.search_with(start, (engine, tools), context, review, None)
+    }
+
+    #[cfg(feature = "cli")]
+    fn trace(
+        &self,
+        start: &Erased,
+        search @ (_, tools): (&dyn Any, &Tools),
+        context: Context,
+        review: Review,
+        detail: Detail,
+    ) -> Result<(Found, Recording)> {
+        let heuristic = Self::compiled(&tools.heuristic.1).estimator();
+        let trace = Trace::of_parts(
+            &self.0,
+            Self::state(start).clone(),
+            heuristic,
+            &context,
+            detail.most_nodes,
+        )
+        .with_layer_width(self.0.cost_scale());
+        let context = Context { observer: Some(trace.observer()), ..context };
+        let found = self.search_with(start, search, context, review, trace.tracer())?;
+        let solution = found.report.outcome().best().map(|_| Self::moves(&found.moves));
+        let recording = Recording::new(trace, found.report.statistics(), solution, detail);
+        Ok((found, recording))
     }
 
     fn all_solutions<'a>(

@@ -170,7 +170,7 @@ impl Definition {
             plan.tie_break = Some(plan.tie_break_for(engine)?);
             plan.heuristic = plan.named(Kind::Heuristic, engine);
             plan.pruning = plan.named(Kind::Pruner, engine);
-            if self.engines[engine.number].needs_two_way_heuristic {
+            if self.engines[engine.number].nature.needs_two_way_heuristic {
                 plan.heuristic = Some(self.two_way_heuristic(plan.heuristic, &engine.name)?);
             }
         }
@@ -231,7 +231,7 @@ impl Definition {
             name => name,
         };
         let suited = |name| match names.engine(name)? {
-            engine if engine.allows_free_moves || !puzzle.has_free_moves() => Ok(engine),
+            engine if engine.nature.allows_free_moves || !puzzle.has_free_moves() => Ok(engine),
             _ => names.engine(engines::DEFAULT),
         };
         Ok(Preference {
@@ -263,25 +263,7 @@ impl Definition {
     pub(super) fn engine(&self, name: &str) -> Result<EngineChoice> {
         let known = self.listing.engines.iter().map(|(name, _)| name);
         let number = self.engines.find(name)?.ok_or_else(|| refusal("engine", name, known))?;
-        let AnyEngine {
-            uses_heuristic,
-            uses_pruner,
-            gives_first_answer,
-            allows_free_moves,
-            is_anytime,
-            uses_guide,
-            ..
-        } = self.engines[number];
-        Ok(EngineChoice {
-            number,
-            name: name.into(),
-            uses_heuristic,
-            uses_pruner,
-            gives_first_answer,
-            allows_free_moves,
-            is_anytime,
-            uses_guide,
-        })
+        Ok(EngineChoice { number, name: name.into(), nature: self.engines[number].nature })
     }
 
     pub(super) fn heuristic(&self, name: &str) -> Result<usize> {

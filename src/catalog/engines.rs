@@ -9,7 +9,7 @@ use crate::engine::Pathfinding;
 use crate::engine::drivers::{
     AnytimeDriver, AraDriver, BaeOrder, BeamDriver, BestFirstDriver, BfsDriver,
     BidirectionalDriver, BtsDriver, CabsDriver, IdaDriver, IdaTtDriver, MeetingDriver, NbsOrder,
-    Order, Priority, WidaDriver,
+    Order, Parts, Priority, WidaDriver,
 };
 use crate::engine::kernel::{Estimator, LayerKernel, TreeKernel};
 use crate::engine::{
@@ -17,7 +17,8 @@ use crate::engine::{
     WeightedAStar, WeightedIda, Xdp, Xup,
 };
 use crate::puzzle::Reversible;
-use crate::search::Driver;
+use crate::schedule::Nature;
+use crate::search::{Driver, StateTracer, Tracer};
 use crate::{Engine, Error, Puzzle, Result, TieBreak};
 
 /// Makes the list of names, and the function from a name to its engine, out of one table.
@@ -38,22 +39,20 @@ macro_rules! standard {
 
 standard! {
     "ida", "iterative-deepening A*: little memory, all cores; for few cycles" => |_| {
-        Ok(stepped::<P, _>(Ida::new(), |_, it| Box::new(IdaDriver::new(it.tree()))))
+        Ok(stepped::<P, _>(Ida::new(), |_, it| Box::new(IdaDriver::new(it.tree(), it.tracer()))))
     };
     "astar", "A*: stores states; for many cycles or uneven costs" => |_| {
         Ok(stepped::<P, _>(AStar::new(), |_, it| it.best_first(Priority::AStar)))
     };
     "bfs", "breadth-first search: blind; for moves of equal cost" => |_| {
-        Ok(stepped::<P, _>(Bfs::new(), |_, it| Box::new(BfsDriver::new(it.puzzle, it.start()))))
+        Ok(stepped::<P, _>(Bfs::new(), |_, it| Box::new(BfsDriver::new(it.puzzle, it.start(), it.tracer))))
     };
     "bidirectional", "meets in the middle: blind; for reversible puzzles" => not_reversible;
     "bts", "budgeted tree search: little memory; for few cycles and uneven costs" => |_| {
-        Ok(stepped::<P, _>(Bts::new(), |_, it| Box::new(BtsDriver::new(it.tree()))))
+        Ok(stepped::<P, _>(Bts::new(), |_, it| Box::new(BtsDriver::new(it.tree(), it.tracer()))))
     };
     "ida-tt", "IDA* with a table of states: for many cycles, where A* lacks memory" => |_| {
-        Ok(stepped::<P, _>(IdaTt::new(), |_, it| {
-            Box::new(IdaTtDriver::new(it.puzzle, it.start(), it.estimator()))
-        }))
+        Ok(stepped::<P, _>(IdaTt::new(), |_, it| Box::new(IdaTtDriver::new(it.parts()))))
     };
     "bae", "BAE*: heuristic search from both ends; for reversible puzzles" => not_reversible;
     "nbs", "near-optimal bidirectional search; likewise" => not_reversible;
@@ -71,28 +70,30 @@ standard! {
     };
     "wida:WEIGHT", "weighted IDA*: within WEIGHT, in little memory" => |name| {
         let engine = WeightedIda::new(weight(name)?)?;
-        Ok(stepped::<P, _>(engine, |engine, it| Box::new(WidaDriver::new(it.tree(), engine.0))))
+        Ok(stepped::<P, _>(engine, |engine, it| {
+            Box::new(WidaDriver::new(it.tree(), engine.0, it.tracer()))
+        }))
     };
     "greedy", "greedy best-first search: any solution" => |_| {
         Ok(stepped::<P, _>(Greedy::new(), |_, it| it.best_first(Priority::Greedy)))
     };
     "beam:WIDTH", "beam search: a good solution in bounded memory, on all cores" => |name| {
         let engine = Beam::new(name.parameter()?)?;
-        let beam = stepped::<P, _>(engine, |engine, it| Box::new(BeamDriver::new(it.layers(), engine.0)));
-        Ok(AnyEngine { uses_guide: true, ..beam })
+        let beam = stepped::<P, _>(engine, |engine, it| {
+            Box::new(BeamDriver::new(it.layers(), engine.0, it.tracer()))
+        });
+        Ok(AnyEngine { nature: Nature { uses_guide: true, ..beam.nature }, ..beam })
     };
     "anytime", "the best solution that the limits allow, with a proven bound" => |_| Ok(anytime::<P>());
     "ara", "anytime repairing A*: ever better solutions, by ever lower weights" => |_| {
-        let ara = stepped::<P, _>(Ara::new(), |_, it| {
-            Box::new(AraDriver::new(it.puzzle, it.start(), it.estimator()))
-        });
-        Ok(AnyEngine { is_anytime: true, ..ara })
+        let ara = stepped::<P, _>(Ara::new(), |_, it| Box::new(AraDriver::new(it.parts())));
+        Ok(AnyEngine { nature: Nature { is_anytime: true, ..ara.nature }, ..ara })
     };
     "cabs", "complete anytime beam search: the same, by ever wider beams" => |_| {
         let cabs = stepped::<P, _>(Cabs::new(), |_, it| {
-            Box::new(CabsDriver::new(it.layers(), it.best_first(Priority::AStar)))
+            Box::new(CabsDriver::new(it.layers(), BestFirstDriver::proof(it.parts()), it.tracer()))
         });
-        Ok(AnyEngine { is_anytime: true, uses_guide: true, ..cabs })
+        Ok(AnyEngine { nature: Nature { is_anytime: true, uses_guide: true, ..cabs.nature }, ..cabs })
     };
     #[cfg(feature = "pathfinding")]
     "pathfinding-ida", "IDA* from the pathfinding crate, to compare with" => |_| {
@@ -115,37 +116,31 @@ pub(super) fn from_both_ends<P: Reversible + 'static>() -> [AnyEngine; 3] {
     fn meeting<P: Reversible + 'static, O: Order + 'static>(
         engine: impl Engine<P> + 'static,
     ) -> AnyEngine {
-        let engine = stepped::<P, _>(engine, |_, it| {
-            Box::new(MeetingDriver::<P, O>::new(
-                it.puzzle,
-                it.start(),
-                it.estimator(),
-                it.tie_break,
-            ))
-        });
-        AnyEngine { needs_two_way_heuristic: true, ..engine }
+        let engine =
+            stepped::<P, _>(engine, |_, it| Box::new(MeetingDriver::<P, O>::new(it.parts())));
+        AnyEngine { nature: Nature { needs_two_way_heuristic: true, ..engine.nature }, ..engine }
     }
 
     let blind = stepped::<P, _>(Bidirectional::new(), |_, it| {
-        Box::new(BidirectionalDriver::new(it.puzzle, it.start(), it.tie_break))
+        Box::new(BidirectionalDriver::new(it.parts()))
     });
     [blind, meeting::<P, BaeOrder>(Bae::new()), meeting::<P, NbsOrder>(Nbs::new())]
 }
 
 fn anytime<P: Puzzle + 'static>() -> AnyEngine {
     let with_astar = stepped::<P, _>(Anytime::new(), |_, it| {
-        Box::new(AnytimeDriver::new(it.layers(), it.best_first(Priority::AStar)))
+        Box::new(AnytimeDriver::new(it.layers(), BestFirstDriver::proof(it.parts()), it.tracer()))
     });
     let with_ida = stepped::<P, _>(Anytime::new(), |_, it| {
-        Box::new(AnytimeDriver::new(it.layers(), Box::new(IdaDriver::new(it.tree()))))
+        Box::new(AnytimeDriver::new(
+            it.layers(),
+            Box::new(IdaDriver::new(it.tree(), it.tracer())),
+            it.tracer(),
+        ))
     });
-    AnyEngine {
-        is_anytime: true,
-        uses_guide: true,
-        uses_pruner: true,
-        for_trees: Some(with_ida.engine),
-        ..with_astar
-    }
+    let nature =
+        Nature { is_anytime: true, uses_guide: true, uses_pruner: true, ..with_astar.nature };
+    AnyEngine { nature, for_trees: Some(with_ida.engine), ..with_astar }
 }
 
 fn not_reversible(name: Name) -> Result<AnyEngine> {
@@ -164,19 +159,12 @@ fn weight(name: Name) -> Result<f64> {
 
 /// An engine whose type is erased, and what it says of itself.
 #[derive(Clone)]
-#[expect(clippy::struct_excessive_bools, reason = "an engine says each by itself")]
 pub(super) struct AnyEngine {
     /// A [`Stepped`], or a type that the entry's kit knows.
     pub engine: Arc<dyn Any + Send + Sync>,
     /// What takes its place for a puzzle that prefers depth-first search.
     pub for_trees: Option<Arc<dyn Any + Send + Sync>>,
-    pub is_anytime: bool,
-    pub uses_guide: bool,
-    pub needs_two_way_heuristic: bool,
-    pub uses_heuristic: bool,
-    pub uses_pruner: bool,
-    pub gives_first_answer: bool,
-    pub allows_free_moves: bool,
+    pub nature: Nature,
 }
 
 impl AnyEngine {
@@ -188,17 +176,14 @@ impl AnyEngine {
         engine: E,
         erase: impl FnOnce(E) -> Arc<dyn Any + Send + Sync>,
     ) -> Self {
-        Self {
-            for_trees: None,
-            is_anytime: false,
-            uses_guide: false,
-            needs_two_way_heuristic: false,
+        let nature = Nature {
             uses_heuristic: engine.uses_heuristic(),
             uses_pruner: engine.uses_pruner(),
             gives_first_answer: engine.gives_first_answer(),
             allows_free_moves: engine.allows_free_moves(),
-            engine: erase(engine),
-        }
+            ..Nature::default()
+        };
+        Self { for_trees: None, nature, engine: erase(engine) }
     }
 }
 
@@ -224,6 +209,7 @@ pub(super) struct AnyProblem<'a, P: Puzzle> {
     pub kernels: &'a dyn Kernels<P>,
     pub pruner: &'a dyn Any,
     pub tie_break: TieBreak,
+    pub tracer: Option<&'a dyn StateTracer<P>>,
 }
 
 impl<'a, P: Puzzle> AnyProblem<'a, P> {
@@ -231,18 +217,17 @@ impl<'a, P: Puzzle> AnyProblem<'a, P> {
         self.start.clone()
     }
 
-    fn estimator(&self) -> &'a dyn Estimator<P> {
-        self.kernels.estimator()
+    fn parts(&self) -> Parts<'a, P> {
+        let Self { puzzle, kernels, tie_break, tracer, .. } = *self;
+        Parts { puzzle, start: self.start(), heuristic: kernels.estimator(), tie_break, tracer }
+    }
+
+    fn tracer(&self) -> Option<&'a dyn Tracer<P::Move>> {
+        self.tracer.map(|tracer| tracer as _)
     }
 
     fn best_first(&self, priority: Priority) -> AnyDriver<'a, P> {
-        Box::new(BestFirstDriver::new(
-            self.puzzle,
-            self.start(),
-            self.estimator(),
-            priority,
-            self.tie_break,
-        ))
+        Box::new(BestFirstDriver::new(self.parts(), priority))
     }
 
     fn layers(&self) -> Box<dyn LayerKernel<P::Move> + 'a> {

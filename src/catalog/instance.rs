@@ -22,8 +22,8 @@ use crate::{Limits, Result, TieBreak};
 /// `auto` takes the instances of a puzzle that exist as the work in sight. So read ahead, and drop
 /// each once it is solved.
 pub struct Instance {
-    variant: Arc<Variant>,
-    start: Erased,
+    pub(super) variant: Arc<Variant>,
+    pub(super) start: Erased,
 }
 
 impl Instance {
@@ -173,7 +173,7 @@ impl Instance {
     }
 
     #[inline(always)]
-    fn answer(&self, Solved { engine, tools, setup_time, found }: Solved) -> Answer<'_> {
+    pub(super) fn answer(&self, Solved { engine, tools, setup_time, found }: Solved) -> Answer<'_> {
         let names = self.variant.opened.definition.names(engine, tools);
         Answer { puzzle: &*self.variant.puzzle, start: &self.start, names, setup_time, found }
     }

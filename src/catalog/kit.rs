@@ -83,7 +83,7 @@ impl<P: Playable, H: Heuristic<P>, E: EngineList<P>, R: PrunerList<P>> Compiled<
     ) -> Result<Report<P::Move>> {
         let problem =
             Problem::from_parts(any.puzzle, any.start.clone(), &*self.0, &NoPruner, context);
-        E::search::<H, R>(engine, problem, any.pruner)
+        E::search::<H, R>(engine, problem.with_tracer(any.tracer), any.pruner)
     }
 }
 

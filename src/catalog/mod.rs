@@ -34,6 +34,8 @@ mod puzzles;
 mod solver;
 mod strategy;
 mod tiles;
+#[cfg(feature = "cli")]
+mod traced;
 #[cfg(feature = "twisty")]
 mod twisty;
 mod variant;

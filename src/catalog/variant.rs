@@ -82,7 +82,7 @@ impl Variant {
             Some(entry) => &entry.engines[entry.engine(engines.name(number))?.number],
         };
         Ok(match &engine.for_trees {
-            Some(for_trees) if self.preference()?.engine.uses_pruner => &**for_trees,
+            Some(for_trees) if self.preference()?.engine.nature.uses_pruner => &**for_trees,
             _ => &*engine.engine,
         })
     }

@@ -30,6 +30,7 @@ mod session;
 mod slurm;
 mod solve;
 mod source;
+mod trace;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -56,6 +57,8 @@ const EXIT_CODES: &str = "Exit codes: 0 answered, 1 failed, 2 bad usage or input
 enum Command {
     /// Solve each instance, in input order
     Solve(solve::Solve),
+    /// Follow the search of one instance: as a table, events, a graph or a page that plays it
+    Trace(trace::Trace),
     /// Show the puzzles with their heuristics, prunings and options, and the engines
     List,
     /// Show what is known of a puzzle, such as its moves, symmetries and group
@@ -80,6 +83,7 @@ impl Command {
     fn run(self, catalog: &Catalog, session: &Session) -> Result<Status> {
         match self {
             Self::Solve(command) => command.run(catalog, session),
+            Self::Trace(command) => command.run(catalog, session),
             Self::List => list::run(catalog, session),
             Self::Describe(command) => command.run(catalog, session),
             Self::Generate(command) => command.run(catalog, session),

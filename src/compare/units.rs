@@ -1,10 +1,12 @@
-//! Numbers and names as people read them.
+//! Numbers, names and tables as people read them.
 
 use std::ops::RangeInclusive;
 
+use comfy_table::{CellAlignment, LineStyle, Table, TableStyle};
+
 /// `value` to three significant digits, or whole when it has more before the point.
 /// Extreme values get an exponent.
-pub(super) fn number(value: f64) -> String {
+pub(crate) fn number(value: f64) -> String {
     let scientific = format!("{value:.2e}");
     let rounded: f64 = scientific.parse().unwrap_or(value);
     if value != 0.0 && !(1e-3..1e7).contains(&rounded) {
@@ -35,7 +37,7 @@ pub(super) fn cost(value: f64) -> String {
     if value < 1e5 { format!("{value:.2}") } else { number(value) }
 }
 
-pub(super) fn seconds(value: f64) -> String {
+pub(crate) fn seconds(value: f64) -> String {
     scaled((value * 1e9).round(), 1000.0, &[" ns", " µs", " ms", " s"])
 }
 
@@ -66,8 +68,23 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 /// Text from a user as the content of an HTML or SVG element, or of a quoted attribute.
-pub(super) fn markup(text: &str) -> String {
+pub(crate) fn markup(text: &str) -> String {
     html_escape::encode_double_quoted_attribute(&printable(text)).into_owned()
+}
+
+/// A header and rows for a terminal. The first so many columns hold `names`, and the rest numbers.
+pub(crate) fn aligned(lines: &[Vec<String>], names: usize) -> String {
+    let mut lines = lines.iter().map(|line| line.iter().map(|cell| printable(cell)));
+    let mut table = Table::new();
+    table.load_style(TableStyle::new().header_separator(LineStyle::none().fill('─')));
+    table.set_header(lines.next().into_iter().flatten()).add_rows(lines);
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((if index == 0 { 0 } else { 2 }, 0));
+        if index >= names {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
 }
 
 #[cfg(test)]

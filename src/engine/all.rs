@@ -6,6 +6,7 @@ use std::iter::FusedIterator;
 use super::best_first::{BestFirst, Reopening};
 use super::in_order::InOrder;
 use super::kernel::Estimator;
+use super::parts::Parts;
 use super::priority::Priority;
 use super::traits::Engine;
 use crate::heuristic::Heuristic;
@@ -161,7 +162,7 @@ impl<'a, P: Puzzle> Enumeration<'a, P> {
                 self.tried_astar = true;
                 self.close_by_astar(h)?;
             } else if let Some(solution) =
-                walk.visit(self.puzzle, h, &mut self.closed, &mut self.monitor)?
+                walk.visit(self.puzzle, h, &mut self.closed, &mut self.monitor, None)?
             {
                 return Ok(Some(solution));
             }
@@ -171,8 +172,9 @@ impl<'a, P: Puzzle> Enumeration<'a, P> {
 
     fn close_by_astar(&mut self, h: &dyn Estimator<P>) -> Result<(), Reason> {
         let held = self.monitor.held();
-        let mut astar =
-            BestFirst::new(self.puzzle, self.start.clone(), h, Priority::AStar, Reopening::AtOnce);
+        let (start, tie_break) = (self.start.clone(), TieBreak::Any);
+        let parts = Parts { puzzle: self.puzzle, start, heuristic: h, tie_break, tracer: None };
+        let mut astar = BestFirst::new(parts, Priority::AStar, Reopening::AtOnce);
         match astar.find_goal(&mut self.monitor) {
             Ok(_) => {
                 astar.keep_only_costs(&mut self.monitor);

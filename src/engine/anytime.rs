@@ -3,12 +3,14 @@
 use super::astar::BestFirstDriver;
 use super::kernel::{self, LayerKernel};
 use super::pace::Pace;
-use super::priority::Priority;
+use super::parts::Parts;
 use super::sweep::Sweep;
 use super::traits::{Engine, Steppable};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution, Statistics, TieBreak};
+use crate::search::{
+    Driver, Iteration, Monitor, Problem, Report, Search, Solution, Statistics, Tracer,
+};
 use crate::{Error, Puzzle, Reason, Result};
 
 /// Each beam is this many times as wide as the last, unless time or memory is short.
@@ -73,9 +75,11 @@ impl<P: Puzzle> Steppable<P> for Anytime {
         &self,
         problem: &Problem<'a, P, H, R>,
     ) -> Search<'a, P::Move> {
-        let (puzzle, start, h) = (problem.puzzle(), problem.start().clone(), problem.heuristic());
-        let proof = BestFirstDriver::new(puzzle, start.clone(), h, Priority::AStar, TieBreak::Any);
-        Search::new(problem, AnytimeDriver::new(kernel::layers(puzzle, start, h), Box::new(proof)))
+        let proof = BestFirstDriver::proof(Parts::of(problem));
+        Search::new(
+            problem,
+            AnytimeDriver::new(kernel::layers_of(problem), proof, problem.tracer()),
+        )
     }
 }
 
@@ -111,8 +115,9 @@ impl<'a, M: Copy + Send + Sync> AnytimeDriver<'a, M> {
     pub(crate) fn new(
         kernel: Box<dyn LayerKernel<M> + 'a>,
         proof: Box<dyn Driver<M> + 'a>,
+        tracer: Option<&'a dyn Tracer<M>>,
     ) -> Self {
-        let (sweep, (last, began)) = (Sweep::widening(kernel), Default::default());
+        let (sweep, (last, began)) = (Sweep::widening(kernel, tracer), Default::default());
         Self {
             sweep,
             proof: Some(proof),
@@ -203,7 +208,9 @@ impl<M: Copy + Send + Sync> Driver<M> for AnytimeDriver<'_, M> {
     fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<M>>> {
         loop {
             let until = match self.turn {
-                Turn::Beam => self.beam(monitor)?,
+                Turn::Beam => {
+                    self.beam(monitor).inspect(|_| monitor.begin_iteration(Iteration::Proof))?
+                }
                 Turn::Proof(until) => until,
             };
             self.turn = Turn::Proof(until);

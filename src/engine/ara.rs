@@ -1,12 +1,12 @@
 //! Anytime repairing A* (Likhachev, Gordon and Thrun, 2003), after `arastar.hpp` of eaburns/search.
 
 use super::best_first::{BestFirst, Reopening};
-use super::kernel::Estimator;
+use super::parts::Parts;
 use super::priority::{Priority, Weight};
 use super::traits::{Engine, Steppable};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution};
+use crate::search::{Driver, Iteration, Monitor, Problem, Report, Search, Solution};
 use crate::{Cost, Puzzle, Result, UNREACHABLE};
 
 /// The weights of the rounds. The last is 1.
@@ -62,10 +62,7 @@ impl<P: Puzzle> Steppable<P> for Ara {
         &self,
         problem: &Problem<'a, P, H, R>,
     ) -> Search<'a, P::Move> {
-        Search::new(
-            problem,
-            AraDriver::new(problem.puzzle(), problem.start().clone(), problem.heuristic()),
-        )
+        Search::new(problem, AraDriver::new(Parts::of(problem)))
     }
 }
 
@@ -76,21 +73,28 @@ pub(crate) struct AraDriver<'a, P: Puzzle> {
 }
 
 impl<'a, P: Puzzle> AraDriver<'a, P> {
-    pub(crate) fn new(puzzle: &'a P, start: P::State, heuristic: &'a dyn Estimator<P>) -> Self {
+    pub(crate) fn new(parts: Parts<'a, P>) -> Self {
         let reopening = Reopening::Later { is_expanded: Vec::new(), waiting: Vec::new() };
-        let search = BestFirst::new(puzzle, start, heuristic, priority(0), reopening);
+        let search = BestFirst::new(parts, priority(0), reopening);
         Self { search, round: 0, best: None }
     }
 }
 
+fn weight(round: usize) -> f64 {
+    WEIGHTS[round.min(WEIGHTS.len() - 1)]
+}
+
 fn priority(round: usize) -> Priority {
-    Priority::Weighted(Weight::of(WEIGHTS[round.min(WEIGHTS.len() - 1)]))
+    Priority::Weighted(Weight::of(weight(round)))
 }
 
 impl<P: Puzzle> Driver<P::Move> for AraDriver<'_, P> {
     /// An inconsistent heuristic may need several rounds at the weight 1.
     fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<P::Move>>> {
         let search = &mut self.search;
+        if search.closed.states().is_empty() {
+            monitor.begin_iteration(Iteration::Weight(weight(0)));
+        }
         loop {
             while let Some(goal) = search.find_goal(monitor)? {
                 let solution = search.solution(goal);
@@ -106,6 +110,7 @@ impl<P: Puzzle> Driver<P::Move> for AraDriver<'_, P> {
             if least_f == search.upper_bound {
                 return Ok(self.best.take());
             }
+            monitor.begin_iteration(Iteration::Weight(weight(self.round)));
         }
     }
 

@@ -2,13 +2,13 @@
 
 use super::best_first::{BestFirst, Reopening};
 use super::in_order::FirstAnswer;
-use super::kernel::Estimator;
 use super::numbered::NumberedAStar;
+use super::parts::Parts;
 use super::priority::{Priority, Weight};
 use super::traits::{Engine, Steppable};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution, TieBreak};
+use crate::search::{Driver, Frontier, Monitor, Problem, Report, Search, Solution, TieBreak};
 use crate::{Puzzle, Result};
 
 /// A*: best-first search that stores every state it expands.
@@ -101,19 +101,19 @@ pub(crate) struct BestFirstDriver<'a, P: Puzzle> {
 }
 
 impl<'a, P: Puzzle> BestFirstDriver<'a, P> {
-    pub(crate) fn new(
-        puzzle: &'a P,
-        start: P::State,
-        heuristic: &'a dyn Estimator<P>,
-        priority: Priority,
-        tie_break: TieBreak,
-    ) -> Self {
+    /// The search that proves an anytime engine's bound.
+    pub(crate) fn proof(parts: Parts<'a, P>) -> Box<Self> {
+        Box::new(Self::new(Parts { tie_break: TieBreak::Any, ..parts }, Priority::AStar))
+    }
+
+    pub(crate) fn new(parts: Parts<'a, P>, priority: Priority) -> Self {
+        let Parts { heuristic, tie_break, .. } = parts;
         let reopening = match priority {
             Priority::Greedy => Reopening::Never,
             Priority::Xdp(_) | Priority::Xup(_) if heuristic.is_consistent() => Reopening::Never,
             _ => Reopening::AtOnce,
         };
-        let search = BestFirst::new(puzzle, start, heuristic, priority, reopening);
+        let search = BestFirst::new(parts, priority, reopening);
         Self {
             search,
             numbered: None,
@@ -127,8 +127,7 @@ impl<'a, P: Puzzle> BestFirstDriver<'a, P> {
         problem: &Problem<'a, P, H, R>,
         priority: Priority,
     ) -> Search<'a, P::Move> {
-        let (puzzle, start, h) = (problem.puzzle(), problem.start().clone(), problem.heuristic());
-        Search::new(problem, Self::new(puzzle, start, h, priority, problem.tie_break()))
+        Search::new(problem, Self::new(Parts::of(problem), priority))
     }
 }
 
@@ -141,10 +140,15 @@ impl<P: Puzzle> Driver<P::Move> for BestFirstDriver<'_, P> {
             if !std::mem::replace(&mut self.is_decided, true) {
                 self.numbered =
                     NumberedAStar::new(search.puzzle, &search.start, search.heuristic, monitor)?;
+                if let (Some(tracer), Some(_)) = (search.tracer, &self.numbered) {
+                    tracer.start(Frontier::Cheapest);
+                }
             }
             // The puzzle is asked too, so that the compiler drops this way for one that has no numbers.
             let solution = match search.puzzle.state_numbers().and(self.numbered.as_mut()) {
-                Some(numbered) => numbered.solve(search.puzzle, search.heuristic, monitor)?,
+                Some(numbered) => {
+                    numbered.solve(search.puzzle, search.heuristic, search.tracer, monitor)?
+                }
                 None => search.find_goal(monitor)?.map(|goal| search.solution(goal)),
             };
             let Some(solution) = solution else { return Ok(None) };

@@ -5,7 +5,7 @@ use super::sweep::{Sweep, WIDEST};
 use super::traits::{Engine, Steppable};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution};
+use crate::search::{Driver, Monitor, Problem, Report, Search, Solution, Tracer};
 use crate::{Error, Puzzle, Reason, Result};
 
 /// Beam search: breadth-first search that keeps only the `width` most promising states of each layer.
@@ -64,21 +64,19 @@ impl<P: Puzzle> Steppable<P> for Beam {
         &self,
         problem: &Problem<'a, P, H, R>,
     ) -> Search<'a, P::Move> {
-        Search::new(
-            problem,
-            BeamDriver::new(
-                kernel::layers(problem.puzzle(), problem.start().clone(), problem.heuristic()),
-                self.0,
-            ),
-        )
+        Search::new(problem, BeamDriver::new(kernel::layers_of(problem), self.0, problem.tracer()))
     }
 }
 
 pub(crate) struct BeamDriver<'a, M>(Sweep<'a, M>);
 
 impl<'a, M: Copy + Send + Sync> BeamDriver<'a, M> {
-    pub(crate) fn new(kernel: Box<dyn LayerKernel<M> + 'a>, width: usize) -> Self {
-        Self(Sweep::new(kernel, width))
+    pub(crate) fn new(
+        kernel: Box<dyn LayerKernel<M> + 'a>,
+        width: usize,
+        tracer: Option<&'a dyn Tracer<M>>,
+    ) -> Self {
+        Self(Sweep::new(kernel, width, tracer))
     }
 }
 

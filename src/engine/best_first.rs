@@ -1,8 +1,9 @@
 //! Best-first search: pop, test, expand. A* and its kin are this under different priorities.
 
 use super::kernel::{Estimator, Successor};
+use super::parts::Parts;
 use super::priority::Priority;
-use crate::search::{Monitor, Solution};
+use crate::search::{Frontier, Monitor, Solution, StateTracer};
 use crate::store::{ClosedList, Id, OpenList};
 use crate::{Cost, Puzzle, Reason, UNREACHABLE};
 
@@ -27,6 +28,7 @@ pub(super) struct BestFirst<'a, P: Puzzle> {
     pub puzzle: &'a P,
     pub start: P::State,
     pub heuristic: &'a dyn Estimator<P>,
+    pub tracer: Option<&'a dyn StateTracer<P>>,
     pub priority: Priority,
     /// Only solutions that cost less than this are sought.
     pub upper_bound: Cost,
@@ -42,9 +44,7 @@ pub(super) struct BestFirst<'a, P: Puzzle> {
 
 impl<'a, P: Puzzle> BestFirst<'a, P> {
     pub(super) fn new(
-        puzzle: &'a P,
-        start: P::State,
-        heuristic: &'a dyn Estimator<P>,
+        Parts { puzzle, start, heuristic, tracer, .. }: Parts<'a, P>,
         priority: Priority,
         reopening: Reopening<P::Move>,
     ) -> Self {
@@ -52,6 +52,7 @@ impl<'a, P: Puzzle> BestFirst<'a, P> {
             puzzle,
             start,
             heuristic,
+            tracer,
             priority,
             upper_bound: UNREACHABLE,
             closed: ClosedList::new(puzzle),
@@ -127,6 +128,10 @@ impl<'a, P: Puzzle> BestFirst<'a, P> {
             return Ok(None);
         }
         monitor.raise_lower_bound(h);
+        if let Some(tracer) = self.tracer {
+            tracer
+                .start(Frontier::AllPaths { reopens: !matches!(self.reopening, Reopening::Never) });
+        }
         self.depths.push(0);
         self.closed.relax(self.start.clone(), 0, monitor)
     }
@@ -188,6 +193,9 @@ impl<'a, P: Puzzle> BestFirst<'a, P> {
         self.popped = None;
         let (puzzle, state, g) = (self.puzzle, &self.closed[id], self.closed.g(id));
         let parent = self.closed.parent(id).map(|(parent, _)| &self.closed[parent]);
+        if let Some(tracer) = self.tracer {
+            tracer.expand(state, g, parent, self.upper_bound);
+        }
         self.heuristic.successors(puzzle, state, parent, &mut self.successors);
         monitor.generate(self.successors.len() as u64);
         for place in 0..self.successors.len() {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::traits::{Engine, Steppable, without_free_moves};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution};
+use crate::search::{Driver, Frontier, Monitor, Problem, Report, Search, Solution, StateTracer};
 use crate::store::{Id, StateStore};
-use crate::{Cost, Error, Puzzle, Reason, Result};
+use crate::{Cost, Error, Puzzle, Reason, Result, UNREACHABLE};
 
 /// Children are inserted this many at a time, so that their hash probes overlap.
 const BATCH: usize = 64;
@@ -48,7 +48,7 @@ impl<P: Puzzle> Steppable<P> for Bfs {
         without_free_moves(
             "bfs",
             problem,
-            BfsDriver::new(problem.puzzle(), problem.start().clone()),
+            BfsDriver::new(problem.puzzle(), problem.start().clone(), problem.state_tracer()),
         )
     }
 }
@@ -69,11 +69,15 @@ pub(crate) struct BfsDriver<'a, P: Puzzle> {
     is_last_layer: bool,
     /// Children whose slots are loading, each with its parent.
     batch: Vec<(P::State, Id)>,
+    tracer: Option<&'a dyn StateTracer<P>>,
 }
 
 impl<P: Puzzle> Driver<P::Move> for BfsDriver<'_, P> {
     fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<P::Move>>> {
         if let Some(start) = self.start.take() {
+            if let Some(tracer) = self.tracer {
+                tracer.start(Frontier::Queue);
+            }
             if self.puzzle.is_goal(&start) {
                 return Ok(Some(Solution::new(Vec::new(), 0)));
             }
@@ -96,7 +100,11 @@ impl<P: Puzzle> Driver<P::Move> for BfsDriver<'_, P> {
 }
 
 impl<'a, P: Puzzle> BfsDriver<'a, P> {
-    pub(crate) fn new(puzzle: &'a P, start: P::State) -> Self {
+    pub(crate) fn new(
+        puzzle: &'a P,
+        start: P::State,
+        tracer: Option<&'a dyn StateTracer<P>>,
+    ) -> Self {
         Self {
             puzzle,
             start: Some(start),
@@ -107,6 +115,7 @@ impl<'a, P: Puzzle> BfsDriver<'a, P> {
             depth: 0,
             is_last_layer: false,
             batch: Vec::new(),
+            tracer,
         }
     }
 
@@ -114,6 +123,14 @@ impl<'a, P: Puzzle> BfsDriver<'a, P> {
     #[inline(always)]
     fn expand(&mut self, id: Id, monitor: &mut Monitor) -> Result<Option<P::Move>> {
         let state = &self.states[id];
+        if let Some(tracer) = self.tracer {
+            tracer.expand(
+                state,
+                self.unit.saturating_mul(self.depth as Cost - 1),
+                None,
+                UNREACHABLE,
+            );
+        }
         for mv in self.puzzle.moves(state) {
             self.require_unit(state, mv)?;
             let child = self.puzzle.apply(state, mv);

@@ -1,13 +1,16 @@
 //! Bidirectional uniform-cost search (Nicholson, 1966).
 
 use super::in_order::FirstAnswer;
-use super::splice::solution_through;
+use super::parts::Parts;
+use super::splice::{solution_through, trace_expansion};
 use super::traits::{Engine, Steppable, without_free_moves};
 use crate::heuristic::Heuristic;
 use crate::limits::Budget;
 use crate::prune::Pruner;
 use crate::puzzle::Reversible;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution, TieBreak};
+use crate::search::{
+    Driver, Frontier, Monitor, Problem, Report, Search, Solution, StateTracer, TieBreak,
+};
 use crate::store::{ClosedList, Costs, Dijkstra, Id};
 use crate::{Cost, Reason, Result, UNREACHABLE};
 
@@ -56,12 +59,7 @@ impl<P: Reversible> Steppable<P> for Bidirectional {
         &self,
         problem: &Problem<'a, P, H, R>,
     ) -> Search<'a, P::Move> {
-        let (puzzle, start) = (problem.puzzle(), problem.start().clone());
-        without_free_moves(
-            "bidirectional",
-            problem,
-            BidirectionalDriver::new(puzzle, start, problem.tie_break()),
-        )
+        without_free_moves("bidirectional", problem, BidirectionalDriver::new(Parts::of(problem)))
     }
 }
 
@@ -79,6 +77,7 @@ pub(crate) struct BidirectionalDriver<'a, P: Reversible> {
     best_cost: Cost,
     meeting: Option<P::State>,
     second_pass: Option<FirstAnswer<P>>,
+    tracer: Option<&'a dyn StateTracer<P>>,
 }
 
 #[derive(Clone, Copy)]
@@ -116,7 +115,7 @@ impl<P: Reversible> Driver<P::Move> for BidirectionalDriver<'_, P> {
 }
 
 impl<'a, P: Reversible> BidirectionalDriver<'a, P> {
-    pub(crate) fn new(puzzle: &'a P, start: P::State, tie_break: TieBreak) -> Self {
+    pub(crate) fn new(Parts { puzzle, start, tie_break, tracer, .. }: Parts<'a, P>) -> Self {
         Self {
             puzzle,
             start,
@@ -128,12 +127,16 @@ impl<'a, P: Reversible> BidirectionalDriver<'a, P> {
             best_cost: UNREACHABLE,
             meeting: None,
             second_pass: None,
+            tracer,
         }
     }
 
     /// Searches until the meeting, if there is one, is on a cheapest solution.
     fn meet(&mut self, monitor: &mut Monitor) -> Result<(), Reason> {
         if self.forward.search.costs.states().is_empty() {
+            if let Some(tracer) = self.tracer {
+                tracer.start(Frontier::Cheapest);
+            }
             self.forward.relax(self.start.clone(), 0, 0, monitor)?;
             self.forward.advance(monitor);
             if self.puzzle.is_goal(&self.start) {
@@ -168,6 +171,9 @@ impl<'a, P: Reversible> BidirectionalDriver<'a, P> {
         let (wanted, mut count) = (self.forward.search.queued().max(2 * listed), 0);
         for goal in self.puzzle.goals().into_iter().take(wanted) {
             monitor.tick_uncounted(1)?;
+            if let Some(tracer) = self.tracer {
+                tracer.add_goal(&goal, 0);
+            }
             self.backward.relax(goal, 0, 0, monitor)?;
             count += 1;
         }
@@ -188,6 +194,14 @@ impl<'a, P: Reversible> BidirectionalDriver<'a, P> {
             }
             monitor.expand()?;
             let state = side.search.costs[side.next.id].clone();
+            if let Some(tracer) = self.tracer {
+                trace_expansion(
+                    tracer,
+                    puzzle,
+                    (&state, side.radius),
+                    (!turn.is_forward).then_some(&|_| 0),
+                );
+            }
             if turn.is_forward {
                 for mv in puzzle.moves(&state) {
                     self.reach(true, puzzle.apply(&state, mv), puzzle.cost(&state, mv), monitor)?;

@@ -5,7 +5,7 @@ use super::kernel::{self, Probe, TreeKernel};
 use super::traits::{Engine, Steppable, without_free_moves};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution};
+use crate::search::{Driver, Monitor, Problem, Report, Search, Solution, Tracer};
 use crate::{Cost, Puzzle, Reason, Result, UNREACHABLE};
 
 /// Each stage looks for a bound that expands between these multiples of the last stage's nodes.
@@ -58,11 +58,15 @@ impl<P: Puzzle> Steppable<P> for Bts {
         &self,
         problem: &Problem<'a, P, H, R>,
     ) -> Search<'a, P::Move> {
-        without_free_moves("bts", problem, BtsDriver::new(kernel::tree_of(problem)))
+        without_free_moves(
+            "bts",
+            problem,
+            BtsDriver::new(kernel::tree_of(problem), problem.tracer()),
+        )
     }
 }
 
-pub(crate) struct BtsDriver<'a, M> {
+pub(crate) struct BtsDriver<'a, M: Copy> {
     tree: Iterations<'a, M>,
     lower_bound: Cost,
     /// The first solution under some bound, and so the first answer once it is proved cheapest.
@@ -86,7 +90,7 @@ struct Guessing {
     is_proving: bool,
 }
 
-impl<M: Copy + Send + Sync> Driver<M> for BtsDriver<'_, M> {
+impl<M: Copy + Ord + Send + Sync> Driver<M> for BtsDriver<'_, M> {
     fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<M>>> {
         self.lower_bound = self.lower_bound.max(self.tree.root_f());
         while self.lower_bound < self.upper_bound() {
@@ -106,10 +110,13 @@ impl<M: Copy + Send + Sync> Driver<M> for BtsDriver<'_, M> {
     }
 }
 
-impl<'a, M: Copy + Send + Sync> BtsDriver<'a, M> {
-    pub(crate) fn new(kernel: Box<dyn TreeKernel<'a, M> + 'a>) -> Self {
+impl<'a, M: Copy + Ord + Send + Sync> BtsDriver<'a, M> {
+    pub(crate) fn new(
+        kernel: Box<dyn TreeKernel<'a, M> + 'a>,
+        tracer: Option<&'a dyn Tracer<M>>,
+    ) -> Self {
         Self {
-            tree: Iterations::new(kernel),
+            tree: Iterations::new(kernel, tracer),
             lower_bound: 0,
             best: None,
             last_stage: 0,

@@ -2,12 +2,12 @@
 
 use super::astar::BestFirstDriver;
 use super::kernel::{self, LayerKernel};
-use super::priority::Priority;
+use super::parts::Parts;
 use super::sweep::Sweep;
 use super::traits::{Engine, Steppable};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution, TieBreak};
+use crate::search::{Driver, Iteration, Monitor, Problem, Report, Search, Solution, Tracer};
 use crate::{Puzzle, Result};
 
 /// CABS: [beam searches](super::Beam) of width 1, 2, 4 and so on, each for a cheaper solution than the last.
@@ -59,9 +59,8 @@ impl<P: Puzzle> Steppable<P> for Cabs {
         &self,
         problem: &Problem<'a, P, H, R>,
     ) -> Search<'a, P::Move> {
-        let (puzzle, start, h) = (problem.puzzle(), problem.start().clone(), problem.heuristic());
-        let proof = BestFirstDriver::new(puzzle, start.clone(), h, Priority::AStar, TieBreak::Any);
-        Search::new(problem, CabsDriver::new(kernel::layers(puzzle, start, h), Box::new(proof)))
+        let proof = BestFirstDriver::proof(Parts::of(problem));
+        Search::new(problem, CabsDriver::new(kernel::layers_of(problem), proof, problem.tracer()))
     }
 }
 
@@ -77,8 +76,9 @@ impl<'a, M: Copy + Send + Sync> CabsDriver<'a, M> {
     pub(crate) fn new(
         kernel: Box<dyn LayerKernel<M> + 'a>,
         proof: Box<dyn Driver<M> + 'a>,
+        tracer: Option<&'a dyn Tracer<M>>,
     ) -> Self {
-        Self { sweep: Sweep::widening(kernel), proof, is_proving: false }
+        Self { sweep: Sweep::widening(kernel, tracer), proof, is_proving: false }
     }
 }
 
@@ -91,6 +91,9 @@ impl<M: Copy + Send + Sync> Driver<M> for CabsDriver<'_, M> {
                 return Ok(sweep.best.take());
             }
             self.is_proving = !sweep.was_full;
+            if self.is_proving {
+                monitor.begin_iteration(Iteration::Proof);
+            }
             sweep.restart(2 * sweep.width, monitor);
         }
         let optimal = self.proof.resume(monitor)?;

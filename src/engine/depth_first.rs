@@ -9,7 +9,8 @@
 use std::ops::Range;
 
 use super::kernel::{Probe, TreeKernel};
-use crate::search::{Count, Monitor, Solution};
+use super::textbook_order::TextbookOrder;
+use crate::search::{Count, Monitor, Solution, Tracer};
 use crate::{Cost, Reason, UNREACHABLE};
 
 /// The most nodes in a batch, and the most memory they may take.
@@ -38,16 +39,21 @@ impl Level {
 
 /// The search of one subtree after another. It uses no recursion, so it can pause, and depth is
 /// limited by the memory budget and not by the stack.
-pub(super) struct DepthFirst<'a, M> {
+pub(super) struct DepthFirst<'a, M: Copy> {
     pub(super) kernel: Box<dyn TreeKernel<'a, M> + 'a>,
     /// The levels lie one after another in the kernel's slots. Empty between subtrees.
     levels: Vec<Level>,
     next_bound: Cost,
+    pub(super) tracer: Option<&'a dyn Tracer<M>>,
+    order: Option<Box<TextbookOrder<'a, M>>>,
 }
 
-impl<'a, M: Copy> DepthFirst<'a, M> {
-    pub(super) fn new(kernel: Box<dyn TreeKernel<'a, M> + 'a>) -> Self {
-        Self { kernel, levels: Vec::new(), next_bound: UNREACHABLE }
+impl<'a, M: Copy + Ord> DepthFirst<'a, M> {
+    pub(super) fn new(
+        kernel: Box<dyn TreeKernel<'a, M> + 'a>,
+        tracer: Option<&'a dyn Tracer<M>>,
+    ) -> Self {
+        Self { kernel, levels: Vec::new(), next_bound: UNREACHABLE, tracer, order: None }
     }
 
     /// Whether a search was paused, and has yet to end.
@@ -67,11 +73,14 @@ impl<'a, M: Copy> DepthFirst<'a, M> {
         if !self.is_paused() {
             self.kernel.set_subtree(path, monitor)?;
             monitor.push(&mut self.levels, Level::new(0..1, Count::default()))?;
-            self.next_bound = UNREACHABLE;
+            (self.next_bound, self.order) = (UNREACHABLE, TextbookOrder::begin(self.tracer));
         }
         let result = self.run(path, bound, monitor, abandon);
         if !matches!(result, Err(Reason::Paused)) {
             self.levels.clear();
+            if let (Some(order), Ok(Some(Probe::Found(_)))) = (self.order.take(), &result) {
+                order.end_at_goal();
+            }
             monitor.set_ahead(Count::default());
         }
         result
@@ -107,8 +116,11 @@ impl<'a, M: Copy> DepthFirst<'a, M> {
             let done = self.kernel.expand(next..end.min(next + width), end, bound, monitor)?;
             monitor.add(done.count);
             self.next_bound = self.next_bound.min(done.next_bound);
-            self.levels[depth] =
-                Level { batch: next, next: next + done.count.expanded as usize, end, above };
+            let batch = next..next + done.count.expanded as usize;
+            self.levels[depth] = Level { batch: next, next: batch.end, end, above };
+            if let Some(order) = &mut self.order {
+                order.record(&*self.kernel, [batch, end..end + done.kept], &|_| true);
+            }
             if done.kept > 0 {
                 let children = Level::new(end..end + done.kept, above + done.count);
                 monitor.push(&mut self.levels, children)?;
@@ -125,15 +137,16 @@ impl<'a, M: Copy> DepthFirst<'a, M> {
         let mut levels = self.levels.iter().rev();
         let mut link = self.kernel.link(levels.next().map_or(0, |deepest| deepest.next));
         let (cost, mut moves) = (link.g, Vec::with_capacity(path.len() + levels.len()));
+        let buffer = &mut Vec::new();
         for level in levels {
             let parent = level.batch + link.parent;
             let mut ahead = Count {
                 expanded: 0,
-                generated: self.kernel.children_after(parent, link.last_move),
+                generated: self.kernel.children_after(parent, link.last_move.as_ref(), buffer),
             };
             for sibling in parent + 1..level.next {
                 ahead.expanded += 1;
-                ahead.generated += self.kernel.children_after(sibling, None);
+                ahead.generated += self.kernel.children_after(sibling, None, buffer);
             }
             monitor.take_back(ahead);
             moves.extend(link.last_move);

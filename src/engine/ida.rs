@@ -5,7 +5,7 @@ use super::kernel::{self, Probe, TreeKernel};
 use super::traits::{Engine, Steppable, without_free_moves};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution};
+use crate::search::{Driver, Monitor, Problem, Report, Search, Solution, Tracer};
 use crate::{Cost, Puzzle, Result, UNREACHABLE};
 
 /// IDA*: depth-first searches under a rising cost bound, in memory linear in the depth.
@@ -42,22 +42,29 @@ impl<P: Puzzle> Steppable<P> for Ida {
         &self,
         problem: &Problem<'a, P, H, R>,
     ) -> Search<'a, P::Move> {
-        without_free_moves("ida", problem, IdaDriver::new(kernel::tree_of(problem)))
+        without_free_moves(
+            "ida",
+            problem,
+            IdaDriver::new(kernel::tree_of(problem), problem.tracer()),
+        )
     }
 }
 
-pub(crate) struct IdaDriver<'a, M> {
+pub(crate) struct IdaDriver<'a, M: Copy> {
     tree: Iterations<'a, M>,
     bound: Cost,
 }
 
-impl<'a, M: Copy + Send + Sync> IdaDriver<'a, M> {
-    pub(crate) fn new(kernel: Box<dyn TreeKernel<'a, M> + 'a>) -> Self {
-        Self { tree: Iterations::new(kernel), bound: 0 }
+impl<'a, M: Copy + Ord + Send + Sync> IdaDriver<'a, M> {
+    pub(crate) fn new(
+        kernel: Box<dyn TreeKernel<'a, M> + 'a>,
+        tracer: Option<&'a dyn Tracer<M>>,
+    ) -> Self {
+        Self { tree: Iterations::new(kernel, tracer), bound: 0 }
     }
 }
 
-impl<M: Copy + Send + Sync> Driver<M> for IdaDriver<'_, M> {
+impl<M: Copy + Ord + Send + Sync> Driver<M> for IdaDriver<'_, M> {
     fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<M>>> {
         self.bound = self.bound.max(self.tree.root_f());
         while self.bound < UNREACHABLE {

@@ -1,14 +1,18 @@
 //! IDA* with a transposition table, an idea of Reinefeld and Marsland (1994).
 //!
-//! It is this crate's own search for the first answer, under a rising bound. The table holds the least cost at
-//! which each state was reached. Unlike backed-up estimates, that is right whatever path led there.
+//! As in `idastar_transposition.ml` of jordanthayer/ocaml-search, the table holds the least cost at which each state was
+//! reached, and an equal cost is followed once in each iteration. Unlike backed-up estimates, that is right whatever
+//! path led there. The walk is this crate's search for the first answer, under a rising bound.
 
 use super::in_order::InOrder;
 use super::kernel::Estimator;
+use super::parts::Parts;
 use super::traits::{Engine, Steppable, without_free_moves};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution};
+use crate::search::{
+    Driver, Frontier, Iteration, Monitor, Problem, Report, Search, Solution, Tracer,
+};
 use crate::store::ClosedList;
 use crate::{Puzzle, Result, UNREACHABLE};
 
@@ -56,8 +60,7 @@ impl<P: Puzzle> Steppable<P> for IdaTt {
         &self,
         problem: &Problem<'a, P, H, R>,
     ) -> Search<'a, P::Move> {
-        let (puzzle, start, h) = (problem.puzzle(), problem.start().clone(), problem.heuristic());
-        without_free_moves("ida-tt", problem, IdaTtDriver::new(puzzle, start, h))
+        without_free_moves("ida-tt", problem, IdaTtDriver::new(Parts::of(problem)))
     }
 }
 
@@ -68,17 +71,24 @@ pub(crate) struct IdaTtDriver<'a, P: Puzzle> {
     /// The states nearest the start come first and are never replaced, as they spare the most.
     table: ClosedList<'a, P>,
     iteration: Option<InOrder<P>>,
+    tracer: Option<&'a dyn Tracer<P::Move>>,
 }
 
 impl<'a, P: Puzzle> IdaTtDriver<'a, P> {
-    pub(crate) fn new(puzzle: &'a P, start: P::State, heuristic: &'a dyn Estimator<P>) -> Self {
-        Self { puzzle, start, heuristic, table: ClosedList::new(puzzle), iteration: None }
+    pub(crate) fn new(Parts { puzzle, start, heuristic, tracer, .. }: Parts<'a, P>) -> Self {
+        let tracer = tracer.map(|tracer| tracer as _);
+        Self { puzzle, start, heuristic, table: ClosedList::new(puzzle), iteration: None, tracer }
     }
 }
 
 impl<P: Puzzle> Driver<P::Move> for IdaTtDriver<'_, P> {
     fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<P::Move>>> {
-        let Self { puzzle, start, heuristic, table, iteration } = self;
+        let Self { puzzle, start, heuristic, table, iteration, tracer } = self;
+        let begin = |bound, monitor: &mut Monitor| {
+            monitor.raise_lower_bound(bound);
+            monitor.begin_iteration(Iteration::Bound(bound));
+            tracer.inspect(|tracer| tracer.start(Frontier::Path));
+        };
         let iteration = if let Some(begun) = iteration {
             begun
         } else {
@@ -86,13 +96,15 @@ impl<P: Puzzle> Driver<P::Move> for IdaTtDriver<'_, P> {
             if bound == UNREACHABLE {
                 return Ok(None);
             }
-            monitor.raise_lower_bound(bound);
+            begin(bound, monitor);
             let spare_bytes = monitor.limits().memory().limit() / SPARE_SHARE;
             iteration.insert(InOrder::new(start.clone(), bound).sparing(spare_bytes))
         };
         loop {
             while !iteration.is_over() {
-                if let Some(solution) = iteration.visit(puzzle, *heuristic, table, monitor)? {
+                if let Some(solution) =
+                    iteration.visit(puzzle, *heuristic, table, monitor, *tracer)?
+                {
                     return Ok(Some(solution));
                 }
             }
@@ -100,7 +112,7 @@ impl<P: Puzzle> Driver<P::Move> for IdaTtDriver<'_, P> {
             if bound == UNREACHABLE {
                 return Ok(None);
             }
-            monitor.raise_lower_bound(bound);
+            begin(bound, monitor);
             table.reopen_from(0, monitor)?;
             iteration.deepen(start.clone(), bound);
         }

@@ -5,7 +5,7 @@
 
 use super::kernel::{Estimator, Successor};
 use super::shortest::Shortest;
-use crate::search::{Count, Monitor, Solution};
+use crate::search::{Count, Cut, Monitor, Solution, Tracer};
 use crate::store::{ClosedList, Id};
 use crate::{Cost, Puzzle, Reason, UNREACHABLE};
 
@@ -88,9 +88,10 @@ impl<P: Puzzle> InOrder<P> {
         heuristic: &dyn Estimator<P>,
         closed: &mut ClosedList<P>,
         monitor: &mut Monitor,
+        tracer: Option<&dyn Tracer<P::Move>>,
     ) -> Result<Option<Solution<P::Move>>, Reason> {
         if self.next.is_none() {
-            self.next = self.next_child(puzzle, closed, monitor)?;
+            self.next = self.next_child(puzzle, closed, monitor, tracer)?;
         }
         // Before the node is taken, as this may pause.
         if self.next.as_ref().is_some_and(|(state, _)| !puzzle.is_goal(state)) {
@@ -103,10 +104,15 @@ impl<P: Puzzle> InOrder<P> {
             self.found += 1;
             return Ok(Some(Solution::new(self.path.clone(), g)));
         }
-        if let Some(id) = self.close(&state, closed, monitor)? {
-            if g > closed.g(id) {
-                return Ok(None);
-            }
+        let id = self.close(&state, closed, monitor)?;
+        let is_refuted = id.is_some_and(|id| g > closed.g(id));
+        if let Some(tracer) = tracer {
+            tracer.visit(is_refuted.then_some(Cut::Duplicate));
+        }
+        if is_refuted {
+            return Ok(None);
+        }
+        if let Some(id) = id {
             closed.set_g(id, g, monitor)?;
         }
         monitor.add(Count { expanded: 1, generated: 0 });
@@ -146,6 +152,7 @@ impl<P: Puzzle> InOrder<P> {
         puzzle: &P,
         closed: &mut ClosedList<P>,
         monitor: &mut Monitor,
+        tracer: Option<&dyn Tracer<P::Move>>,
     ) -> Result<Option<(P::State, Cost)>, Reason> {
         while let Some(frame) = self.frames.last() {
             if self.untried.len() > frame.first_untried
@@ -153,7 +160,12 @@ impl<P: Puzzle> InOrder<P> {
             {
                 monitor.generate(1);
                 let g = frame.g.saturating_add(cost);
-                if g.saturating_add(h) <= self.optimum {
+                let is_within = g.saturating_add(h) <= self.optimum;
+                if let Some(tracer) = tracer {
+                    let cut = if h == UNREACHABLE { Cut::Duplicate } else { Cut::Bound };
+                    tracer.generate(self.frames.len() - 1, mv, (!is_within).then_some(cut));
+                }
+                if is_within {
                     self.path.truncate(self.frames.len() - 1);
                     monitor.push(&mut self.path, mv)?;
                     return Ok(Some((puzzle.apply(&frame.state, mv), g)));
@@ -211,7 +223,7 @@ impl<P: Puzzle> FirstAnswer<P> {
             first = search.resume(puzzle, heuristic, self.optimal.cost(), closed, monitor)?;
         } else {
             while first.is_none() && !self.walk.is_over() {
-                first = self.walk.visit(puzzle, heuristic, closed, monitor)?;
+                first = self.walk.visit(puzzle, heuristic, closed, monitor, None)?;
             }
         }
         // Only a heuristic that overestimates can hide every solution of a cost already achieved.

@@ -2,11 +2,14 @@
 
 use super::in_order::FirstAnswer;
 use super::kernel::Estimator;
-use super::splice::solution_through;
+use super::parts::Parts;
+use super::splice::{solution_through, trace_expansion};
 use super::traits::without_free_moves;
 use crate::heuristic::{Estimates, Heuristic};
 use crate::puzzle::Reversible;
-use crate::search::{Count, Driver, Monitor, Problem, Search, Solution, TieBreak};
+use crate::search::{
+    Count, Driver, Frontier, Monitor, Problem, Search, Solution, StateTracer, TieBreak,
+};
 use crate::store::{ClosedList, Id};
 use crate::{Cost, Error, Reason, Result, UNREACHABLE};
 
@@ -96,6 +99,7 @@ pub(crate) struct MeetingDriver<'a, P: Reversible, O> {
     too_deep: Cost,
     dropped: Cost,
     second_pass: Option<FirstAnswer<P>>,
+    tracer: Option<&'a dyn StateTracer<P>>,
 }
 
 impl<P: Reversible, O: Order> Driver<P::Move> for MeetingDriver<'_, P, O> {
@@ -138,17 +142,13 @@ impl<P: Reversible, O: Order> Driver<P::Move> for MeetingDriver<'_, P, O> {
 
 impl<'a, P: Reversible, O: Order + 'a> MeetingDriver<'a, P, O> {
     pub(super) fn start<H: Heuristic<P>, R>(problem: &Problem<'a, P, H, R>) -> Search<'a, P::Move> {
-        let (puzzle, start, h) = (problem.puzzle(), problem.start().clone(), problem.heuristic());
-        without_free_moves(O::NAME, problem, Self::new(puzzle, start, h, problem.tie_break()))
+        without_free_moves(O::NAME, problem, Self::new(Parts::of(problem)))
     }
 }
 
 impl<'a, P: Reversible, O: Order> MeetingDriver<'a, P, O> {
     pub(crate) fn new(
-        puzzle: &'a P,
-        start: P::State,
-        to_goal: &'a dyn Estimator<P>,
-        tie_break: TieBreak,
+        Parts { puzzle, start, heuristic: to_goal, tie_break, tracer }: Parts<'a, P>,
     ) -> Self {
         Self {
             puzzle,
@@ -166,6 +166,7 @@ impl<'a, P: Reversible, O: Order> MeetingDriver<'a, P, O> {
             too_deep: UNREACHABLE,
             dropped: UNREACHABLE,
             second_pass: None,
+            tracer,
         }
     }
 
@@ -205,11 +206,17 @@ impl<'a, P: Reversible, O: Order> MeetingDriver<'a, P, O> {
     }
 
     fn open_ends(&mut self, monitor: &mut Monitor) -> Result<(), Reason> {
+        if let Some(tracer) = self.tracer {
+            tracer.start(Frontier::Cheapest);
+        }
         self.generate(self.start.clone(), 0, 0, monitor);
         self.store_batch(monitor)?;
         self.side = BACKWARD;
         for goal in self.puzzle.goals() {
             monitor.tick_uncounted(1)?;
+            if let Some((tracer, from_start)) = self.tracer.zip(self.from_start.as_ref()) {
+                tracer.add_goal(&goal, from_start(&goal));
+            }
             self.generate(goal, 0, 0, monitor);
             self.store_batch(monitor)?;
         }
@@ -221,6 +228,10 @@ impl<'a, P: Reversible, O: Order> MeetingDriver<'a, P, O> {
         let (puzzle, stored) = (self.puzzle, &self.stored[self.side]);
         let (state, g, mut generated) = (stored[id].clone(), stored.g(id), 0);
         let depth = self.depths[self.side].get(id as usize).map_or(0, |depth| depth + 1);
+        if let Some(tracer) = self.tracer {
+            let from_start = self.from_start.as_deref().filter(|_| self.side == BACKWARD);
+            trace_expansion(tracer, puzzle, (&stored[id], g), from_start.map(|it| it as _));
+        }
         if self.side == FORWARD {
             for mv in puzzle.moves(&state) {
                 generated += 1;
@@ -252,6 +263,9 @@ impl<'a, P: Reversible, O: Order> MeetingDriver<'a, P, O> {
         if !is_useless && monitor.descend(depth as usize).is_ok() {
             self.stored.iter().for_each(|stored| stored.states().prefetch(&state));
             return self.batch.push((state, node, depth));
+        }
+        if let Some(tracer) = self.tracer {
+            tracer.discard(&state, g, self.side == BACKWARD);
         }
         if !is_useless {
             self.too_deep = self.too_deep.min(node.f());

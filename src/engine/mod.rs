@@ -34,6 +34,7 @@ mod nbs;
 mod numbered;
 mod pace;
 mod parallel;
+mod parts;
 #[cfg(feature = "pathfinding")]
 mod peer;
 mod priority;
@@ -42,6 +43,7 @@ mod selection;
 mod shortest;
 mod splice;
 mod sweep;
+mod textbook_order;
 mod trail;
 mod traits;
 mod wida;
@@ -84,6 +86,7 @@ pub(crate) mod drivers {
     pub(crate) use super::ida_tt::IdaTtDriver;
     pub(crate) use super::meeting::{MeetingDriver, Order};
     pub(crate) use super::nbs::NbsOrder;
+    pub(crate) use super::parts::Parts;
     pub(crate) use super::priority::Priority;
     pub(crate) use super::wida::WidaDriver;
 }

@@ -4,7 +4,7 @@
 //! before it estimates a child or opens it.
 
 use super::kernel::Estimator;
-use crate::search::{Monitor, Solution};
+use crate::search::{Monitor, Solution, StateTracer};
 use crate::store::{ByNumber, Calendar, ClosedList};
 use crate::{Cost, Puzzle, Reason, UNREACHABLE};
 
@@ -48,6 +48,7 @@ impl<P: Puzzle> NumberedAStar<P> {
         &mut self,
         puzzle: &P,
         heuristic: &dyn Estimator<P>,
+        tracer: Option<&dyn StateTracer<P>>,
         monitor: &mut Monitor,
     ) -> Result<Option<Solution<P::Move>>, Reason> {
         while let Some((f, h, node)) = self.open.pop(monitor) {
@@ -62,6 +63,10 @@ impl<P: Puzzle> NumberedAStar<P> {
             if let Err(reason) = monitor.expand() {
                 self.open.push(f, h, node, monitor)?;
                 return Err(reason);
+            }
+            if let Some(tracer) = tracer {
+                // A copy, so that the node can stay in registers.
+                tracer.expand(&node.state.clone(), g, None, UNREACHABLE);
             }
             let (parent, mut generated) = (self.expanded.len(), 0);
             // A fold lets the compiler unroll a fixed list of moves, so that each has its own branches.

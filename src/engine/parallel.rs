@@ -23,7 +23,7 @@ const DEEPEST_CUT: usize = 128;
 /// A thread is not worth starting if a pause is due within this many nodes.
 const NODES_PER_THREAD: u64 = 10_000;
 
-pub(super) struct SplitIteration<'a, M> {
+pub(super) struct SplitIteration<'a, M: Copy> {
     bound: Cost,
     /// The path to each subtree. While the tree is cut, `uncut` comes after these.
     subtrees: Vec<Vec<M>>,
@@ -41,13 +41,13 @@ pub(super) struct SplitIteration<'a, M> {
     paused: Mutex<Vec<Paused<'a, M>>>,
 }
 
-struct Paused<'a, M> {
+struct Paused<'a, M: Copy> {
     subtree: usize,
     search: DepthFirst<'a, M>,
     memory: Usage,
 }
 
-impl<'a, M: Copy + Send + Sync> SplitIteration<'a, M> {
+impl<'a, M: Copy + Ord + Send + Sync> SplitIteration<'a, M> {
     pub(super) fn new(bound: Cost, monitor: &Monitor) -> Self {
         let wanted_subtrees = (monitor.count().generated / NODES_PER_SUBTREE).min(MOST_SUBTREES);
         Self {
@@ -131,7 +131,7 @@ impl<'a, M: Copy + Send + Sync> SplitIteration<'a, M> {
         monitor: &mut Monitor,
         recruit: &mut dyn FnMut(),
     ) {
-        let mut search = DepthFirst::new(kernel.fork());
+        let mut search = DepthFirst::new(kernel.fork(), None);
         loop {
             let subtree = match lock(&self.paused).pop() {
                 Some(paused) => {

@@ -225,7 +225,7 @@ fn breadth_first<P: Puzzle>(
         let uncounted = &mut Monitor::new(Context::new(&limits, TieBreak::Any));
         monitor.stop_clock();
         uncounted.start_clock();
-        BfsDriver::new(puzzle, start.clone()).resume(uncounted)?;
+        BfsDriver::new(puzzle, start.clone(), None).resume(uncounted)?;
     }
     found.map(|path| solution(puzzle, &path)).transpose()
 }

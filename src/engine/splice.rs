@@ -1,9 +1,9 @@
-//! The solution where two searches meet.
+//! What searches from both ends share: the solution where they meet, and their traces.
 
 use crate::puzzle::Reversible;
-use crate::search::Solution;
+use crate::search::{Solution, StateTracer};
 use crate::store::ClosedList;
-use crate::{Cost, Error, Result};
+use crate::{Cost, Error, Result, UNREACHABLE};
 
 /// Moves are not stored: each is one that its side's costs account for.
 pub(super) fn solution_through<P: Reversible>(
@@ -34,6 +34,27 @@ pub(super) fn solution_through<P: Reversible>(
         state = puzzle.apply(&state, mv);
     }
     Ok(Solution::new(moves, total))
+}
+
+type Estimate<'a, S> = &'a dyn Fn(&S) -> Cost;
+
+/// Tells `tracer` of an expansion. It is a backward one if there is an estimate `from_start`.
+#[cold]
+pub(super) fn trace_expansion<P: Reversible>(
+    tracer: &dyn StateTracer<P>,
+    puzzle: &P,
+    (state, g): (&P::State, Cost),
+    from_start: Option<Estimate<P::State>>,
+) {
+    let Some(from_start) = from_start.filter(|_| !tracer.is_full()) else {
+        return tracer.expand(state, g, None, UNREACHABLE);
+    };
+    let mut predecessors = Vec::new();
+    for (before, mv) in puzzle.predecessors(state) {
+        let h = from_start(&before);
+        predecessors.push((before, mv, h));
+    }
+    tracer.expand_backward(state, g, predecessors);
 }
 
 /// Whether a neighbour and the move to it make up `cost`. It must be nearer, so that the walk ends.

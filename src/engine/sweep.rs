@@ -10,7 +10,7 @@ use super::kernel::{BLOCK, Brood, LayerKernel, Member, Place};
 use super::selection::{Expanded, Selection, parent_number};
 use super::trail::Trail;
 use crate::limits::Cores;
-use crate::search::{Count, Monitor, Solution};
+use crate::search::{Count, Frontier, Iteration, Monitor, Solution, Tracer};
 use crate::threads::{Pool, lock};
 use crate::{Cost, Reason, Result, UNREACHABLE};
 
@@ -47,10 +47,15 @@ pub(super) struct Sweep<'a, M> {
     bytes: usize,
     node_bytes: usize,
     pool: OnceLock<Pool>,
+    tracer: Option<&'a dyn Tracer<M>>,
 }
 
 impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
-    pub(super) fn new(kernel: Box<dyn LayerKernel<M> + 'a>, width: usize) -> Self {
+    pub(super) fn new(
+        kernel: Box<dyn LayerKernel<M> + 'a>,
+        width: usize,
+        tracer: Option<&'a dyn Tracer<M>>,
+    ) -> Self {
         Self {
             kernel,
             width,
@@ -68,12 +73,16 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
             bytes: 0,
             node_bytes: 0,
             pool: OnceLock::new(),
+            tracer,
         }
     }
 
     /// The first of ever wider sweeps.
-    pub(super) fn widening(kernel: Box<dyn LayerKernel<M> + 'a>) -> Self {
-        Self { will_widen: true, ..Self::new(kernel, 1) }
+    pub(super) fn widening(
+        kernel: Box<dyn LayerKernel<M> + 'a>,
+        tracer: Option<&'a dyn Tracer<M>>,
+    ) -> Self {
+        Self { will_widen: true, ..Self::new(kernel, 1, tracer) }
     }
 
     /// Frees its memory, and makes ready for another sweep.
@@ -115,6 +124,14 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
 
     fn begin(&mut self, monitor: &mut Monitor) {
         let (h, is_goal) = self.kernel.restart();
+        monitor.begin_iteration(if self.will_widen {
+            Iteration::Width(self.width)
+        } else {
+            Iteration::Depth(0)
+        });
+        if let Some(tracer) = self.tracer {
+            tracer.start(Frontier::Layer);
+        }
         if is_goal {
             self.improve(Solution::new(Vec::new(), 0), monitor);
         } else if h < UNREACHABLE {
@@ -181,6 +198,9 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
     /// Expands as many states as can be done before the limits are due.
     fn expand_some(&mut self, monitor: &mut Monitor) -> Result<()> {
         let (cores, first, bound) = (monitor.limits().cores(), self.expanded, self.upper_bound());
+        if first == 0 && self.depth() > 0 && !self.will_widen {
+            monitor.begin_iteration(Iteration::Depth(self.depth()));
+        }
         let batch = monitor.widest_batch().min(monitor.nodes_left() / 64).max(1) as usize;
         let round = BLOCKS_A_ROUND * BLOCK * cores.total();
         let is_shared = batch >= BLOCK / 2
@@ -199,6 +219,9 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
         )?;
         monitor.add(Count { expanded: (end - first) as u64, generated: generated.into_inner() });
         self.expanded = end;
+        if let Some(tracer) = self.tracer {
+            tracer.expand_layer(first..end, bound);
+        }
         Ok(self.account(monitor)?)
     }
 
@@ -224,6 +247,9 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
         let layer = Expanded { members: &self.layer, broods: &self.broods };
         self.was_full |= self.selection.choose(layer, self.width, &hash, &mut self.spare)?;
         let link = |member: &Member<M>| Some((parent_number(member) as u32, member.mv?));
+        if let Some(tracer) = self.tracer {
+            tracer.choose(&mut self.spare.iter().filter_map(link));
+        }
         Ok(self.trail.push(self.spare.len(), self.spare.iter().filter_map(link), monitor)?)
     }
 }

@@ -1,11 +1,13 @@
-//! Weighted IDA* (Korf, 1993): IDA* on `g` plus a multiple of `h`.
+//! Weighted IDA* (Korf, 1993): IDA* on `g` plus a multiple of `h`, as `weighted_idastar.ml` of
+//! jordanthayer/ocaml-search has it.
 
 use super::kernel::{self, Link, TreeKernel};
 use super::priority::Weight;
+use super::textbook_order::TextbookOrder;
 use super::traits::{Engine, Steppable, without_free_moves};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution};
+use crate::search::{Count, Driver, Iteration, Monitor, Problem, Report, Search, Solution, Tracer};
 use crate::{Cost, Puzzle, Result, UNREACHABLE};
 
 /// Weighted IDA*: a solution of at most `weight` times the least cost, in memory linear in the depth.
@@ -59,22 +61,36 @@ impl<P: Puzzle> Steppable<P> for WeightedIda {
         &self,
         problem: &Problem<'a, P, H, R>,
     ) -> Search<'a, P::Move> {
-        without_free_moves("wida", problem, WidaDriver::new(kernel::tree_of(problem), self.0))
+        without_free_moves(
+            "wida",
+            problem,
+            WidaDriver::new(kernel::tree_of(problem), self.0, problem.tracer()),
+        )
     }
 }
 
-pub(crate) struct WidaDriver<'a, M> {
+pub(crate) struct WidaDriver<'a, M: Copy> {
     kernel: Box<dyn TreeKernel<'a, M> + 'a>,
     weight: Weight,
     bound: Cost,
     next_bound: Cost,
     /// For each depth, the kernel's slots that are yet to try. The one before them is on the path.
     levels: Vec<std::ops::Range<usize>>,
+    tracer: Option<&'a dyn Tracer<M>>,
+    order: Option<Box<TextbookOrder<'a, M>>>,
 }
 
-impl<'a, M> WidaDriver<'a, M> {
-    pub(crate) fn new(kernel: Box<dyn TreeKernel<'a, M> + 'a>, weight: Weight) -> Self {
-        Self { kernel, weight, bound: 0, next_bound: 0, levels: Vec::new() }
+fn weighted<M>(weight: Weight, &Link { g, f, .. }: &Link<M>) -> Cost {
+    g.saturating_add(weight.times(f - g)).min(f.max(UNREACHABLE - 1))
+}
+
+impl<'a, M: Copy + Ord> WidaDriver<'a, M> {
+    pub(crate) fn new(
+        kernel: Box<dyn TreeKernel<'a, M> + 'a>,
+        weight: Weight,
+        tracer: Option<&'a dyn Tracer<M>>,
+    ) -> Self {
+        Self { kernel, weight, bound: 0, next_bound: 0, levels: Vec::new(), tracer, order: None }
     }
 
     /// The rest of one iteration.
@@ -85,40 +101,61 @@ impl<'a, M> WidaDriver<'a, M> {
                 self.levels.pop();
                 continue;
             };
-            let Link { g, f, .. } = self.kernel.link(slot);
-            let weighted = g.saturating_add(self.weight.times(f - g)).min(f.max(UNREACHABLE - 1));
-            if weighted > self.bound {
-                self.next_bound = self.next_bound.min(weighted);
+            let f = weighted(self.weight, &self.kernel.link(slot));
+            if f > self.bound {
+                self.next_bound = self.next_bound.min(f);
                 continue;
             }
             monitor.descend(self.levels.len() - 1)?;
             if self.kernel.is_goal(slot) {
-                let path = self.levels.iter().map(|level| self.kernel.link(level.start - 1));
-                return Ok(Some(Solution::new(
-                    path.filter_map(|link| link.last_move).collect(),
-                    g,
-                )));
+                return Ok(Some(self.solution(monitor)));
             }
             let children = self.kernel.expand(slot..slot + 1, end, UNREACHABLE - 1, monitor)?;
             monitor.add(children.count);
-            monitor.push(&mut self.levels, end..end + children.kept)?;
+            let kept = end..end + children.kept;
+            if let Some(order) = &mut self.order {
+                let is_within = |link: &Link<M>| weighted(self.weight, link) <= self.bound;
+                order.record(&*self.kernel, [slot..slot + 1, kept.clone()], &is_within);
+            }
+            monitor.push(&mut self.levels, kept)?;
         }
         Ok(None)
     }
+
+    /// The current path. As in IDA*, the children to its right do not count.
+    fn solution(&mut self, monitor: &mut Monitor) -> Solution<M> {
+        let (mut moves, mut cost, buffer) = (Vec::new(), 0, &mut Vec::new());
+        for pair in self.levels.windows(2) {
+            let Link { g, last_move, .. } = self.kernel.link(pair[1].start - 1);
+            let generated =
+                self.kernel.children_after(pair[0].start - 1, last_move.as_ref(), buffer);
+            monitor.take_back(Count { expanded: 0, generated });
+            moves.extend(last_move);
+            cost = g;
+        }
+        if let Some(order) = self.order.take() {
+            order.end_at_goal();
+        }
+        Solution::new(moves, cost)
+    }
 }
 
-impl<M> Driver<M> for WidaDriver<'_, M> {
+impl<M: Copy + Ord + Send> Driver<M> for WidaDriver<'_, M> {
     fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<M>>> {
         loop {
             if let Some(solution) = self.search(monitor)? {
                 return Ok(Some(solution.with_suboptimality(self.weight.factor)));
             }
             self.bound = std::mem::replace(&mut self.next_bound, UNREACHABLE);
-            if self.bound == UNREACHABLE {
+            self.bound =
+                self.bound.max(self.weight.times(self.kernel.root_f()).min(UNREACHABLE - 1));
+            if self.bound == UNREACHABLE || self.kernel.root_f() == UNREACHABLE {
                 return Ok(None);
             }
             monitor.raise_lower_bound(self.weight.divide(self.bound));
+            monitor.begin_iteration(Iteration::Bound(self.bound));
             self.kernel.set_subtree(&[], monitor)?;
+            self.order = TextbookOrder::begin(self.tracer);
             monitor.push(&mut self.levels, 0..1)?;
         }
     }

@@ -120,6 +120,17 @@ pub trait Notation: Puzzle + Sized {
         None
     }
 
+    /// For a puzzle whose states are places: the whole map, a character for each cell, with `.` or a space where it
+    /// is free. The page of a trace paints the search on it.
+    fn draw_map(&self) -> Option<String> {
+        None
+    }
+
+    /// The column and the row of `state` on that map, from 0.
+    fn place_on_map(&self, _state: &Self::State) -> Option<(usize, usize)> {
+        None
+    }
+
     /// For a puzzle whose lengths are not whole: the cost of a length of 1. Text then shows costs divided by it.
     fn cost_scale(&self) -> Cost {
         1

@@ -22,7 +22,7 @@ mod worker;
 mod workload;
 
 pub(crate) use job::{Erased, Found, Job, Review, Tools};
-pub(crate) use plan::{Built, EngineChoice, Kind, Plan, Preference, Tool};
+pub(crate) use plan::{Built, EngineChoice, Kind, Nature, Plan, Preference, Tool};
 pub(crate) use run::Solved;
 pub(crate) use scheduler::Scheduler;
 pub(crate) use worker::Worker;

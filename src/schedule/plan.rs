@@ -16,17 +16,23 @@ pub(crate) struct Plan {
     pub tie_break: Option<TieBreak>,
 }
 
-/// An engine, and what it says of itself.
 #[derive(Clone, Debug)]
-#[expect(clippy::struct_excessive_bools, reason = "an engine says each by itself")]
 pub(crate) struct EngineChoice {
     pub number: usize,
     pub name: Arc<str>,
+    pub nature: Nature,
+}
+
+/// What an engine says of itself.
+#[derive(Clone, Copy, Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "an engine says each by itself")]
+pub(crate) struct Nature {
     pub uses_heuristic: bool,
     pub uses_pruner: bool,
+    pub uses_guide: bool,
+    pub needs_two_way_heuristic: bool,
     pub gives_first_answer: bool,
     pub allows_free_moves: bool,
-    pub uses_guide: bool,
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub is_anytime: bool,
 }
@@ -56,7 +62,7 @@ impl EngineChoice {
     /// Refuses a puzzle that has free moves, unless the engine allows for them.
     #[inline]
     pub(crate) fn admit(&self, has_free_moves: bool) -> Result<()> {
-        if has_free_moves && !self.allows_free_moves {
+        if has_free_moves && !self.nature.allows_free_moves {
             Err(free_moves_refusal(&self.name))
         } else {
             Ok(())
@@ -68,15 +74,15 @@ impl Plan {
     /// The tool of this kind that `engine` must have, unless that is left to `auto`.
     pub(crate) fn named(&self, kind: Kind, engine: &EngineChoice) -> Option<usize> {
         match kind {
-            Kind::Heuristic if engine.uses_heuristic => self.heuristic,
-            Kind::Pruner if engine.uses_pruner => self.pruning,
+            Kind::Heuristic if engine.nature.uses_heuristic => self.heuristic,
+            Kind::Pruner if engine.nature.uses_pruner => self.pruning,
             _ => Some(Tool::NOTHING),
         }
     }
 
     /// The tie-break that was asked for, or else the first answer if `engine` can give it.
     pub(crate) fn tie_break_for(&self, engine: &EngineChoice) -> Result<TieBreak> {
-        match (self.tie_break, engine.gives_first_answer) {
+        match (self.tie_break, engine.nature.gives_first_answer) {
             (Some(TieBreak::First), false) => Err(Error::Unsupported(format!(
                 "{} cannot give the first answer; use the tie-break `any`",
                 engine.name
@@ -105,7 +111,7 @@ pub(crate) struct Preference {
 impl Preference {
     pub(super) fn candidates(&self, kind: Kind, engine: &EngineChoice) -> &[usize] {
         match kind {
-            Kind::Heuristic if engine.uses_guide && self.for_beams.is_some() => {
+            Kind::Heuristic if engine.nature.uses_guide && self.for_beams.is_some() => {
                 self.for_beams.as_slice()
             }
             Kind::Heuristic => &self.heuristics,
@@ -117,6 +123,6 @@ impl Preference {
     pub(super) fn node_nanoseconds(&self, engine: &EngineChoice) -> u64 {
         let own = u64::try_from(self.node_time.as_nanos()).unwrap_or(u64::MAX).max(1);
         // An engine that does not prune stores states. It estimates each twice, and probes a table.
-        if engine.uses_pruner { own } else { own.saturating_mul(2).saturating_add(20) }
+        if engine.nature.uses_pruner { own } else { own.saturating_mul(2).saturating_add(20) }
     }
 }

@@ -9,13 +9,16 @@ mod observer;
 mod problem;
 mod report;
 mod running;
+mod tracer;
 
 pub(crate) use context::Context;
 pub use context::TieBreak;
 pub(crate) use count::{Count, SharedCount};
 pub use history::{History, Improvement};
 pub use monitor::Monitor;
-pub use observer::{Event, Observer};
+pub use observer::{Event, Iteration, Observer};
 pub use problem::Problem;
 pub use report::{Outcome, Report, Solution, Statistics};
 pub use running::{Driver, Search};
+pub use tracer::Cut;
+pub(crate) use tracer::{Frontier, StateTracer, Tracer};

@@ -7,6 +7,7 @@ use super::context::{Context, TieBreak};
 use super::monitor::Monitor;
 use super::observer::Observer;
 use super::report::{Report, Solution};
+use super::tracer::{StateTracer, Tracer};
 use crate::heuristic::{BuiltinHeuristic, Heuristic};
 use crate::limits::Limits;
 use crate::prune::{BuiltinPruner, Pruner};
@@ -32,6 +33,7 @@ pub struct Problem<'a, P: Puzzle, H = BuiltinHeuristic, R = BuiltinPruner> {
     heuristic: &'a H,
     pruner: &'a R,
     context: Context<'a>,
+    tracer: Option<&'a dyn StateTracer<P>>,
 }
 
 impl<'a, P: Puzzle> Problem<'a, P> {
@@ -39,7 +41,7 @@ impl<'a, P: Puzzle> Problem<'a, P> {
     pub fn new(puzzle: &'a P, start: P::State) -> Self {
         static DEFAULT_LIMITS: LazyLock<Limits> = LazyLock::new(Limits::new);
         let context = Context::new(&DEFAULT_LIMITS, TieBreak::First);
-        Self { puzzle, start, heuristic: &BuiltinHeuristic, pruner: &BuiltinPruner, context }
+        Self::from_parts(puzzle, start, &BuiltinHeuristic, &BuiltinPruner, context)
     }
 }
 
@@ -51,17 +53,19 @@ impl<'a, P: Puzzle, H, R> Problem<'a, P, H, R> {
         pruner: &'a R,
         context: Context<'a>,
     ) -> Self {
-        Self { puzzle, start, heuristic, pruner, context }
+        Self { puzzle, start, heuristic, pruner, context, tracer: None }
     }
 
     /// Estimates with `heuristic` instead.
     pub fn with_heuristic<G: Heuristic<P>>(self, heuristic: &'a G) -> Problem<'a, P, G, R> {
         Problem::from_parts(self.puzzle, self.start, heuristic, self.pruner, self.context)
+            .with_tracer(self.tracer)
     }
 
     /// Prunes with `pruner` instead.
     pub fn with_pruner<Q: Pruner<P>>(self, pruner: &'a Q) -> Problem<'a, P, H, Q> {
         Problem::from_parts(self.puzzle, self.start, self.heuristic, pruner, self.context)
+            .with_tracer(self.tracer)
     }
 
     /// Searches within `limits`.
@@ -113,6 +117,18 @@ impl<'a, P: Puzzle, H, R> Problem<'a, P, H, R> {
     /// The tie-break.
     pub fn tie_break(&self) -> TieBreak {
         self.context.tie_break
+    }
+
+    pub(crate) fn with_tracer(self, tracer: Option<&'a dyn StateTracer<P>>) -> Self {
+        Self { tracer, ..self }
+    }
+
+    pub(crate) fn state_tracer(&self) -> Option<&'a dyn StateTracer<P>> {
+        self.tracer
+    }
+
+    pub(crate) fn tracer(&self) -> Option<&'a dyn Tracer<P::Move>> {
+        self.tracer.map(|tracer| tracer as _)
     }
 
     pub(crate) fn context(&self) -> Context<'a> {

@@ -133,3 +133,22 @@ fn hungarian_rings_take_about_twenty_lines() {
         "4: R2' L7' R L3'\n"
     );
 }
+
+/// Each move of the three lowers Manhattan distance, so A* expands only the boards on the way.
+#[test]
+fn a_stepped_search_tells_of_each_expansion() {
+    let printed = run("step", "", "").success();
+    let expanded: Vec<_> =
+        printed.lines().filter_map(|line| line.strip_prefix("expand ")).collect();
+    assert_eq!(expanded, ["1 2 5 3 4 0 6 7 8", "1 2 0 3 4 5 6 7 8", "1 0 2 3 4 5 6 7 8"]);
+    assert!(printed.ends_with("solved at a cost of 3\n"), "{printed}");
+}
+
+#[test]
+fn a_users_puzzle_can_be_traced() {
+    let board = "11000\n10100\n01110\n00100\n00000\n";
+    let events =
+        support::records(&run("lights-out", "trace lights-out --format jsonl", board).success());
+    assert!(events.iter().any(|event| event["event"] == "generate" && event["move"] == "12"));
+    assert_eq!(events.last().unwrap()["cost"], 2);
+}

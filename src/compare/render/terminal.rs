@@ -1,12 +1,11 @@
 //! The report for a terminal.
 
-use comfy_table::{CellAlignment, LineStyle, TableStyle};
 use itertools::Itertools;
 
 use super::columns::Table;
 use super::notes;
 use crate::compare::Summary;
-use crate::compare::units::printable;
+use crate::compare::units::{self, printable};
 
 impl Summary {
     /// The report as one table, or as two if one would be wider than `width`.
@@ -21,16 +20,6 @@ impl Summary {
     }
 }
 
-fn aligned(cells: &Table) -> String {
-    let mut lines = cells.lines.iter().map(|line| line.iter().map(|cell| printable(cell)));
-    let mut table = comfy_table::Table::new();
-    table.load_style(TableStyle::new().header_separator(LineStyle::none().fill('─')));
-    table.set_header(lines.next().into_iter().flatten()).add_rows(lines);
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((if index == 0 { 0 } else { 2 }, 0));
-        if index >= cells.widths().0 {
-            column.set_cell_alignment(CellAlignment::Right);
-        }
-    }
-    table.trim_fmt()
+fn aligned(table: &Table) -> String {
+    units::aligned(&table.lines, table.widths().0)
 }

@@ -12,6 +12,7 @@ use itertools::izip;
 
 use super::siblings::{BATCH, Siblings};
 use crate::heuristic::Heuristic;
+use crate::search::Problem;
 use crate::threads::{into_inner, lock};
 use crate::{Cost, Puzzle, UNREACHABLE};
 
@@ -98,6 +99,12 @@ pub(crate) fn layers<'a, P: Puzzle, H: Heuristic<P>>(
         next: Vec::new(),
         spare: Vec::new(),
     })
+}
+
+pub(in crate::engine) fn layers_of<'a, P: Puzzle, H: Heuristic<P>, R>(
+    problem: &Problem<'a, P, H, R>,
+) -> Box<dyn LayerKernel<P::Move> + 'a> {
+    layers(problem.puzzle(), problem.start().clone(), problem.heuristic())
 }
 
 /// Some states of a layer, and the cost and the memo of each of their children.

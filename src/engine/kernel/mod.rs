@@ -10,7 +10,7 @@ mod stages;
 mod tree;
 
 pub(crate) use estimator::{Estimator, Successor};
-pub(super) use layer::{BLOCK, Brood, Member, Place};
+pub(super) use layer::{BLOCK, Brood, Member, Place, layers_of};
 pub(crate) use layer::{LayerKernel, layers};
 pub(crate) use recursion::Probe;
 pub(super) use tree::{Link, tree_of};

@@ -53,7 +53,7 @@ impl<'a, P: Puzzle, Memo: Clone> Siblings<'a, P, Memo> {
                         puzzle,
                         Stage { number: 0, parent, memo: &mut memo },
                         step,
-                    )
+                    );
                 }
             }
             (g.saturating_add(puzzle.cost(before, mv)), memo)

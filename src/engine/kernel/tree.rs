@@ -42,11 +42,24 @@ pub trait TreeKernel<'a, M>: Send + Sync {
     /// How the node in `slot` was reached.
     fn link(&self, slot: usize) -> Link<M>;
 
-    /// The number of children of the node in `slot` that come after the one by the move `taken`.
-    fn children_after(&self, slot: usize, taken: Option<M>) -> u64;
+    /// Replaces `moves` by those that make the children of the node in `slot`.
+    fn moves(&self, slot: usize, moves: &mut Vec<M>);
 
     /// A kernel for the same problem, for another thread.
     fn fork(&self) -> Box<dyn TreeKernel<'a, M> + 'a>;
+}
+
+impl<M: Ord> dyn TreeKernel<'_, M> + '_ {
+    /// The number of children of the node in `slot` that come after the one by the move `taken`.
+    pub(in crate::engine) fn children_after(
+        &self,
+        slot: usize,
+        taken: Option<&M>,
+        buffer: &mut Vec<M>,
+    ) -> u64 {
+        self.moves(slot, buffer);
+        buffer.iter().filter(|&mv| Some(mv) > taken).count() as u64
+    }
 }
 
 /// What came of a batch.
@@ -201,12 +214,12 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for T
         Link { g, f, last_move, parent: parent.into() }
     }
 
-    fn children_after(&self, slot: usize, taken: Option<P::Move>) -> u64 {
-        let (node, mut count) = (&self.slots[slot], 0);
-        for (mv, _) in self.pruner.moves(self.puzzle, &node.state, node.history) {
-            count += u64::from(Some(mv) > taken);
+    fn moves(&self, slot: usize, moves: &mut Vec<P::Move>) {
+        let Node { state, history, .. } = &self.slots[slot];
+        moves.clear();
+        for (mv, _) in self.pruner.moves(self.puzzle, state, *history) {
+            moves.push(mv);
         }
-        count
     }
 
     fn fork(&self) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {

@@ -58,6 +58,19 @@ impl Notation for Grid {
         self.picture(&[*cell])
     }
 
+    fn draw_map(&self) -> Option<String> {
+        let row = |y| {
+            (0..self.width)
+                .map(|x| if self.map().is_free(x, y) { '.' } else { '@' })
+                .collect::<String>()
+        };
+        Some((0..self.map().height()).map(row).join("\n"))
+    }
+
+    fn place_on_map(&self, cell: &Cell) -> Option<(usize, usize)> {
+        Some((cell.x as usize, cell.y as usize))
+    }
+
     fn draw_solution(&self, start: &Cell, moves: &[Compass]) -> Option<String> {
         let mut path = vec![*start];
         for &way in moves {

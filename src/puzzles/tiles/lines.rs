@@ -33,7 +33,7 @@ impl LongestRun {
     const NONE: Self = Self { tops: u32::MAX, length: 0 };
 
     /// After one more `place`, which is a new bit or none. Adding it carries up to the pile that it goes on, or out
-    /// of the word if it begins one (Hyyrö, 2004).
+    /// of the word if it begins one.
     #[inline(always)]
     fn with(self, place: u32) -> Self {
         let (sum, is_longer) = self.tops.overflowing_add(place);

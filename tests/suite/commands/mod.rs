@@ -5,3 +5,4 @@ mod others;
 mod process;
 mod shared_data;
 mod solve;
+mod trace;

@@ -12,6 +12,7 @@ mod reporting;
 mod stepping;
 mod stopping;
 mod strengths;
+mod tracing;
 mod traps;
 
 use deepen::engine::{AStar, Bfs, Bidirectional, Bts, Ida, IdaTt, Steppable, WeightedAStar};

@@ -18,4 +18,5 @@ mod puzzles;
 mod stepping;
 mod studies;
 mod tables;
+mod tracing;
 mod twisty;

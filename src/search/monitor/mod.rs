@@ -1,22 +1,22 @@
 //! Counting, and enforcing limits.
 
+mod batches;
+mod polling;
+mod team;
+
 use std::collections::VecDeque;
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use polling::FIRST_STRIDE;
+
 use super::context::Context;
 use super::count::{Count, SharedCount};
 use super::history::History;
-use super::observer::Event;
+use super::observer::{Event, Iteration};
 use super::report::{Outcome, Solution, Statistics};
 use crate::limits::{self, Budget, Limits, Usage};
 use crate::{Cost, Error, Reason, Result};
-
-/// Reading the clock costs as much as several nodes, so limits are checked about this often.
-const CHECK_INTERVAL: Duration = Duration::from_millis(1);
-/// Without a time limit, this many nodes come before the first check.
-const FIRST_STRIDE: u64 = 128;
-const LONGEST_STRIDE: u64 = 1 << 18;
 
 /// Counts an engine's work and enforces the limits. See [`Engine`](crate::Engine) for an example.
 pub struct Monitor<'a> {
@@ -123,6 +123,14 @@ impl<'a> Monitor<'a> {
         if bound > self.lower_bound {
             self.lower_bound = bound;
             self.announce(Event::LowerBound(bound));
+        }
+    }
+
+    /// Tells the observer that an iteration begins, which is a row of a [trace](crate::trace).
+    #[inline]
+    pub fn begin_iteration(&mut self, iteration: Iteration) {
+        if let Some(observer) = self.context.observer {
+            observer.iteration_begun(iteration, &self.statistics());
         }
     }
 
@@ -256,226 +264,6 @@ impl<'a> Monitor<'a> {
             events.push_back(event);
             self.next_poll = 0;
         }
-    }
-}
-
-/// Work in batches.
-impl Monitor<'_> {
-    /// The nodes of both passes, without the cost of reading the clock.
-    #[inline(always)]
-    pub(crate) fn count(&self) -> Count {
-        self.count
-    }
-
-    /// Counts a batch of work, after a [`poll`](Self::poll).
-    #[inline(always)]
-    pub(crate) fn add(&mut self, batch: Count) {
-        self.count = self.count + batch;
-    }
-
-    /// Says how much of the count may yet be taken back. The observer does not hear of that part.
-    #[inline(always)]
-    pub(crate) fn set_ahead(&mut self, ahead: Count) {
-        self.ahead = ahead;
-    }
-
-    /// Takes back work that was done ahead of its turn, and whose turn never came. Several threads
-    /// count all that they do, as much of it is in vain anyway.
-    pub(crate) fn take_back(&mut self, ahead: Count) {
-        if self.team.is_none() {
-            self.count = self.count - ahead;
-        }
-    }
-
-    /// Keeps to the limits during `nodes` of work that are not counted. It never pauses.
-    #[inline]
-    pub(crate) fn tick_uncounted(&mut self, nodes: u64) -> Result<(), Reason> {
-        self.next_check = self.next_check.saturating_sub(nodes);
-        self.next_poll = self.next_poll.min(self.next_check);
-        if self.count.sum() >= self.next_check { self.check_limits() } else { Ok(()) }
-    }
-
-    /// The [sum](Count::sum) of nodes that may be counted before a poll has anything to do.
-    #[inline]
-    pub(crate) fn headroom(&self) -> u64 {
-        self.next_poll.saturating_sub(self.count.sum())
-    }
-
-    /// The most expansions that one batch may have, so as not to overshoot a pause or a time limit.
-    #[inline]
-    pub(crate) fn widest_batch(&self) -> u64 {
-        self.pause_at.expanded.saturating_sub(self.count.expanded).min(1 + self.stride / 8)
-    }
-
-    /// At most this many more nodes may be generated.
-    #[inline]
-    pub(crate) fn nodes_left(&self) -> u64 {
-        self.limits().nodes().map_or(u64::MAX, |limit| limit.saturating_sub(self.count.generated))
-    }
-}
-
-/// Checks and pauses.
-impl Monitor<'_> {
-    /// Checks the limits, or pauses, if that is due.
-    #[inline(always)]
-    pub(crate) fn poll(&mut self) -> Result<(), Reason> {
-        if self.count.sum() >= self.next_poll { self.check_or_pause() } else { Ok(()) }
-    }
-
-    /// Pauses after this many more expansions or generated nodes, whichever comes first.
-    pub(super) fn pause_after(&mut self, more: Count) {
-        self.pause_at = Count {
-            expanded: self.count.expanded.saturating_add(more.expanded),
-            generated: self.count.generated.saturating_add(more.generated),
-        };
-        self.schedule_poll();
-    }
-
-    /// Runs `part` of a search until the count of generated nodes is `until`, and then gives `None`.
-    pub(crate) fn in_turn<T>(
-        &mut self,
-        until: u64,
-        part: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<Option<T>> {
-        let outer = self.pause_at.generated;
-        self.pause_at.generated = outer.min(until);
-        self.schedule_poll();
-        let result = part(self);
-        self.pause_at.generated = outer;
-        match result {
-            Err(Error::Stopped(Reason::Paused)) if self.count.generated >= until => Ok(None),
-            result => result.map(Some),
-        }
-    }
-
-    /// The time until the limit, if there is one.
-    pub(crate) fn time_left(&self) -> Option<Duration> {
-        self.limits().time().map(|limit| limit.saturating_sub(self.elapsed()))
-    }
-
-    /// The sum of nodes that is sure to come before the next pause.
-    pub(crate) fn until_pause(&self) -> u64 {
-        let Count { expanded, generated } = self.pause_at;
-        let left = expanded.saturating_sub(self.count.expanded);
-        left.min(generated.saturating_sub(self.count.generated))
-    }
-
-    pub(super) fn events(&mut self) -> &mut Option<VecDeque<Event>> {
-        &mut self.events
-    }
-
-    #[inline]
-    pub(crate) fn start_clock(&mut self) {
-        let is_timed = self.context.reports_time || self.limits().time().is_some();
-        self.running_since = is_timed.then(Instant::now);
-    }
-
-    #[inline]
-    pub(crate) fn stop_clock(&mut self) {
-        (self.time, self.running_since) = (self.elapsed(), None);
-    }
-
-    #[inline]
-    fn elapsed(&self) -> Duration {
-        self.running_since.map_or(self.time, |since| self.time + since.elapsed())
-    }
-
-    #[cold]
-    fn check_or_pause(&mut self) -> Result<(), Reason> {
-        self.join_counts();
-        if self.count.sum() >= self.next_check {
-            self.check_limits()?;
-        }
-        if self.until_pause() == 0 || self.events.as_ref().is_some_and(|events| !events.is_empty())
-        {
-            return Err(Reason::Paused);
-        }
-        self.schedule_poll();
-        Ok(())
-    }
-
-    #[cold]
-    fn check_limits(&mut self) -> Result<(), Reason> {
-        self.running_since.get_or_insert_with(Instant::now);
-        let (limits, statistics) = (self.limits(), self.statistics());
-        limits.cancel().check()?;
-        if self.nodes_left() == 0 {
-            return Err(Reason::Nodes);
-        }
-        if limits.time().is_some_and(|limit| statistics.time >= limit) {
-            return Err(Reason::Time);
-        }
-        if let Some(observer) = self.context.observer {
-            let settled = if self.team.is_none() { self.count - self.ahead } else { self.count };
-            observer.progress(&self.statistics_at(settled));
-        }
-        let since = statistics.time.saturating_sub(self.last_check);
-        let growth = CHECK_INTERVAL.div_duration_f64(since).min(2.0);
-        #[expect(clippy::cast_sign_loss, reason = "durations are not negative")]
-        let stride = (self.stride as f64 * growth).round() as u64;
-        (self.stride, self.last_check) = (stride.clamp(1, LONGEST_STRIDE), statistics.time);
-        self.schedule_check();
-        Ok(())
-    }
-
-    #[inline]
-    fn schedule_check(&mut self) {
-        self.next_check = self.count.sum() + self.stride.min(self.share_of(self.nodes_left()));
-        self.schedule_poll();
-    }
-
-    #[inline]
-    fn schedule_poll(&mut self) {
-        let has_event = self.events.as_ref().is_some_and(|events| !events.is_empty());
-        let until_pause = if has_event { 0 } else { self.until_pause() };
-        self.next_poll = self.next_check.min(self.count.sum().saturating_add(until_pause));
-    }
-}
-
-/// Several threads on one search.
-impl<'a> Monitor<'a> {
-    /// A monitor for one thread. Only the leader talks to the observer.
-    pub(crate) fn fork<'t>(&self, total: &'t SharedCount, leads: bool) -> Monitor<'t>
-    where
-        'a: 't,
-    {
-        let context = Context { observer: self.context.observer.filter(|_| leads), ..self.context };
-        let (usage, team) = (Usage::default(), Some((total, self.count)));
-        let mut monitor =
-            Monitor { context, history: None, events: None, usage, peak_bytes: 0, team, ..*self };
-        monitor.join_counts();
-        monitor.schedule_check();
-        monitor
-    }
-
-    /// Goes on with the memory in `usage`, and gives what it held until now.
-    pub(crate) fn swap_memory(&mut self, usage: Usage) -> Usage {
-        self.peak_bytes = self.peak_bytes.max(self.usage.peak());
-        std::mem::replace(&mut self.usage, usage)
-    }
-
-    /// Ends a forked monitor, and gives the most memory that its thread held.
-    pub(crate) fn leave(mut self) -> usize {
-        self.join_counts();
-        self.peak_bytes.max(self.usage.peak())
-    }
-
-    /// Takes over the count of the forked monitors, whose threads held `bytes` together.
-    pub(crate) fn join(&mut self, total: &SharedCount, bytes: usize) {
-        self.count = total.total();
-        self.peak_bytes = self.peak_bytes.max(self.usage.bytes() + bytes);
-    }
-
-    fn join_counts(&mut self) {
-        if let Some((total, joined)) = &mut self.team {
-            self.count = total.add(self.count - *joined);
-            *joined = self.count;
-        }
-    }
-
-    #[inline]
-    fn share_of(&self, nodes: u64) -> u64 {
-        if self.team.is_some() { nodes / self.limits().cores().total() as u64 } else { nodes }
     }
 }
 

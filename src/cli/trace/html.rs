@@ -1,0 +1,122 @@
+//! The page that plays searches. `page/data.js` describes the data that it is given.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::traced::{Traced, cut_name, round_name};
+use crate::compare::units::markup;
+use crate::search::{Frontier, Iteration};
+use crate::trace::Step;
+use crate::{Cost, UNREACHABLE};
+
+const BODY: &str = include_str!("page/body.html");
+const STYLE: &str = include_str!("page/style.css");
+const SCRIPTS: [&str; 8] = [
+    include_str!("page/data.js"),
+    include_str!("page/timeline.js"),
+    include_str!("page/words.js"),
+    include_str!("page/view.js"),
+    include_str!("page/tree.js"),
+    include_str!("page/map.js"),
+    include_str!("page/panel.js"),
+    include_str!("page/player.js"),
+];
+
+pub(super) fn render(puzzle: &str, instance: &str, all: &[Traced]) -> String {
+    let map = all.iter().find_map(|traced| traced.recording.map.as_deref());
+    let data = json!({
+        "puzzle": puzzle,
+        "instance": instance,
+        "map": map.map(|map| map.lines().collect_vec()),
+        "searches": all.iter().map(search).collect_vec(),
+    });
+    // JSON has this sign only within strings, where it could end the element.
+    let data = data.to_string().replace('<', r"\u003c");
+    let title = markup(&format!(
+        "{} on {puzzle}",
+        all.iter().map(|traced| traced.answer.engine()).join(", ")
+    ));
+    let script = SCRIPTS.join("\n");
+    format!(
+        r#"<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>
+{STYLE}</style>
+</head>
+<body>
+{BODY}<script type="application/json" id="data">{data}</script>
+<script type="module">
+{script}</script>
+</body>
+</html>
+"#
+    )
+}
+
+fn search(traced: &Traced) -> Value {
+    let Traced { answer, recording } = traced;
+    let length =
+        |cost: Cost| (cost != UNREACHABLE).then(|| cost as f64 / answer.cost_scale().max(1) as f64);
+    let nodes = itertools::izip!(&recording.nodes, &recording.moves, recording.on_solution()).map(
+        |(node, mv, on_solution)| {
+            let reached = node.reached;
+            let flags =
+                [node.is_backward, node.frontier == Frontier::Path, reached.is_goal, on_solution];
+            let flags = flags.iter().rfold(0, |bits, &flag| 2 * bits + u8::from(flag));
+            json!([
+                node.parent,
+                node.root,
+                reached.state,
+                mv,
+                length(reached.g),
+                length(reached.h),
+                flags
+            ])
+        },
+    );
+    // Beyond the last node, bounds would be steps in which nothing is seen.
+    let last_node = recording
+        .steps
+        .iter()
+        .rposition(|step| matches!(step, Step::Expand(_) | Step::Generate(..)));
+    let shown = if recording.is_full {
+        last_node.map_or(0, |last| last + 1)
+    } else {
+        recording.steps.len()
+    };
+    let steps = recording.steps[..shown].iter().map(|step| match *step {
+        Step::Bound(round) => {
+            let is_limit = matches!(round.iteration(), Some(Iteration::Bound(_)));
+            json!([
+                if is_limit { "iteration" } else { "layer" },
+                length(round.bound()),
+                round_name(round)
+            ])
+        }
+        Step::Start(id) => json!(["start", id, null]),
+        Step::Expand(id) => json!(["expand", id, null]),
+        Step::Generate(id, cut) => json!(["generate", id, cut.map(cut_name)]),
+        Step::Cut(id, cut) => json!(["cut", id, cut_name(cut)]),
+        Step::Solution(cost) => json!(["solution", length(cost), null]),
+    });
+    let states = recording
+        .states
+        .iter()
+        .map(|shown| json!([shown.picture.as_ref().unwrap_or(&shown.text), shown.place]));
+    json!({
+        "engine": answer.engine(),
+        "tools": traced.tools(),
+        "outcome": traced.outcome(),
+        "gap": traced.gap(),
+        "states": states.collect_vec(),
+        "nodes": nodes.collect_vec(),
+        "steps": steps.collect_vec(),
+        "solution": recording.solution.iter().map(|&(state, _)| state).collect_vec(),
+        "moves": answer.best_moves(),
+    })
+}

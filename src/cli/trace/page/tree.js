@@ -1,0 +1,160 @@
+// The search tree. The start is at the top, and a backward search grows up from the bottom.
+
+const MARGIN = 16;
+/** The room below the last row, for the label of the chosen node. */
+const FOOT = 14;
+/** Of the nodes that look alike, one is drawn for so many pixels. */
+const GRAIN = 3;
+/** A node of this radius has room for its f. */
+const LARGEST_RADIUS = 10;
+const LABELLED_RADIUS = 7;
+
+/** @typedef {{node: TreeNode, x: number, y: number, room: number}} Spot */
+
+/**
+ * Gives each leaf the same width, and puts each node above the middle of its leaves.
+ * @param {View} view
+ * @param {TreeNode[]} nodes
+ * @returns {{spots: Spot[], spotOf: (node: TreeNode) => Spot, rowHeight: number}}
+ */
+function layOut(view, nodes) {
+  const first = nodes[0].id;
+  const size = nodes[nodes.length - 1].id - first + 1;
+  const [leaves, next] = [new Float64Array(size), new Float64Array(size)];
+  // For the forward side and the backward one.
+  const [allLeaves, rows, nextRoot] = [
+    [0, 0],
+    [0, 0],
+    [0, 0],
+  ];
+  for (let index = nodes.length - 1; index >= 0; index -= 1) {
+    const { id, parent, depth, flags } = nodes[index];
+    const side = flags & FLAGS.backward;
+    leaves[id - first] ||= 1;
+    if (parent) leaves[parent.id - first] += leaves[id - first];
+    else allLeaves[side] += leaves[id - first];
+    rows[side] = Math.max(rows[side], depth + 1);
+  }
+  const height = view.height - 2 * MARGIN - FOOT;
+  const rowHeight = height / Math.max(rows[0] + rows[1] - 1, 5);
+  const width = (view.width - 2 * MARGIN) * view.zoom;
+
+  /** @type {Spot[]} */
+  const byId = new Array(size);
+  const spots = nodes.map((node) => {
+    const { id, parent, depth, flags } = node;
+    const [side, own] = [flags & FLAGS.backward, leaves[id - first]];
+    const left = parent ? next[parent.id - first] : nextRoot[side];
+    if (parent) next[parent.id - first] += own;
+    else nextRoot[side] += own;
+    next[id - first] = left;
+    const x = MARGIN + ((left + own / 2) / allLeaves[side] - view.left) * width;
+    const y = MARGIN + (side ? height - depth * rowHeight : depth * rowHeight);
+    byId[id - first] = { node, x, y, room: (own / allLeaves[side]) * width };
+    return byId[id - first];
+  });
+  return { spots, spotOf: (node) => byId[node.id - first], rowHeight };
+}
+
+/**
+ * Those of `spots` that can be told apart, row by row. One with no near neighbour in its row gets more room.
+ * @param {View} view
+ * @param {Spot[]} spots
+ * @param {number} time
+ * @returns {Spot[]}
+ */
+function visible(view, spots, time) {
+  const looks = { expanded: 1, open: 2, cut: 4, duplicate: 8 };
+  const columns = Math.ceil(view.width / GRAIN) + 2;
+  const taken = new Uint8Array(columns * Math.ceil(view.height + 1));
+  const shown = spots.filter(({ node, x, y }) => {
+    const cell = Math.round(y) * columns + Math.min(Math.max(Math.round(x / GRAIN) + 1, 0), columns - 1);
+    const look = looks[statusOf(node, time)];
+    const isNew = !(taken[cell] & look);
+    taken[cell] |= look;
+    return isNew;
+  });
+  shown.sort((a, b) => a.y - b.y || a.x - b.x);
+  shown.forEach((spot, place) => {
+    const gap = (/** @type {Spot | undefined} */ other) =>
+      other?.y === spot.y ? Math.abs(other.x - spot.x) : Infinity;
+    spot.room = Math.max(spot.room, Math.min(gap(shown[place - 1]), gap(shown[place + 1])));
+  });
+  return shown;
+}
+
+/**
+ * Draws a node: as a square if it is cut off, and with its f if there is room.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Spot} spot
+ * @param {number} radius
+ * @param {Status} status
+ */
+function drawNode(context, { node, x, y }, radius, status) {
+  if (radius < 2.5) {
+    // Those that are not expanded lie a little lower, so that neither kind hides the other.
+    context.fillRect(x - radius, status === "expanded" ? y - 3 : y, 2 * radius, 3);
+    return;
+  }
+  context.beginPath();
+  if (status === "cut") context.rect(x - 0.9 * radius, y - 0.9 * radius, 1.8 * radius, 1.8 * radius);
+  else context.arc(x, y, radius, 0, 2 * Math.PI);
+  context.fill();
+  if (status === "open") context.stroke();
+  if (radius >= LABELLED_RADIUS) {
+    context.save();
+    const isDark = status === "cut" || (status === "expanded" && !(node.flags & FLAGS.backward));
+    context.fillStyle = isDark ? "#fff" : "#000";
+    context.fillText(number(Math.round(10 * (node.g + node.h)) / 10), x, y + 0.5, 1.8 * radius);
+    context.restore();
+  }
+}
+
+/** @type {Painter} */
+function paintTree(view, { nodes, time, chosen, isSolved }) {
+  if (nodes.length === 0) return () => undefined;
+  const { spots, spotOf, rowHeight } = layOut(view, nodes);
+  const radiusOf = (/** @type {Spot} */ { room }) =>
+    Math.max(Math.min(0.46 * room, 0.42 * rowHeight, LARGEST_RADIUS), GRAIN / 2);
+  const edges = (/** @type {TreeNode[]} */ children) =>
+    children.flatMap((node) =>
+      node.parent ? [[spotOf(node.parent).x, spotOf(node.parent).y, spotOf(node).x, spotOf(node).y]] : [],
+    );
+
+  const shown = visible(view, spots, time);
+  const path = chosen?.root === nodes[0].root ? pathTo(chosen) : [];
+  const solution = isSolved ? nodes.filter(({ flags }) => flags & FLAGS.onSolution) : [];
+  // Edges are the slowest to draw, and where they are dense a few look the same as all.
+  const isApart = (/** @type {Spot} */ { room }, /** @type {number} */ place) => room > GRAIN || place % 3 === 0;
+  view.lines(edges(shown.filter(isApart).map(({ node }) => node)), "edge", 1);
+  view.lines(edges(path), "current", 2);
+  view.lines(edges(solution.filter(({ parent }) => parent && parent.flags & FLAGS.onSolution)), "solution", 4);
+
+  const { context } = view;
+  Object.assign(context, { font: "10px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+  Object.assign(context, { strokeStyle: colour("expanded"), lineWidth: 1 });
+  for (const name of ["duplicate", "reached", "reached-backward", "backward", "expanded", "cut"]) {
+    context.fillStyle = colour(name);
+    for (const spot of shown) {
+      if (colourOf(spot.node, time) === name) drawNode(context, spot, radiusOf(spot), statusOf(spot.node, time));
+    }
+  }
+  if (chosen && path.length > 0) {
+    const [spot, { g, h }] = [spotOf(chosen), chosen];
+    const [radius, side] = [radiusOf(spot) + 3, spot.x < view.width / 2 ? 1 : -1];
+    view.ring(spot.x, spot.y, radius, "current");
+    const y = spot.y + radius + 8;
+    view.label(
+      `g ${number(g)} + h ${number(h)} = f ${number(g + h)}`,
+      spot.x - side * 12,
+      y,
+      side > 0 ? "left" : "right",
+    );
+  }
+
+  return (x, y) => {
+    const distance = (/** @type {Spot} */ spot) => Math.hypot(spot.x - x, spot.y - y);
+    const nearest = spots.reduce((best, spot) => (distance(spot) < distance(best) ? spot : best));
+    return distance(nearest) < 2 * LARGEST_RADIUS ? nearest.node : undefined;
+  };
+}

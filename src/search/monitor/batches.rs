@@ -1,0 +1,59 @@
+//! Counting work that is done in batches.
+
+use super::Monitor;
+use crate::Reason;
+use crate::search::count::Count;
+
+impl Monitor<'_> {
+    /// The nodes of both passes, without the cost of reading the clock.
+    #[inline(always)]
+    pub(crate) fn count(&self) -> Count {
+        self.count
+    }
+
+    /// Counts a batch of work, after a [`poll`](Self::poll).
+    #[inline(always)]
+    pub(crate) fn add(&mut self, batch: Count) {
+        self.count = self.count + batch;
+    }
+
+    /// Says how much of the count may yet be taken back. The observer does not hear of that part.
+    #[inline(always)]
+    pub(crate) fn set_ahead(&mut self, ahead: Count) {
+        self.ahead = ahead;
+    }
+
+    /// Takes back work that was done ahead of its turn, and whose turn never came. Several threads
+    /// count all that they do, as much of it is in vain anyway.
+    pub(crate) fn take_back(&mut self, ahead: Count) {
+        if self.team.is_none() {
+            self.count = self.count - ahead;
+        }
+    }
+
+    /// Keeps to the limits during `nodes` of work that are not counted. It never pauses.
+    #[inline]
+    pub(crate) fn tick_uncounted(&mut self, nodes: u64) -> Result<(), Reason> {
+        self.next_check = self.next_check.saturating_sub(nodes);
+        self.next_poll = self.next_poll.min(self.next_check);
+        if self.count.sum() >= self.next_check { self.check_limits() } else { Ok(()) }
+    }
+
+    /// The [sum](Count::sum) of nodes that may be counted before a poll has anything to do.
+    #[inline]
+    pub(crate) fn headroom(&self) -> u64 {
+        self.next_poll.saturating_sub(self.count.sum())
+    }
+
+    /// The most expansions that one batch may have, so as not to overshoot a pause or a time limit.
+    #[inline]
+    pub(crate) fn widest_batch(&self) -> u64 {
+        self.pause_at.expanded.saturating_sub(self.count.expanded).min(1 + self.stride / 8)
+    }
+
+    /// At most this many more nodes may be generated.
+    #[inline]
+    pub(crate) fn nodes_left(&self) -> u64 {
+        self.limits().nodes().map_or(u64::MAX, |limit| limit.saturating_sub(self.count.generated))
+    }
+}

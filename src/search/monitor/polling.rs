@@ -1,0 +1,132 @@
+//! The clock, the checks of the limits, and pauses.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use super::Monitor;
+use crate::search::count::Count;
+use crate::search::observer::Event;
+use crate::{Error, Reason, Result};
+
+/// Reading the clock costs as much as several nodes, so limits are checked about this often.
+const CHECK_INTERVAL: Duration = Duration::from_millis(1);
+/// Without a time limit, this many nodes come before the first check.
+pub(super) const FIRST_STRIDE: u64 = 128;
+const LONGEST_STRIDE: u64 = 1 << 18;
+
+impl Monitor<'_> {
+    /// Checks the limits, or pauses, if that is due.
+    #[inline(always)]
+    pub(crate) fn poll(&mut self) -> Result<(), Reason> {
+        if self.count.sum() >= self.next_poll { self.check_or_pause() } else { Ok(()) }
+    }
+
+    /// Pauses after this many more expansions or generated nodes, whichever comes first.
+    pub(in crate::search) fn pause_after(&mut self, more: Count) {
+        self.pause_at = Count {
+            expanded: self.count.expanded.saturating_add(more.expanded),
+            generated: self.count.generated.saturating_add(more.generated),
+        };
+        self.schedule_poll();
+    }
+
+    /// Runs `part` of a search until the count of generated nodes is `until`, and then gives `None`.
+    pub(crate) fn in_turn<T>(
+        &mut self,
+        until: u64,
+        part: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let outer = self.pause_at.generated;
+        self.pause_at.generated = outer.min(until);
+        self.schedule_poll();
+        let result = part(self);
+        self.pause_at.generated = outer;
+        match result {
+            Err(Error::Stopped(Reason::Paused)) if self.count.generated >= until => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// The time until the limit, if there is one.
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.limits().time().map(|limit| limit.saturating_sub(self.elapsed()))
+    }
+
+    /// The sum of nodes that is sure to come before the next pause.
+    pub(crate) fn until_pause(&self) -> u64 {
+        let Count { expanded, generated } = self.pause_at;
+        let left = expanded.saturating_sub(self.count.expanded);
+        left.min(generated.saturating_sub(self.count.generated))
+    }
+
+    pub(in crate::search) fn events(&mut self) -> &mut Option<VecDeque<Event>> {
+        &mut self.events
+    }
+
+    #[inline]
+    pub(crate) fn start_clock(&mut self) {
+        let is_timed = self.context.reports_time || self.limits().time().is_some();
+        self.running_since = is_timed.then(Instant::now);
+    }
+
+    #[inline]
+    pub(crate) fn stop_clock(&mut self) {
+        (self.time, self.running_since) = (self.elapsed(), None);
+    }
+
+    #[inline]
+    pub(super) fn elapsed(&self) -> Duration {
+        self.running_since.map_or(self.time, |since| self.time + since.elapsed())
+    }
+
+    #[cold]
+    fn check_or_pause(&mut self) -> Result<(), Reason> {
+        self.join_counts();
+        if self.count.sum() >= self.next_check {
+            self.check_limits()?;
+        }
+        if self.until_pause() == 0 || self.events.as_ref().is_some_and(|events| !events.is_empty())
+        {
+            return Err(Reason::Paused);
+        }
+        self.schedule_poll();
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn check_limits(&mut self) -> Result<(), Reason> {
+        self.running_since.get_or_insert_with(Instant::now);
+        let (limits, statistics) = (self.limits(), self.statistics());
+        limits.cancel().check()?;
+        if self.nodes_left() == 0 {
+            return Err(Reason::Nodes);
+        }
+        if limits.time().is_some_and(|limit| statistics.time >= limit) {
+            return Err(Reason::Time);
+        }
+        if let Some(observer) = self.context.observer {
+            let settled = if self.team.is_none() { self.count - self.ahead } else { self.count };
+            observer.progress(&self.statistics_at(settled));
+        }
+        let since = statistics.time.saturating_sub(self.last_check);
+        let growth = CHECK_INTERVAL.div_duration_f64(since).min(2.0);
+        #[expect(clippy::cast_sign_loss, reason = "durations are not negative")]
+        let stride = (self.stride as f64 * growth).round() as u64;
+        (self.stride, self.last_check) = (stride.clamp(1, LONGEST_STRIDE), statistics.time);
+        self.schedule_check();
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn schedule_check(&mut self) {
+        self.next_check = self.count.sum() + self.stride.min(self.share_of(self.nodes_left()));
+        self.schedule_poll();
+    }
+
+    #[inline]
+    fn schedule_poll(&mut self) {
+        let has_event = self.events.as_ref().is_some_and(|events| !events.is_empty());
+        let until_pause = if has_event { 0 } else { self.until_pause() };
+        self.next_poll = self.next_check.min(self.count.sum().saturating_add(until_pause));
+    }
+}

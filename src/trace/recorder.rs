@@ -1,0 +1,214 @@
+//! Working out the states and costs of the nodes that an engine tells of.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use super::tree::{Reached, Tree};
+use crate::engine::kernel::Estimator;
+use crate::limits::Budget;
+use crate::search::{Cut, Frontier, StateTracer, Tracer};
+use crate::store::{Id, StateStore};
+use crate::threads::lock;
+use crate::{Cost, Puzzle, Reason};
+
+pub(super) struct Recorder<'a, P: Puzzle> {
+    pub puzzle: &'a P,
+    pub start: P::State,
+    heuristic: &'a dyn Estimator<P>,
+    pub states: StateStore<'a, P>,
+    /// The last move of each node.
+    pub moves: Vec<Option<P::Move>>,
+    pub tree: Tree,
+    pub most_nodes: usize,
+    /// Whether a node has been left out.
+    pub is_full: bool,
+}
+
+/// A trace is bounded by its number of nodes, and takes nothing from the search's memory.
+struct Unlimited;
+
+impl Budget for Unlimited {
+    fn reserve(&mut self, _: usize) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    fn release(&mut self, _: usize) {}
+
+    fn check(&mut self) -> Result<(), Reason> {
+        Ok(())
+    }
+}
+
+impl<'a, P: Puzzle> Recorder<'a, P> {
+    pub(super) fn new(
+        puzzle: &'a P,
+        start: P::State,
+        heuristic: &'a dyn Estimator<P>,
+        most_nodes: usize,
+    ) -> Self {
+        let (states, moves, tree) = (StateStore::new(puzzle), Vec::new(), Tree::default());
+        Self { puzzle, start, heuristic, states, moves, tree, most_nodes, is_full: false }
+    }
+
+    #[inline(never)]
+    pub(super) fn id(&mut self, state: P::State) -> Option<Id> {
+        Some(self.states.insert(state, &mut Unlimited).ok()?.0)
+    }
+
+    /// What the tree needs to know of a new node, if there is room for it. `h` is given for a backward one.
+    #[inline(never)]
+    fn reach(
+        &mut self,
+        state: P::State,
+        mv: Option<P::Move>,
+        g: Cost,
+        h: Option<Cost>,
+    ) -> Option<Reached> {
+        let (h, is_goal) = (
+            h.unwrap_or_else(|| self.heuristic.h(self.puzzle, &state)),
+            self.puzzle.is_goal(&state),
+        );
+        let state = self.id(state).filter(|_| self.moves.len() < self.most_nodes);
+        self.is_full = state.is_none();
+        let reached = Reached { state: state?, g, h, is_goal };
+        self.moves.push(mv);
+        Some(reached)
+    }
+
+    #[inline(never)]
+    fn child(&mut self, parent: usize, mv: P::Move) -> Option<Reached> {
+        let Reached { state, g, .. } = self.tree.nodes[parent].reached;
+        let before = &self.states[state];
+        let g = g.saturating_add(self.puzzle.cost(before, mv));
+        self.reach(self.puzzle.apply(before, mv), Some(mv), g, None)
+    }
+
+    /// Expands a node by all its moves at once.
+    #[inline(never)]
+    fn expand(&mut self, id: usize, upper_bound: Cost) -> Option<()> {
+        self.tree.expand(id);
+        let (state, frontier) =
+            (self.states[self.tree.nodes[id].reached.state].clone(), self.tree.nodes[id].frontier);
+        for mv in self.puzzle.moves(&state) {
+            let child @ Reached { g, h, is_goal, .. } = self.child(id, mv)?;
+            self.tree.generate(
+                id,
+                child,
+                (g.saturating_add(h) >= upper_bound).then_some(Cut::Bound),
+            );
+            if is_goal && frontier == Frontier::Queue {
+                break;
+            }
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn id_of(&self, state: &P::State) -> Option<Id> {
+        self.states.find(state)
+    }
+}
+
+/// Does `work` unless the recorder is full. It ends early if the recorder fills up.
+fn record<P: Puzzle>(
+    recorder: &Mutex<Recorder<P>>,
+    work: &mut dyn FnMut(&mut Recorder<P>) -> Option<()>,
+) {
+    let recorder = &mut *lock(recorder);
+    if !recorder.is_full {
+        work(recorder);
+    }
+}
+
+impl<P: Puzzle> Tracer<P::Move> for Mutex<Recorder<'_, P>> {
+    fn is_full(&self) -> bool {
+        lock(self).is_full
+    }
+
+    fn start(&self, frontier: Frontier) {
+        record(self, &mut |it| {
+            it.reach(it.start.clone(), None, 0, None).map(|start| it.tree.start(frontier, start))
+        });
+    }
+
+    fn generate(&self, depth: usize, mv: P::Move, cut: Option<Cut>) {
+        record(self, &mut |it| {
+            it.tree.path.truncate(depth + 1);
+            let parent = *it.tree.path.last()?;
+            it.child(parent, mv).map(|child| it.tree.last = it.tree.generate(parent, child, cut))
+        });
+    }
+
+    fn visit(&self, cut: Option<Cut>) {
+        record(self, &mut |Recorder { tree, .. }| {
+            tree.visit_last(cut);
+            None
+        });
+    }
+
+    fn expand_layer(&self, members: Range<usize>, upper_bound: Cost) {
+        record(self, &mut |it| {
+            members.clone().try_for_each(|member| it.expand(it.tree.layer[member], upper_bound))
+        });
+    }
+
+    fn choose(&self, children: &mut dyn Iterator<Item = (u32, P::Move)>) {
+        record(self, &mut |Recorder { tree, moves, .. }| {
+            let mut chosen = Vec::new();
+            for (parent, mv) in &mut *children {
+                let mut siblings = tree.nodes[tree.layer[parent as usize]].children.clone();
+                chosen.push(siblings.find(|&id| moves[id] == Some(mv))?);
+            }
+            tree.narrow(chosen);
+            None
+        });
+    }
+}
+
+impl<P: Puzzle> StateTracer<P> for Mutex<Recorder<'_, P>> {
+    fn expand(&self, state: &P::State, g: Cost, parent: Option<&P::State>, upper_bound: Cost) {
+        record(self, &mut |it| {
+            it.tree.lower_upper_bound(upper_bound);
+            let id = it.tree.find(
+                it.id_of(state)?,
+                false,
+                g,
+                parent.and_then(|parent| it.id_of(parent)),
+            )?;
+            it.expand(id, upper_bound)
+        });
+    }
+
+    fn add_goal(&self, goal: &P::State, h: Cost) {
+        record(self, &mut |it| {
+            // Goals may be listed again.
+            let is_new =
+                it.id_of(goal).is_none_or(|state| it.tree.find(state, true, 0, None).is_none());
+            is_new
+                .then(|| it.reach(goal.clone(), None, 0, Some(h)))?
+                .map(|goal| it.tree.add_goal(goal))
+        });
+    }
+
+    fn expand_backward(
+        &self,
+        state: &P::State,
+        g: Cost,
+        mut predecessors: Vec<(P::State, P::Move, Cost)>,
+    ) {
+        record(self, &mut |it| {
+            let id = it.tree.find(it.id_of(state)?, true, g, None)?;
+            it.tree.expand(id);
+            for (before, mv, h) in predecessors.drain(..) {
+                let g = g.saturating_add(it.puzzle.cost(&before, mv));
+                let child = it.reach(before, Some(mv), g, Some(h))?;
+                it.tree.generate(id, child, None);
+            }
+            None
+        });
+    }
+
+    fn discard(&self, state: &P::State, g: Cost, is_backward: bool) {
+        record(self, &mut |it| it.id_of(state).map(|state| it.tree.discard(state, is_backward, g)));
+    }
+}

@@ -1,0 +1,89 @@
+//! A finished trace, with its states and moves as text.
+
+use super::recorder::Recorder;
+use super::rows::Row;
+use super::traced::Trace;
+use super::tree::{Entry, Step};
+use crate::Cost;
+use crate::notation::Notation;
+use crate::search::Statistics;
+use crate::store::Id;
+use crate::threads::into_inner;
+
+/// How much of a search to record.
+#[derive(Clone, Copy)]
+pub(crate) struct Detail {
+    pub most_nodes: usize,
+    pub has_pictures: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Recording {
+    pub rows: Vec<Row>,
+    pub steps: Vec<Step>,
+    pub nodes: Vec<Entry>,
+    /// The last move of each node.
+    pub moves: Vec<Option<String>>,
+    pub is_full: bool,
+    /// By their ids.
+    pub states: Vec<Shown>,
+    /// Each state of the solution, with the cost up to it.
+    pub solution: Vec<(Id, Cost)>,
+    /// The puzzle's map, if it has one and there are pictures.
+    pub map: Option<String>,
+}
+
+pub(crate) struct Shown {
+    pub text: String,
+    /// Where it is on the map, or else its picture.
+    pub place: Option<(usize, usize)>,
+    pub picture: Option<String>,
+}
+
+impl Recording {
+    /// The `trace` of a search that has ended with these `statistics`, and the moves of its `solution`.
+    pub(crate) fn new<P: Notation>(
+        trace: Trace<P>,
+        statistics: &Statistics,
+        solution: Option<&[P::Move]>,
+        Detail { has_pictures, .. }: Detail,
+    ) -> Self {
+        let mut recording = Self { rows: trace.rows(statistics), ..Self::default() };
+        let mut recorder = into_inner(trace.0.recorder);
+        let (puzzle, mut state, mut g) = (recorder.puzzle, recorder.start.clone(), 0);
+        if let Some(moves) = solution.filter(|_| has_pictures) {
+            for step in 0..=moves.len() {
+                recording.solution.extend(recorder.id(state.clone()).map(|id| (id, g)));
+                if let Some(&mv) = moves.get(step) {
+                    (g, state) = (g + puzzle.cost(&state, mv), puzzle.apply(&state, mv));
+                }
+            }
+        }
+        let Recorder { states, moves, tree, is_full, .. } = recorder;
+        recording.map = has_pictures.then(|| puzzle.draw_map()).flatten();
+        for id in 0..states.len() as Id {
+            let place = recording.map.as_ref().and_then(|_| puzzle.place_on_map(&states[id]));
+            let picture = (has_pictures && place.is_none()).then(|| puzzle.draw(&states[id]));
+            recording.states.push(Shown { text: puzzle.write(&states[id]), place, picture });
+        }
+        for mv in moves {
+            recording.moves.push(mv.map(|mv| puzzle.write_move(mv)));
+        }
+        Self { steps: tree.steps, nodes: tree.nodes, is_full, ..recording }
+    }
+
+    /// For each node: whether the solution goes through it. Only a tree that reaches its goal counts.
+    pub(crate) fn on_solution(&self) -> Vec<bool> {
+        let costs: foldhash::HashMap<Id, Cost> = self.solution.iter().copied().collect();
+        let total = self.solution.last().map_or(0, |&(_, cost)| cost);
+        let is_on = |node: &Entry| {
+            let own = |&g: &Cost| if node.is_backward { total - g } else { g };
+            node.cut.is_none() && costs.get(&node.reached.state).map(own) == Some(node.reached.g)
+        };
+        let goal = self.nodes.iter().rfind(|node| node.reached.is_goal && is_on(node));
+        self.nodes
+            .iter()
+            .map(|node| is_on(node) && goal.is_some_and(|goal| goal.root == node.root))
+            .collect()
+    }
+}

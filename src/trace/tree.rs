@@ -1,0 +1,249 @@
+//! The nodes of a search and what befell each, with states known only by their ids.
+
+use std::ops::Range;
+
+use super::rows::Round;
+use crate::search::{Cut, Frontier};
+use crate::store::Id;
+use crate::{Cost, UNREACHABLE};
+
+/// A state, and the path that has reached it.
+#[derive(Clone, Copy)]
+pub(crate) struct Reached {
+    pub state: Id,
+    pub g: Cost,
+    pub h: Cost,
+    pub is_goal: bool,
+}
+
+/// A node. Its id is its place.
+pub(crate) struct Entry {
+    pub reached: Reached,
+    pub parent: Option<usize>,
+    /// The node at which its tree began, which is the start even for a backward one.
+    pub root: usize,
+    pub frontier: Frontier,
+    pub is_backward: bool,
+    pub cut: Option<Cut>,
+    pub is_expanded: bool,
+    /// Its children, if they are all made at once.
+    pub children: Range<usize>,
+    /// The node before it with the same state, on the same side of a search that stores states.
+    twin: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Step {
+    Bound(Round),
+    Start(usize),
+    Expand(usize),
+    Generate(usize, Option<Cut>),
+    Cut(usize, Cut),
+    Solution(Cost),
+}
+
+#[derive(Default)]
+pub(super) struct Tree {
+    pub nodes: Vec<Entry>,
+    /// Those that are yet to be taken.
+    pub steps: Vec<Step>,
+    /// The expanded nodes on a depth-first search's path, and the node that it made last.
+    pub path: Vec<usize>,
+    pub last: usize,
+    /// The layer of a beam.
+    pub layer: Vec<usize>,
+    /// For a search that stores states: its root, its upper bound, and each state's latest node on either side.
+    stored: Option<usize>,
+    upper_bound: Cost,
+    latest: Vec<[Option<usize>; 2]>,
+}
+
+impl Tree {
+    /// Notes a round. If it `replaces` the last, so does its step, unless that has been taken.
+    pub(super) fn begin_round(&mut self, round: Round, replaces: bool) {
+        let mut idle = self
+            .steps
+            .iter_mut()
+            .rev()
+            .take_while(|step| matches!(step, Step::Start(_) | Step::Bound(_)));
+        match idle.find(|step| matches!(step, Step::Bound(_))).filter(|_| replaces) {
+            Some(last) => *last = Step::Bound(round),
+            None => self.steps.push(Step::Bound(round)),
+        }
+    }
+
+    pub(super) fn start(&mut self, frontier: Frontier, start: Reached) {
+        let root = self.nodes.len();
+        match frontier {
+            Frontier::Path => (self.path, self.last) = (Vec::new(), root),
+            Frontier::Layer => self.layer = vec![root],
+            _ => {
+                (self.stored, self.upper_bound, self.latest) =
+                    (Some(root), UNREACHABLE, Vec::new());
+            }
+        }
+        self.add(start, None, (root, frontier, false));
+        self.steps.push(Step::Start(root));
+    }
+
+    pub(super) fn add_goal(&mut self, goal: Reached) {
+        let id = self.add(goal, None, (self.stored.unwrap_or(0), Frontier::Cheapest, true));
+        self.steps.push(Step::Start(id));
+    }
+
+    /// Expands the node that a depth-first search has made last, or else cuts it.
+    pub(super) fn visit_last(&mut self, cut: Option<Cut>) {
+        if let Some(cut) = cut {
+            return self.cut(self.last, cut);
+        }
+        self.expand(self.last);
+        self.path.push(self.last);
+    }
+
+    /// Cuts the latest node of a stored state, if it costs `g`.
+    pub(super) fn discard(&mut self, state: Id, is_backward: bool, g: Cost) {
+        let latest = self.twins(state, is_backward).find(|&id| self.nodes[id].reached.g == g);
+        if let Some(id) = latest {
+            self.cut(id, Cut::Bound);
+        }
+    }
+
+    /// The node of a stored state that is reached at the cost `g`, and if there is a choice, from `parent`.
+    pub(super) fn find(
+        &self,
+        state: Id,
+        is_backward: bool,
+        g: Cost,
+        parent: Option<Id>,
+    ) -> Option<usize> {
+        let misfit = |&id: &usize| {
+            let node = &self.nodes[id];
+            let comes_from = node.parent.map(|parent| self.nodes[parent].reached.state);
+            (
+                node.is_expanded,
+                node.reached.g.abs_diff(g),
+                parent.is_some() && comes_from != parent,
+                node.cut.is_some(),
+            )
+        };
+        self.twins(state, is_backward).min_by_key(misfit)
+    }
+
+    pub(super) fn expand(&mut self, id: usize) {
+        let (first, node) = (self.nodes.len(), &mut self.nodes[id]);
+        (node.is_expanded, node.cut, node.children) = (true, None, first..first);
+        self.steps.push(Step::Expand(id));
+        if let (Frontier::AllPaths { reopens }, Reached { state, g, .. }) =
+            (node.frontier, node.reached)
+        {
+            self.cut_twins(state, false, if reopens { g } else { 0 });
+        }
+    }
+
+    /// Adds a child, which is `cut` as its engine says, or else as its kind of search does with duplicates.
+    pub(super) fn generate(&mut self, parent: usize, child: Reached, cut: Option<Cut>) -> usize {
+        let Entry { root, frontier, is_backward, .. } = self.nodes[parent];
+        let cut = match cut.or_else(|| self.is_duplicate(parent, child).then_some(Cut::Duplicate)) {
+            _ if child.h == UNREACHABLE => Some(Cut::DeadEnd),
+            cut => cut,
+        };
+        let id = self.nodes.len();
+        self.steps.push(Step::Generate(id, cut));
+        if cut.is_none() && frontier == Frontier::Cheapest {
+            self.cut_twins(child.state, is_backward, 0);
+        }
+        self.add(child, Some(parent), (root, frontier, is_backward));
+        (self.nodes[id].cut, self.nodes[parent].children.end) = (cut, id + 1);
+        id
+    }
+
+    /// Cuts a node, if it is open.
+    pub(super) fn cut(&mut self, id: usize, cut: Cut) {
+        let node = &mut self.nodes[id];
+        if !node.is_expanded && node.cut.is_none() {
+            node.cut = Some(cut);
+            self.steps.push(Step::Cut(id, cut));
+        }
+    }
+
+    /// Cuts the stored nodes that cannot lead to a solution below `upper_bound`.
+    pub(super) fn lower_upper_bound(&mut self, upper_bound: Cost) {
+        if upper_bound < std::mem::replace(&mut self.upper_bound, upper_bound) {
+            for id in self.stored.unwrap_or(0)..self.nodes.len() {
+                let Reached { g, h, is_goal, .. } = self.nodes[id].reached;
+                if g.saturating_add(h) >= upper_bound && !is_goal {
+                    self.cut(id, Cut::Bound);
+                }
+            }
+        }
+    }
+
+    /// Makes `chosen` the layer of the beam, and cuts the other children of the last.
+    pub(super) fn narrow(&mut self, chosen: Vec<usize>) {
+        let states: foldhash::HashSet<Id> =
+            chosen.iter().map(|&id| self.nodes[id].reached.state).collect();
+        for parent in std::mem::replace(&mut self.layer, chosen) {
+            for id in self.nodes[parent].children.clone() {
+                let Reached { state, is_goal, .. } = self.nodes[id].reached;
+                if !is_goal && self.layer.binary_search(&id).is_err() {
+                    self.cut(id, if states.contains(&state) { Cut::Duplicate } else { Cut::Width });
+                }
+            }
+        }
+    }
+
+    fn add(
+        &mut self,
+        reached: Reached,
+        parent: Option<usize>,
+        (root, frontier, is_backward): (usize, Frontier, bool),
+    ) -> usize {
+        let (id, state, mut twin) = (self.nodes.len(), reached.state as usize, None);
+        if Some(root) == self.stored {
+            self.latest.resize(self.latest.len().max(state + 1), [None; 2]);
+            twin = self.latest[state][usize::from(is_backward)].replace(id);
+        }
+        let (cut, is_expanded, children) = (None, false, 0..0);
+        self.nodes.push(Entry {
+            reached,
+            parent,
+            root,
+            frontier,
+            is_backward,
+            cut,
+            is_expanded,
+            children,
+            twin,
+        });
+        id
+    }
+
+    /// The stored nodes of `state`, the latest first.
+    fn twins(&self, state: Id, is_backward: bool) -> impl Iterator<Item = usize> {
+        let latest =
+            self.latest.get(state as usize).and_then(|sides| sides[usize::from(is_backward)]);
+        std::iter::successors(latest, |&id| self.nodes[id].twin)
+    }
+
+    /// Cuts the open nodes of `state` that cost at least `g`.
+    fn cut_twins(&mut self, state: Id, is_backward: bool, g: Cost) {
+        let twins: Vec<_> =
+            self.twins(state, is_backward).filter(|&id| self.nodes[id].reached.g >= g).collect();
+        for id in twins {
+            self.cut(id, Cut::Duplicate);
+        }
+    }
+
+    fn is_duplicate(&self, parent: usize, Reached { state, g, .. }: Reached) -> bool {
+        let Entry { frontier, is_backward, parent: grandparent, .. } = self.nodes[parent];
+        let mut twins = self.twins(state, is_backward).map(|id| &self.nodes[id]);
+        match frontier {
+            Frontier::Path => false,
+            Frontier::Layer => grandparent.is_some_and(|id| self.nodes[id].reached.state == state),
+            Frontier::Queue | Frontier::Cheapest => twins.any(|twin| twin.reached.g <= g),
+            Frontier::AllPaths { reopens } => {
+                twins.any(|twin| twin.is_expanded && (!reopens || twin.reached.g <= g))
+            }
+        }
+    }
+}
