@@ -127,6 +127,18 @@ test("a chosen node shows its board, its costs and why it was cut", () =>
     await shows(page.locator(".frontier-name").nth(1), "Open list: 1 node,");
   }));
 
+test("an iteration that is resumed keeps its bound", () =>
+  withPage("tiles --engines anytime --heuristic manhattan --max-nodes 2000", "8 0 6 5 4 7 2 3 1", async (page) => {
+    const captions = await page.evaluate(() =>
+      Array.from({ length: 1500 }, () => {
+        document.getElementById("step")?.click();
+        return `${document.querySelector(".counts")?.textContent} ${document.querySelector(".caption")?.textContent}`;
+      }),
+    );
+    const cuts = captions.filter((text) => / proof .*cut off/.test(text));
+    assert.ok(cuts.length > 0 && cuts.every((text) => text.includes("is above the bound of")), cuts[0]);
+  }));
+
 test("the solution is replayed to the goal", () =>
   withPage(
     "rotation --engines ida,astar,bfs --heuristic centre",

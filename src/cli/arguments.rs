@@ -39,7 +39,7 @@ pub(super) struct ResourceArgs {
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     pub memory_limit: Option<usize>,
 
-    /// How many threads [default: all cores; 1 in compare]
+    /// How many threads [default: all cores; 1 in compare and trace]
     #[arg(long, value_name = "N", value_parser = parse_threads)]
     pub threads: Option<NonZero<usize>>,
 }

@@ -264,11 +264,10 @@ impl<'a, P: Reversible, O: Order> MeetingDriver<'a, P, O> {
             self.stored.iter().for_each(|stored| stored.states().prefetch(&state));
             return self.batch.push((state, node, depth));
         }
-        if let Some(tracer) = self.tracer {
-            tracer.discard(&state, g, self.side == BACKWARD);
-        }
         if !is_useless {
             self.too_deep = self.too_deep.min(node.f());
+        } else if let Some(tracer) = self.tracer {
+            tracer.discard(&state, g, self.side == BACKWARD);
         }
         if self.side == BACKWARD {
             self.dropped = self.dropped.min(node.b());

@@ -41,13 +41,26 @@ pub(super) struct Sweep<'a, M> {
     spare: Vec<Member<M>>,
     selection: Selection,
     trail: Trail<M>,
-    /// The least estimate yet, and the layers and states since.
-    nearest: (Cost, usize, usize),
+    nearest: Nearest,
     /// The memory that it holds, and the part of that for nodes.
     bytes: usize,
     node_bytes: usize,
     pool: OnceLock<Pool>,
     tracer: Option<&'a dyn Tracer<M>>,
+}
+
+/// The least estimate yet, and the layers and states since.
+#[derive(Clone, Copy)]
+struct Nearest {
+    h: Cost,
+    layers: usize,
+    states: usize,
+}
+
+impl Nearest {
+    fn at(h: Cost) -> Self {
+        Self { h, layers: 0, states: 0 }
+    }
 }
 
 impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
@@ -69,7 +82,7 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
             spare: Vec::new(),
             selection: Selection::default(),
             trail: Trail::new(),
-            nearest: (UNREACHABLE, 0, 0),
+            nearest: Nearest::at(UNREACHABLE),
             bytes: 0,
             node_bytes: 0,
             pool: OnceLock::new(),
@@ -91,7 +104,7 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
         (self.layer, self.spare, self.broods, self.selection) = Default::default();
         monitor.release(std::mem::take(&mut self.bytes));
         (self.width, self.trail, self.node_bytes) = (width.min(WIDEST), Trail::new(), 0);
-        (self.is_begun, self.was_full, self.nearest) = (false, false, (UNREACHABLE, 0, 0));
+        (self.is_begun, self.was_full, self.nearest) = (false, false, Nearest::at(UNREACHABLE));
     }
 
     pub(super) fn upper_bound(&self) -> Cost {
@@ -165,11 +178,11 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
             self.improve(Solution::new(moves, cost), monitor);
         }
         let nearest = self.broods.iter().map(|brood| brood.least_h).min().unwrap_or(UNREACHABLE);
-        let (least, layers, states) = self.nearest;
-        self.nearest = if nearest < least {
-            (nearest, 0, 0)
+        let Nearest { h, layers, states } = self.nearest;
+        self.nearest = if nearest < h {
+            Nearest::at(nearest)
         } else {
-            (least, layers + 1, states + self.layer.len())
+            Nearest { h, layers: layers + 1, states: states + self.layer.len() }
         };
         self.spare.clear();
         if self.will_widen && (PATIENCE_A_WIDTH * self.width..PATIENCE).contains(&layers) {
@@ -245,10 +258,11 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
             share(pool, cores, children.chunks_mut(8 * BLOCK), |part| kernel.hash(part))
         };
         let layer = Expanded { members: &self.layer, broods: &self.broods };
-        self.was_full |= self.selection.choose(layer, self.width, &hash, &mut self.spare)?;
+        let is_full = self.selection.choose(layer, self.width, &hash, &mut self.spare)?;
+        self.was_full |= is_full;
         let link = |member: &Member<M>| Some((parent_number(member) as u32, member.mv?));
         if let Some(tracer) = self.tracer {
-            tracer.choose(&mut self.spare.iter().filter_map(link));
+            tracer.choose(&mut self.spare.iter().filter_map(link), is_full);
         }
         Ok(self.trail.push(self.spare.len(), self.spare.iter().filter_map(link), monitor)?)
     }

@@ -13,7 +13,7 @@ use crate::{Cost, Puzzle};
 pub enum Cut {
     /// It is beyond the iteration's bound, or cannot lead to a cheaper solution than the best.
     Bound,
-    /// Another path to its state serves as well.
+    /// Its state is reached by another path: one that is no dearer, unless the engine reopens no state.
     Duplicate,
     /// The heuristic knows that it reaches no goal.
     DeadEnd,
@@ -53,8 +53,9 @@ pub(crate) trait Tracer<M>: Sync {
     /// A beam expands these `members` of its layer.
     fn expand_layer(&self, members: Range<usize>, upper_bound: Cost);
 
-    /// Its next layer has these children, each as its parent's place and its move.
-    fn choose(&self, children: &mut dyn Iterator<Item = (u32, M)>);
+    /// Its next layer has these children, each as its parent's place and its move. Unless it `is_full`, all
+    /// others are duplicates.
+    fn choose(&self, children: &mut dyn Iterator<Item = (u32, M)>, is_full: bool);
 }
 
 /// For the engines that store states.
@@ -73,6 +74,6 @@ pub(crate) trait StateTracer<P: Puzzle>: Tracer<P::Move> {
         predecessors: Vec<(P::State, P::Move, Cost)>,
     );
 
-    /// The path to `state` at the cost `g` is beyond a bound.
+    /// The path to `state` at the cost `g` cannot lead to a cheaper solution than the best.
     fn discard(&self, state: &P::State, g: Cost, is_backward: bool);
 }

@@ -109,7 +109,7 @@ impl<'a, P: Puzzle> Recorder<'a, P> {
     }
 }
 
-/// Does `work` unless the recorder is full. It ends early if the recorder fills up.
+/// Does `work` unless the recorder is full. That gives `None` if it ends early, as when the recorder fills up.
 fn record<P: Puzzle>(
     recorder: &Mutex<Recorder<P>>,
     work: &mut dyn FnMut(&mut Recorder<P>) -> Option<()>,
@@ -142,7 +142,7 @@ impl<P: Puzzle> Tracer<P::Move> for Mutex<Recorder<'_, P>> {
     fn visit(&self, cut: Option<Cut>) {
         record(self, &mut |Recorder { tree, .. }| {
             tree.visit_last(cut);
-            None
+            Some(())
         });
     }
 
@@ -152,15 +152,15 @@ impl<P: Puzzle> Tracer<P::Move> for Mutex<Recorder<'_, P>> {
         });
     }
 
-    fn choose(&self, children: &mut dyn Iterator<Item = (u32, P::Move)>) {
+    fn choose(&self, children: &mut dyn Iterator<Item = (u32, P::Move)>, is_full: bool) {
         record(self, &mut |Recorder { tree, moves, .. }| {
             let mut chosen = Vec::new();
             for (parent, mv) in &mut *children {
                 let mut siblings = tree.nodes[tree.layer[parent as usize]].children.clone();
                 chosen.push(siblings.find(|&id| moves[id] == Some(mv))?);
             }
-            tree.narrow(chosen);
-            None
+            tree.narrow(chosen, is_full);
+            Some(())
         });
     }
 }
@@ -204,7 +204,7 @@ impl<P: Puzzle> StateTracer<P> for Mutex<Recorder<'_, P>> {
                 let child = it.reach(before, Some(mv), g, Some(h))?;
                 it.tree.generate(id, child, None);
             }
-            None
+            Some(())
         });
     }
 

@@ -6,9 +6,9 @@ use super::traced::Trace;
 use super::tree::{Entry, Step};
 use crate::Cost;
 use crate::notation::Notation;
-use crate::search::Statistics;
+use crate::search::{Frontier, Statistics};
 use crate::store::Id;
-use crate::threads::into_inner;
+use crate::threads::{into_inner, lock};
 
 /// How much of a search to record.
 #[derive(Clone, Copy)]
@@ -49,6 +49,11 @@ impl Recording {
         Detail { has_pictures, .. }: Detail,
     ) -> Self {
         let mut recording = Self { rows: trace.rows(statistics), ..Self::default() };
+        // A search that sees at once that its start is a dead end tells of no node.
+        let is_idle = statistics.expanded() == 0 && lock(&trace.0.recorder).moves.is_empty();
+        if let Some(tracer) = trace.tracer().filter(|_| is_idle) {
+            tracer.start(Frontier::Cheapest);
+        }
         let mut recorder = into_inner(trace.0.recorder);
         let (puzzle, mut state, mut g) = (recorder.puzzle, recorder.start.clone(), 0);
         if let Some(moves) = solution.filter(|_| has_pictures) {
@@ -76,14 +81,23 @@ impl Recording {
     pub(crate) fn on_solution(&self) -> Vec<bool> {
         let costs: foldhash::HashMap<Id, Cost> = self.solution.iter().copied().collect();
         let total = self.solution.last().map_or(0, |&(_, cost)| cost);
-        let is_on = |node: &Entry| {
+        // Two sides are spliced by their costs, and so perhaps not along the edges of their trees.
+        let is_spliced = self.nodes.iter().any(|node| node.is_backward);
+        let (mut is_on, mut root) = (Vec::<bool>::new(), None);
+        for node in &self.nodes {
             let own = |&g: &Cost| if node.is_backward { total - g } else { g };
-            node.cut.is_none() && costs.get(&node.reached.state).map(own) == Some(node.reached.g)
-        };
-        let goal = self.nodes.iter().rfind(|node| node.reached.is_goal && is_on(node));
-        self.nodes
-            .iter()
-            .map(|node| is_on(node) && goal.is_some_and(|goal| goal.root == node.root))
-            .collect()
+            let fits = node.cut.is_none()
+                && costs.get(&node.reached.state).map(own) == Some(node.reached.g)
+                && (is_spliced || node.parent.is_none_or(|parent| is_on[parent]));
+            is_on.push(fits);
+            root = (fits && node.reached.is_goal).then_some(node.root).or(root);
+        }
+        self.nodes.iter().zip(is_on).map(|(node, is_on)| is_on && Some(node.root) == root).collect()
+    }
+
+    /// The place of the last step that has a node, if later nodes are left out.
+    pub(crate) fn last_before_gap(&self) -> Option<usize> {
+        let has_node = |step: &Step| matches!(step, Step::Expand(_) | Step::Generate(..));
+        self.steps.iter().rposition(has_node).filter(|_| self.is_full)
     }
 }

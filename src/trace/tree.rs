@@ -50,8 +50,9 @@ pub(super) struct Tree {
     /// The expanded nodes on a depth-first search's path, and the node that it made last.
     pub path: Vec<usize>,
     pub last: usize,
-    /// The layer of a beam.
+    /// The layer of a beam, and the least cost at which each state has been in one.
     pub layer: Vec<usize>,
+    chosen: Vec<Cost>,
     /// For a search that stores states: its root, its upper bound, and each state's latest node on either side.
     stored: Option<usize>,
     upper_bound: Cost,
@@ -76,7 +77,7 @@ impl Tree {
         let root = self.nodes.len();
         match frontier {
             Frontier::Path => (self.path, self.last) = (Vec::new(), root),
-            Frontier::Layer => self.layer = vec![root],
+            Frontier::Layer => (self.layer, self.chosen) = (vec![root], Vec::new()),
             _ => {
                 (self.stored, self.upper_bound, self.latest) =
                     (Some(root), UNREACHABLE, Vec::new());
@@ -84,6 +85,9 @@ impl Tree {
         }
         self.add(start, None, (root, frontier, false));
         self.steps.push(Step::Start(root));
+        if start.h == UNREACHABLE {
+            self.cut(root, Cut::DeadEnd);
+        }
     }
 
     pub(super) fn add_goal(&mut self, goal: Reached) {
@@ -179,14 +183,19 @@ impl Tree {
     }
 
     /// Makes `chosen` the layer of the beam, and cuts the other children of the last.
-    pub(super) fn narrow(&mut self, chosen: Vec<usize>) {
-        let states: foldhash::HashSet<Id> =
-            chosen.iter().map(|&id| self.nodes[id].reached.state).collect();
-        for parent in std::mem::replace(&mut self.layer, chosen) {
+    pub(super) fn narrow(&mut self, chosen: Vec<usize>, is_full: bool) {
+        let last = std::mem::replace(&mut self.layer, chosen);
+        for &id in last.iter().chain(&self.layer) {
+            let Reached { state, g, .. } = self.nodes[id].reached;
+            self.chosen.resize(self.chosen.len().max(state as usize + 1), UNREACHABLE);
+            self.chosen[state as usize] = self.chosen[state as usize].min(g);
+        }
+        for parent in last {
             for id in self.nodes[parent].children.clone() {
-                let Reached { state, is_goal, .. } = self.nodes[id].reached;
+                let Reached { state, g, is_goal, .. } = self.nodes[id].reached;
+                let is_known = self.chosen.get(state as usize).is_some_and(|&least| least <= g);
                 if !is_goal && self.layer.binary_search(&id).is_err() {
-                    self.cut(id, if states.contains(&state) { Cut::Duplicate } else { Cut::Width });
+                    self.cut(id, if is_full && !is_known { Cut::Width } else { Cut::Duplicate });
                 }
             }
         }

@@ -80,15 +80,7 @@ fn search(traced: &Traced) -> Value {
         },
     );
     // Beyond the last node, bounds would be steps in which nothing is seen.
-    let last_node = recording
-        .steps
-        .iter()
-        .rposition(|step| matches!(step, Step::Expand(_) | Step::Generate(..)));
-    let shown = if recording.is_full {
-        last_node.map_or(0, |last| last + 1)
-    } else {
-        recording.steps.len()
-    };
+    let shown = recording.last_before_gap().map_or(recording.steps.len(), |last| last + 1);
     let steps = recording.steps[..shown].iter().map(|step| match *step {
         Step::Bound(round) => {
             let is_limit = matches!(round.iteration(), Some(Iteration::Bound(_)));

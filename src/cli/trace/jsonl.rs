@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::traced::{Traced, cut_name, round_name};
+use crate::search::Solution;
 use crate::trace::Step;
 use crate::{Cost, UNREACHABLE};
 
@@ -62,17 +63,15 @@ pub(super) fn render(Traced { answer, recording }: &Traced) -> String {
             backward: entry.is_backward,
         })
     };
-    let steps = &recording.steps;
-    let last_node =
-        steps.iter().rposition(|step| matches!(step, Step::Expand(_) | Step::Generate(..)));
-    let best = answer.outcome().best().map(crate::search::Solution::cost);
+    let last = recording.last_before_gap();
+    let best = answer.outcome().best().map(Solution::cost);
     let mut text = String::new();
-    for (place, step) in steps.iter().enumerate() {
+    for (place, step) in recording.steps.iter().enumerate() {
         let line = Line {
             schema: SCHEMA,
             engine: answer.engine(),
             cost_scale: Some(answer.cost_scale()).filter(|&scale| scale > 1),
-            truncated: recording.is_full && Some(place) == last_node,
+            truncated: Some(place) == last,
             ..Line::default()
         };
         let line = match *step {

@@ -161,7 +161,7 @@ impl Trace {
         while let Some(instance) = next()? {
             found += 1;
             if found == wanted {
-                if may_have_more && next()?.is_some() {
+                if may_have_more && !matches!(next(), Ok(None)) {
                     session.console.note(
                         "note: this is the first of several instances; --instance N takes another",
                     );
@@ -177,10 +177,13 @@ impl Trace {
         }))
     }
 
+    /// What the output lacks, or for events does not say.
     fn warning(&self, traced: &Traced) -> Option<String> {
         let advice = if traced.recording.is_full { "; --max-nodes shows more" } else { "" };
-        let gap = traced.gap().filter(|_| self.format != Format::Table)?;
-        Some(format!("{}: {gap}{advice}", traced.answer.engine()))
+        let gap = traced.gap().filter(|_| self.format != Format::Table).map(|gap| gap + advice);
+        let is_unsaid = self.format == Format::Jsonl && traced.answer.cost().is_none();
+        let parts: Vec<_> = gap.into_iter().chain(is_unsaid.then(|| traced.outcome())).collect();
+        (!parts.is_empty()).then(|| format!("{}: {}", traced.answer.engine(), parts.join("; ")))
     }
 }
 

@@ -65,6 +65,9 @@ impl Traced<'_> {
     /// What is missing from its nodes, if anything is.
     pub fn gap(&self) -> Option<String> {
         let (shown, statistics) = (self.recording.nodes.len() as u64, self.answer.statistics());
+        if self.recording.rows.is_empty() {
+            return Some("it ended before any search".into());
+        }
         if self.recording.is_full {
             return Some(format!(
                 "the trace stops after {}, and the search generated {}",

@@ -195,6 +195,9 @@ fn it_takes_one_instance_and_says_what_is_wrong() {
             .success()
             .ends_with("unsolvable\n")
     );
+    assert!(
+        deepen.run("trace tiles --format jsonl", "0 2 1 3 4 5 6 7 8").err.ends_with("unsolvable\n")
+    );
     assert_eq!(deepen.run("trace tiles --node-limit 10", EIGHT).code, Some(3));
     for (arguments, input, cause) in [
         ("tiles samples/tiles.txt --instance 4", "", "found only 3 instances"),

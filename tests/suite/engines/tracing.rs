@@ -218,3 +218,20 @@ fn a_cut_says_why() {
     // The first beam of `cabs` has room for one state.
     assert_eq!(cuts(5)[..2], [(5, 1, Cut::DeadEnd), (2, 2, Cut::Width)]);
 }
+
+#[test]
+fn a_beam_that_has_room_for_every_state_cuts_none_for_its_width() {
+    let mut duplicates = 0;
+    for seed in 0..200 {
+        let graph = Graph::random(seed);
+        let trace = Trace::new(&Problem::new(&graph, 0), usize::MAX);
+        Beam::new(1000).unwrap().search(&trace.follow(Problem::new(&graph, 0))).unwrap();
+        for event in trace.take_events() {
+            if let Event::Cut(node) = event {
+                assert_ne!(node.cut(), Some(Cut::Width), "seed {seed}");
+                duplicates += usize::from(node.cut() == Some(Cut::Duplicate));
+            }
+        }
+    }
+    assert!(duplicates > 0);
+}

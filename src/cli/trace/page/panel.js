@@ -157,10 +157,7 @@ class Panel {
     if (!isPath) all.sort(byTurn);
     const shown = isPath ? all.slice(-LISTED) : all.slice(0, LISTED);
     const count = `${number(all.length)} ${all.length === 1 ? "node" : "nodes"}`;
-    this.say(
-      "frontier-name",
-      isPath ? `Current path: ${count}, all that it keeps` : `Open list: ${count}, the next first`,
-    );
+    this.say("frontier-name", isPath ? `Current path: ${count}` : `Open list: ${count}, the next first`);
     this.list(
       "frontier",
       shown.map((node) => this.button(node, time)),

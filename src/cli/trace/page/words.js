@@ -12,7 +12,7 @@ const IDEAS = new Map([
   ["greedy", "Always expands an open node with the least h, whatever its path has cost."],
   ["ara", "Weighted A* again and again, with ever lower weights, keeping its nodes."],
   ["bfs", "Expands every node of one depth before any of the next. It has no estimate."],
-  ["bidirectional", "Searches blindly from both ends, until the two sides meet."],
+  ["bidirectional", "Searches blindly from both ends, until the two sides meet. Their depths add up."],
   ["bae", "Searches from both ends, and prefers nodes whose estimates have so far been right."],
   ["nbs", "Expands a node on each side: the pair through which a solution could be cheapest."],
   ["beam", "Goes depth by depth, but keeps only the most promising nodes of each."],
@@ -41,15 +41,16 @@ function roundText(round) {
 }
 
 /**
+ * @param {Timeline} timeline
  * @param {TreeNode} node
- * @param {Step | null} round The round in which it was cut.
  * @returns {string}
  */
-function cutText(node, round) {
-  if (node.cut === "duplicate") return "another path reaches the same state, and serves as well";
+function cutText(timeline, node) {
+  if (node.cut === "duplicate") return "another path has reached its state";
   if (node.cut === "dead-end") return "the heuristic knows that no goal can be reached from it";
   if (node.cut === "width") return "the beam has no room for it among the best of its layer";
-  if (round?.[0] !== "iteration") return "it cannot lead to a cheaper solution than the best so far";
+  const { round } = timeline.at(timeline.nodes[node.root].born);
+  if (!round || !(node.flags & FLAGS.depthFirst)) return "it cannot lead to a cheaper solution than the best so far";
   const f = node.g + node.h;
   return `${f > round[1] ? `f = ${number(f)}` : "its weighted f"} is above the bound of ${number(round[1])}`;
 }
@@ -78,7 +79,7 @@ function earlierText(timeline, time) {
 function fateText(timeline, node, time) {
   const status = statusOf(node, time);
   if (status === "expanded") return `Expanded at step ${number(node.expanded)}.`;
-  if (status !== "open") return `Cut off: ${cutText(node, timeline.at(node.cutAt).round)}.`;
+  if (status !== "open") return `Cut off: ${cutText(timeline, node)}.`;
   if (node.flags & FLAGS.goal && !(node.flags & FLAGS.backward)) return "A goal.";
   return time >= timeline.end ? "Still open at the end." : "Open: it waits to be expanded.";
 }
@@ -90,9 +91,9 @@ function fateText(timeline, node, time) {
  * @returns {string}
  */
 function stepText(timeline, time) {
-  const { step, node, round } = timeline.at(time);
+  const { step, node } = timeline.at(time);
   const { gap, outcome } = timeline.search;
-  if (time > timeline.end || (time === timeline.end && step?.[0] !== "solution")) {
+  if (time >= timeline.end) {
     return gap ? `No more is shown: ${gap}.` : `Done after ${number(timeline.end)} steps: ${outcome}.`;
   }
   if (!step) return "The search begins at the start.";
@@ -102,5 +103,5 @@ function stepText(timeline, time) {
   if (kind === "solution") return `It has found a solution that costs ${number(value)}.`;
   if (!node) return "";
   if (kind === "expand") return `It expands node ${node.id}, whose f is ${number(node.g + node.h)}.`;
-  return `Move ${node.move} generates node ${node.id}${detail ? `, which is cut off: ${cutText(node, round)}` : ""}.`;
+  return `Move ${node.move} generates node ${node.id}${detail ? `, which is cut off: ${cutText(timeline, node)}` : ""}.`;
 }
