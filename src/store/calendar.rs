@@ -5,8 +5,6 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use itertools::Itertools;
-
 use crate::limits::{Budget, push, reserve_growth};
 use crate::{Cost, Reason};
 
@@ -149,8 +147,11 @@ impl<T, const BY_H: bool> Calendar<T, BY_H> {
 
     /// Spreads all that is beyond the days over them anew, and says whether it did.
     fn spread(&mut self, budget: &mut dyn Budget) -> bool {
-        let keys = self.days.get(DAYS).into_iter().flatten().map(|entry| entry.f);
-        let Some((least, most)) = keys.minmax().into_option() else { return false };
+        let Some(beyond @ [_, ..]) = self.days.get(DAYS).map(Vec::as_slice) else { return false };
+        let (mut least, mut most) = (Cost::MAX, 0);
+        for entry in beyond {
+            (least, most) = (least.min(entry.f), most.max(entry.f));
+        }
         let count = self.days[DAYS].len();
         // Without the memory for a second copy, they make one day.
         if budget.reserve(2 * count * size_of::<Entry<T, BY_H>>()).is_err() {

@@ -107,14 +107,7 @@ fn plan<'a>(
     let (mut groups, mut planned) = (Vec::new(), Vec::<Planned>::new());
     for (sum, (partition, view)) in partitions.iter().cartesian_product(views).enumerate() {
         for tiles in partition.groups() {
-            let homes = tiles.iter().map(|&tile| views[0][puzzle.frame.home(tile)]).collect_vec();
-            let (symmetry, homes, blank) =
-                puzzle.frame.canonical(&homes, view[puzzle.frame.home(0)]);
-            let view = puzzle.frame.compose(&view, &symmetry);
-            let tiles = homes
-                .iter()
-                .filter_map(|&home| puzzle.frame.tile_with_home(home, &view))
-                .collect_vec();
+            let (tiles, (homes, blank), view) = puzzle.frame.look_up(tiles, &views[0], &view);
             let is_same = |(known, ..): &Planned| known.iter().sorted().eq(tiles.iter().sorted());
             let place = planned.iter().position(is_same).unwrap_or(planned.len());
             if place == planned.len() {

@@ -58,6 +58,24 @@ impl Frame {
         PerCell::from_fn(self.cells(), 0, |cell| then[first[cell]])
     }
 
+    /// How a group of `tiles` is looked up in a `view`, given the `upright` one: the tiles that stand in for it, their
+    /// homes and the blank's in its table, and the symmetry that leads there.
+    pub(super) fn look_up(
+        &self,
+        tiles: &[u8],
+        upright: &Symmetry,
+        view: &Symmetry,
+    ) -> (Vec<u8>, (Vec<u8>, u8), Symmetry) {
+        let homes = tiles.iter().map(|&tile| upright[self.home(tile)]).collect_vec();
+        let (symmetry, homes, blank) = self.canonical(&homes, view[self.home(0)]);
+        let view = self.compose(view, &symmetry);
+        (
+            homes.iter().filter_map(|&home| self.tile_with_home(home, &view)).collect(),
+            (homes, blank),
+            view,
+        )
+    }
+
     /// The least image of a group and its blank, so that groups of one shape share a table.
     pub(super) fn canonical(&self, homes: &[u8], blank: u8) -> (Symmetry, Vec<u8>, u8) {
         let symmetries = self.board_symmetries().collect_vec();

@@ -21,6 +21,7 @@ fn beads() -> Definition {
         .subgroup("A")
         .pattern([("BEADS", 0)])
         .searching(["A", "B"])
+        .metric(Metric::Face)
         .metric(Metric::Quarter)
 }
 

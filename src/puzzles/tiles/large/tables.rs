@@ -54,13 +54,7 @@ impl Tables {
         let sum = |view: &Symmetry| {
             let mut sum = Sum { groups: Vec::new(), of_tile: PerCell::filled((0, 0)) };
             for (tiles, number) in partition.groups().iter().zip(0..) {
-                let homes = tiles.iter().map(|&tile| views[0][frame.home(tile)]).collect_vec();
-                let (symmetry, homes, blank) = frame.canonical(&homes, view[frame.home(0)]);
-                let view = frame.compose(view, &symmetry);
-                let tiles = homes
-                    .iter()
-                    .filter_map(|&home| frame.tile_with_home(home, &view))
-                    .collect_vec();
+                let (tiles, (homes, blank), view) = frame.look_up(tiles, &views[0], view);
                 let costs = tiles.iter().map(|&tile| puzzle.weight(tile)).collect_vec();
                 let group = TileGroup::new(frame, &homes, blank, setup)?.with_costs(&costs);
                 for (&tile, &home) in tiles.iter().zip(&homes) {
@@ -74,7 +68,7 @@ impl Tables {
     }
 
     /// The sizes of the fewest groups of at most `most` tiles.
-    pub fn sizes(puzzle: &LargeTiles, most: usize) -> Vec<usize> {
+    pub(crate) fn sizes(puzzle: &LargeTiles, most: usize) -> Vec<usize> {
         let tiles = puzzle.frame.cells() - 1;
         let groups = tiles.div_ceil(most.max(1));
         (0..groups).map(|group| (tiles + group) / groups).collect()
