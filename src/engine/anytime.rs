@@ -90,8 +90,9 @@ pub(crate) struct AnytimeDriver<'a, M> {
     proof_bytes: usize,
     turn: Turn,
     last: LastBeam,
-    /// The nodes and the time when this beam began.
-    began: Statistics,
+    /// The nodes and the time when this beam began, and the most states in any layer yet.
+    began: Option<Statistics>,
+    widest: usize,
     /// Present if this beam is to take all the time that is left.
     pace: Option<Pace>,
 }
@@ -105,10 +106,11 @@ enum Turn {
 
 #[derive(Clone, Copy, Default)]
 struct LastBeam {
-    /// What a unit of width took.
-    seconds: f64,
-    bytes: f64,
+    width: usize,
     depth: usize,
+    seconds_a_state: f64,
+    /// The memory for each unit of width.
+    bytes: f64,
 }
 
 impl<'a, M: Copy + Send + Sync> AnytimeDriver<'a, M> {
@@ -117,22 +119,25 @@ impl<'a, M: Copy + Send + Sync> AnytimeDriver<'a, M> {
         proof: Box<dyn Driver<M> + 'a>,
         tracer: Option<&'a dyn Tracer<M>>,
     ) -> Self {
-        let (sweep, (last, began)) = (Sweep::widening(kernel, tracer), Default::default());
+        let (sweep, last) = (Sweep::widening(kernel, tracer), LastBeam::default());
         Self {
             sweep,
             proof: Some(proof),
             proof_bytes: 0,
             turn: Turn::Beam,
             last,
-            began,
+            began: None,
+            widest: 1,
             pace: None,
         }
     }
 
     /// Runs a beam to its end, and says how long the optimal engine may then go on.
     fn beam(&mut self, monitor: &mut Monitor) -> Result<u64> {
+        let began = *self.began.get_or_insert_with(|| monitor.statistics());
         let is_useful = loop {
             let states = self.sweep.states();
+            self.widest = self.widest.max(states);
             match self.sweep.advance(monitor) {
                 Ok(true) => {}
                 Ok(false) => break self.sweep.was_full,
@@ -144,39 +149,44 @@ impl<'a, M: Copy + Send + Sync> AnytimeDriver<'a, M> {
                 self.sweep.width = pace.width(self.sweep.depth() + 1);
             }
         };
-        let (now, width) = (monitor.statistics(), self.sweep.width as f64);
+        let now = monitor.statistics();
+        let (seconds, states) = (
+            now.time().saturating_sub(began.time()).as_secs_f64(),
+            now.expanded() - began.expanded(),
+        );
         self.last = LastBeam {
-            seconds: now.time().saturating_sub(self.began.time()).as_secs_f64() / width,
-            bytes: self.sweep.bytes() as f64 / width,
+            width: self.widest,
             depth: self
                 .sweep
                 .best
                 .as_ref()
                 .map_or(self.sweep.depth(), |best| best.moves().len())
                 .max(1),
+            seconds_a_state: seconds / states.max(1) as f64,
+            bytes: self.sweep.bytes() as f64 / self.widest as f64,
         };
-        self.sweep.restart(self.sweep.width, monitor);
-        let (limits, nodes) = (monitor.limits(), now.generated() - self.began.generated());
+        self.sweep.restart(self.widest, monitor);
+        let (limits, nodes) = (monitor.limits(), now.generated() - began.generated());
         let share =
             if limits.time().is_some() || limits.nodes().is_some() { PROOF_SHARE } else { 1 };
         let turn = (nodes / share).max(nodes.min(EVEN_TURN));
-        Ok(if is_useful && self.pace.is_none() { now.generated() + turn + 1 } else { u64::MAX })
+        Ok(if is_useful { now.generated() + turn + 1 } else { u64::MAX })
     }
 
     /// Begins a wider beam, if one fits.
     #[expect(clippy::cast_sign_loss, reason = "sizes are not negative")]
     fn widen(&mut self, monitor: &mut Monitor) -> bool {
-        let (last, LastBeam { seconds, bytes, depth }) = (self.sweep.width, self.last);
-        let widest = (MEMORY_SHARE * monitor.limits().memory().available() as f64 / bytes) as usize;
+        let LastBeam { width: last, depth, seconds_a_state, bytes } = self.last;
+        let most =
+            ((MEMORY_SHARE * monitor.limits().memory().available() as f64 / bytes) as usize).max(1);
         // Rather one beam in all the time that is left, than two of which the first takes much of it.
-        let left = monitor
-            .time_left()
-            .filter(|left| left.as_secs_f64() < seconds * (last * WIDENING.pow(3)) as f64);
-        self.pace = left.map(|left| Pace::new(depth, widest.max(1), seconds / depth as f64, left));
-        let width = self.pace.as_ref().map_or(widest.min(last * WIDENING), |pace| pace.width(0));
+        let enough = seconds_a_state * depth as f64 * (last * WIDENING.pow(3)) as f64;
+        let left = monitor.time_left().filter(|left| left.as_secs_f64() < enough);
+        self.pace = left.map(|left| Pace::new(depth, most, seconds_a_state, left));
+        let width = self.pace.as_ref().map_or(most.min(last * WIDENING), |pace| pace.width(0));
         self.sweep.restart(width, monitor);
-        self.began = monitor.statistics();
-        self.pace.as_ref().map_or(width, |pace| pace.width(depth / 2)) > last
+        self.began = None;
+        self.pace.as_ref().map_or(width, Pace::peak) > last
     }
 
     /// Lets the optimal engine go on `until` so many nodes. Gives its result if it has one.

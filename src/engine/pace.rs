@@ -51,6 +51,13 @@ impl Pace {
         let states = MARGIN * self.left.as_secs_f64() / self.seconds_a_state;
         ((states * share / all) as usize).clamp(1, self.widest)
     }
+
+    /// The greatest width that is planned, before the first layer.
+    #[expect(clippy::cast_sign_loss, reason = "shares are not negative")]
+    pub(super) fn peak(&self) -> usize {
+        let peak = self.shares.iter().fold(0.0, |peak, &(share, _)| share.max(peak));
+        ((self.width(0) as f64 * peak / self.shares[0].0) as usize).min(self.widest)
+    }
 }
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ mod notation;
 use std::fmt;
 use std::sync::Arc;
 
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 pub use map::Map;
 
 use crate::heuristic::{Estimates, Heuristic};
@@ -114,18 +114,23 @@ impl Grid {
         let (usable, costs) =
             if ways == Ways::Four { (4, [1, 2]) } else { (8, [STRAIGHT, DIAGONAL]) };
         let (mut steps, mut sets) = (vec![0; cells], DisjointSets::new(cells));
-        for (y, x, &way) in iproduct!(0..map.height(), 0..width, &Compass::ALL[..usable]) {
-            let (right, down) = way.offset();
-            let (to_x, to_y) =
-                (x.wrapping_add_signed(right as isize), y.wrapping_add_signed(down as isize));
-            if iproduct!([x, to_x], [y, to_y]).all(|(x, y)| map.is_free(x, y)) {
-                steps[y * width + x] |= 1 << way as u8;
-                sets.join(y * width + x, to_y * width + to_x);
+        let free = (0..cells).map(|cell| map.is_free(cell % width, cell / width)).collect_vec();
+        let is_free = |x: usize, y: usize| x < width && y < map.height() && free[y * width + x];
+        for cell in (0..cells).filter(|&cell| free[cell]) {
+            let (x, y) = (cell % width, cell / width);
+            for &way in &Compass::ALL[..usable] {
+                let (right, down) = way.offset();
+                let (to_x, to_y) =
+                    (x.wrapping_add_signed(right as isize), y.wrapping_add_signed(down as isize));
+                if is_free(to_x, to_y) && is_free(to_x, y) && is_free(x, to_y) {
+                    steps[cell] |= 1 << way as u8;
+                    sets.join(cell, to_y * width + to_x);
+                }
             }
         }
         let regions = (0..cells).map(|cell| sets.least(cell) as u32).collect_vec();
         let mut sizes = vec![0_u32; cells];
-        for cell in (0..cells).filter(|cell| map.is_free(cell % width, cell / width)) {
+        for cell in (0..cells).filter(|&cell| free[cell]) {
             sizes[regions[cell] as usize] += 1;
         }
         let largest = sizes.iter().position_max().unwrap_or(0);
