@@ -65,11 +65,9 @@ impl<P: Puzzle> NumberedAStar<P> {
                 return Err(reason);
             }
             if let Some(tracer) = tracer {
-                // A copy, so that the node can stay in registers.
                 tracer.expand(&node.state.clone(), g, None, UNREACHABLE);
             }
             let (parent, mut generated) = (self.expanded.len(), 0);
-            // A fold lets the compiler unroll a fixed list of moves, so that each has its own branches.
             puzzle.moves(&node.state).into_iter().try_for_each(
                 #[inline(always)]
                 |mv| {
@@ -119,7 +117,8 @@ impl<P: Puzzle> NumberedAStar<P> {
             return Ok(());
         }
         self.reached.set(number, !g, monitor)?;
-        let h = heuristic.h(puzzle, &node.state);
+        // Virtual calls get a copy, so that the node can stay in registers.
+        let h = heuristic.h(puzzle, &node.state.clone());
         if g.saturating_add(h) == UNREACHABLE {
             Ok(())
         } else {
