@@ -2,14 +2,16 @@
 
 use std::fmt;
 
-use super::guide::Guide;
+use super::frame::Frame;
+use super::guide::layout::Layout;
+use super::guide::{self, Guide};
 use super::large::{self, LargeTiles};
 use super::{Board, Tiles};
 use crate::heuristic::{Children, Heuristic, Stage, Step};
 use crate::{Cost, Puzzle};
 
 /// The estimates of another heuristic, with a [guide](Heuristic::guide) that is fitted to large boards whose moves all
-/// cost 1. Beams find much shorter solutions with it. Other engines gain nothing.
+/// cost 1, under linear conflicts. Beams find much shorter solutions with it. Other engines gain nothing.
 #[derive(Clone)]
 pub struct Guided<H> {
     estimates: H,
@@ -19,13 +21,19 @@ pub struct Guided<H> {
 impl<H> Guided<H> {
     /// For this puzzle.
     pub fn new(puzzle: &Tiles, estimates: H) -> Self {
-        Self { estimates, guide: Guide::new(&puzzle.frame) }
+        Self { estimates, guide: guide_for(&puzzle.frame) }
     }
 
     /// For this puzzle of the larger type.
     pub fn large(puzzle: &LargeTiles, estimates: H) -> Self {
-        Self { estimates, guide: Guide::new(puzzle.frame()) }
+        Self { estimates, guide: guide_for(puzzle.frame()) }
     }
+}
+
+fn guide_for(frame: &Frame) -> Guide {
+    let homes = frame.homes.all()[..frame.cells()].to_vec();
+    let layout = Layout { rows: frame.rows as u8, columns: frame.columns as u8, homes };
+    Guide::new(&layout, &guide::weights())
 }
 
 /// The two types of board are read alike.
@@ -36,7 +44,7 @@ macro_rules! guided {
 
             fn estimate(&self, puzzle: &$puzzle, board: &$board) -> (Cost, Self::Memo) {
                 let (h, memo) = self.estimates.estimate(puzzle, board);
-                (h, (memo, self.guide.score(puzzle.frame().cells(), |cell| board.tile_at(cell))))
+                (h, (memo, self.guide.score(|cell| board.tile_at(cell))))
             }
 
             #[inline(always)]
@@ -53,9 +61,9 @@ macro_rules! guided {
             ) -> Cost {
                 let Stage { number, parent: (parent, before), memo: (memo, score) } = stage;
                 if number == 0 {
-                    let (board, from) = (step.parent(), step.child().blank());
-                    *score =
-                        before + self.guide.change(from, board.blank(), |cell| board.tile_at(cell));
+                    let (old, new) = (step.parent(), step.child());
+                    *score = before + self.guide.gain(old.blank(), |cell| new.tile_at(cell))
+                        - self.guide.gain(new.blank(), |cell| old.tile_at(cell));
                 }
                 if self.estimates.stages() > 0 {
                     return self.estimates.update_stage(
@@ -83,8 +91,8 @@ macro_rules! guided {
             }
 
             #[inline(always)]
-            fn guide(&self, _: Cost, (_, score): &Self::Memo) -> f32 {
-                *score as f32
+            fn guide(&self, h: Cost, &(_, score): &Self::Memo) -> f32 {
+                self.guide.rank(score, h)
             }
         }
     };
@@ -124,5 +132,35 @@ impl<P: Puzzle, Memo, C: Children<P, (Memo, i32)>> Children<P, Memo> for Unscore
 impl<H: fmt::Debug> fmt::Debug for Guided<H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Guided").field(&self.estimates).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+    use crate::puzzle::{Random, Rng};
+    use crate::puzzles::tiles::Goal;
+
+    #[test]
+    fn the_changes_of_a_walk_add_up_to_the_score() {
+        let mut rng = Rng::new(1);
+        for (rows, columns) in [(2, 2), (5, 3), (8, 8), (2, 32)] {
+            let puzzle = LargeTiles::new(rows, columns, Goal::BlankLast).unwrap();
+            let guided = Guided::large(&puzzle, large::Manhattan::new(&puzzle));
+            let mut board = puzzle.random_state(&mut rng);
+            let mut memo = guided.estimate(&puzzle, &board).1;
+            for _ in 0..200 {
+                let moves = puzzle.moves(&board).into_iter().collect_vec();
+                let mv = moves[rng.below(moves.len())];
+                let child = puzzle.apply(&board, mv);
+                let h;
+                (h, memo) = guided.update(&puzzle, &memo, Step::new(&board, mv, &child));
+                board = child;
+                assert_eq!(memo.1, guided.estimate(&puzzle, &board).1.1);
+                assert!(guided.guide(h, &memo) > 0.0);
+            }
+        }
     }
 }
