@@ -18,7 +18,7 @@ use deepen::puzzles::tiles::Goal;
 use deepen::puzzles::tiles::large::{Board, LargeTiles, LinearConflict};
 use deepen::search::Solution;
 use deepen::{Cost, Engine, Limits, Problem, Puzzle, Result};
-use guide::layout::Layout;
+use guide::layout::{Layout, Placed};
 use guide::windows::Windows;
 use guide::{ESTIMATE, Guide};
 use itertools::{Itertools, izip};
@@ -42,7 +42,7 @@ struct Size {
     puzzle: LargeTiles,
     layout: Layout,
     conflicts: LinearConflict,
-    tiles: Box<[[Vec<(usize, f32)>; 64]; 64]>,
+    tiles: Placed<Vec<(usize, f32)>>,
     windows: Windows<[u16; 2]>,
 }
 
@@ -118,8 +118,9 @@ impl Size {
             let report = Beam::new(width)?.search(&problem)?;
             let Some(moves) = report.solution().map(Solution::moves) else { continue };
             lengths.push(moves.len());
-            let seen = watch.layers.into_inner().unwrap();
-            for (&mv, states) in izip!(moves, seen).take(moves.len().saturating_sub(LAST_LAYERS)) {
+            let watched = watch.layers.into_inner().unwrap();
+            for (&mv, states) in izip!(moves, watched).take(moves.len().saturating_sub(LAST_LAYERS))
+            {
                 if states.len() == width && rng.below(THINNING) == 0 {
                     let rivals = (0..RIVALS).map(|_| states[rng.below(width)]);
                     layers.push(Layer {

@@ -64,31 +64,40 @@ impl WeightedAStar {
     }
 }
 
-impl<P: Puzzle> Engine<P> for WeightedAStar {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
-    }
+/// Makes an engine of a priority that gives up the cheapest solution for speed.
+macro_rules! best_first_engine {
+    ($engine:ty, |$settings:pat_param| $priority:expr) => {
+        impl<P: $crate::Puzzle> $crate::Engine<P> for $engine {
+            fn search<H: $crate::Heuristic<P>, R: $crate::Pruner<P>>(
+                &self,
+                problem: &$crate::Problem<P, H, R>,
+            ) -> $crate::Result<$crate::search::Report<P::Move>> {
+                $crate::engine::Steppable::start(self, problem).finish()
+            }
 
-    fn allows_free_moves(&self) -> bool {
-        true
-    }
+            fn allows_free_moves(&self) -> bool {
+                true
+            }
 
-    fn gives_first_answer(&self) -> bool {
-        false
-    }
+            fn gives_first_answer(&self) -> bool {
+                false
+            }
+        }
+
+        impl<P: $crate::Puzzle> $crate::engine::Steppable<P> for $engine {
+            fn start<'a, H: $crate::Heuristic<P>, R: $crate::Pruner<P>>(
+                &self,
+                problem: &$crate::Problem<'a, P, H, R>,
+            ) -> $crate::search::Search<'a, P::Move> {
+                let $settings = *self;
+                $crate::engine::astar::BestFirstDriver::start(problem, $priority)
+            }
+        }
+    };
 }
+pub(super) use best_first_engine;
 
-impl<P: Puzzle> Steppable<P> for WeightedAStar {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        BestFirstDriver::start(problem, Priority::Weighted(self.0))
-    }
-}
+best_first_engine!(WeightedAStar, |Self(weight)| Priority::Weighted(weight));
 
 /// Best-first search up to its first goal, and then for A* the pass for the first answer.
 pub(crate) struct BestFirstDriver<'a, P: Puzzle> {

@@ -1,13 +1,8 @@
 //! Greedy best-first search (Doran and Michie, 1966), as `greedy.hpp` of eaburns/search does it when it
 //! drops duplicates.
 
-use super::astar::BestFirstDriver;
+use super::astar::best_first_engine;
 use super::priority::Priority;
-use super::traits::{Engine, Steppable};
-use crate::heuristic::Heuristic;
-use crate::prune::Pruner;
-use crate::search::{Problem, Report, Search};
-use crate::{Puzzle, Result};
 
 /// Greedy best-first search: always expands the state with the least estimate, and each only once.
 ///
@@ -35,28 +30,4 @@ impl Greedy {
     }
 }
 
-impl<P: Puzzle> Engine<P> for Greedy {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
-    }
-
-    fn allows_free_moves(&self) -> bool {
-        true
-    }
-
-    fn gives_first_answer(&self) -> bool {
-        false
-    }
-}
-
-impl<P: Puzzle> Steppable<P> for Greedy {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        BestFirstDriver::start(problem, Priority::Greedy)
-    }
-}
+best_first_engine!(Greedy, |_| Priority::Greedy);

@@ -1,18 +1,14 @@
 //! The convex downward and upward parabolas of Chen and Sturtevant (2019), with the formulas of their
 //! code in HOG2.
 
-use super::astar::BestFirstDriver;
+use super::astar::best_first_engine;
 use super::priority::{Priority, Weight};
-use super::traits::{Engine, Steppable};
-use crate::heuristic::Heuristic;
-use crate::prune::Pruner;
-use crate::search::{Problem, Report, Search};
-use crate::{Puzzle, Result};
+use crate::Result;
 
 /// Best-first search that is nearly exact near the start, and hasty near the goal.
 ///
 /// The solution costs at most `weight` times the least. With a heuristic that
-/// [is consistent](Heuristic::is_consistent), no state is expanded twice. With any other, states are
+/// [is consistent](crate::Heuristic::is_consistent), no state is expanded twice. With any other, states are
 /// reopened, as the bound would not hold otherwise.
 ///
 /// ```
@@ -39,31 +35,7 @@ impl Xdp {
     }
 }
 
-impl<P: Puzzle> Engine<P> for Xdp {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
-    }
-
-    fn allows_free_moves(&self) -> bool {
-        true
-    }
-
-    fn gives_first_answer(&self) -> bool {
-        false
-    }
-}
-
-impl<P: Puzzle> Steppable<P> for Xdp {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        BestFirstDriver::start(problem, Priority::Xdp(self.0))
-    }
-}
+best_first_engine!(Xdp, |Self(weight)| Priority::Xdp(weight));
 
 /// As [`Xdp`], but hasty near the start, and nearly exact near the goal.
 #[derive(Clone, Copy, Debug)]
@@ -79,28 +51,4 @@ impl Xup {
     }
 }
 
-impl<P: Puzzle> Engine<P> for Xup {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
-    }
-
-    fn allows_free_moves(&self) -> bool {
-        true
-    }
-
-    fn gives_first_answer(&self) -> bool {
-        false
-    }
-}
-
-impl<P: Puzzle> Steppable<P> for Xup {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        BestFirstDriver::start(problem, Priority::Xup(self.0))
-    }
-}
+best_first_engine!(Xup, |Self(weight)| Priority::Xup(weight));

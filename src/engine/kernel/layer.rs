@@ -164,7 +164,7 @@ fn list_moves<P: Puzzle>(
 
 #[cold]
 fn lengthened<T: Copy>(mut items: Vec<T>, filler: T) -> Vec<T> {
-    items.resize(items.len() + BATCH, filler);
+    items.resize(items.len() + BLOCK, filler);
     items
 }
 

@@ -28,7 +28,12 @@ impl Direction {
 
     #[inline(always)]
     pub(super) fn opposite(self) -> Self {
-        Self::ALL[3 - self as usize]
+        match self {
+            Self::Up => Self::Down,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+            Self::Down => Self::Up,
+        }
     }
 
     /// 0 if it changes the row, and 1 if the column.

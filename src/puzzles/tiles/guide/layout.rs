@@ -4,6 +4,8 @@ use std::array::from_fn;
 
 /// Rows down and columns right.
 pub type Offset = (i8, i8);
+/// By tile, then by cell.
+pub type Placed<T> = Box<[[T; 64]; 64]>;
 
 /// The number of terms of each kind, in the order of [`Layout::terms`].
 const KINDS: [usize; 8] = [3, 2, 25, 4, 7, 7, 5, 63];
@@ -41,7 +43,7 @@ impl Layout {
     }
 
     /// The `value` of each tile on each cell.
-    pub fn table<T: Default>(&self, value: impl Fn(u8, u8) -> T) -> Box<[[T; 64]; 64]> {
+    pub fn table<T: Default>(&self, value: impl Fn(u8, u8) -> T) -> Placed<T> {
         let exists = |tile: usize, cell: usize| tile.max(cell) < self.cells().into();
         let at = |tile, cell| exists(tile, cell).then(|| value(tile as u8, cell as u8));
         Box::new(from_fn(|tile| from_fn(|cell| at(tile, cell).unwrap_or_default())))

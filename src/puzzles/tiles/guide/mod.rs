@@ -7,7 +7,7 @@
 pub(super) mod layout;
 pub(super) mod windows;
 
-use layout::{Layout, TILE_TERMS};
+use layout::{Layout, Placed, TILE_TERMS};
 use windows::Windows;
 
 /// The place of the estimate's weight. Those of the tiles' terms come before it, and those of the windows after.
@@ -23,8 +23,8 @@ pub(super) fn weights() -> Vec<f32> {
 #[derive(Clone)]
 pub(super) struct Guide {
     cells: u8,
-    /// By tile, then by cell: what it weighs there, over what the blank does.
-    tiles: Box<[[i32; 64]; 64]>,
+    /// What a tile weighs on a cell, over what the blank does.
+    tiles: Placed<i32>,
     windows: Windows<i16>,
     per_estimate: f32,
 }

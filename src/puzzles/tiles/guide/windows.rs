@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use indexmap::IndexSet;
 use itertools::iproduct;
 
-use super::layout::{Layout, Offset};
+use super::layout::{Layout, Offset, Placed};
 
 /// The cells that make a pair with a tile's own.
 #[rustfmt::skip]
@@ -46,8 +46,8 @@ type Window = [Option<(Offset, Content)>; 3];
 pub struct Windows<T> {
     /// By cell: those [`AROUND`] it.
     around: Box<[[u8; 12]; 64]>,
-    /// By tile, then by cell: the number of its content, for pairs and for triples.
-    contents: Box<[[[u8; 2]; 64]; 64]>,
+    /// The number of a cell's content, for pairs and for triples.
+    contents: Placed<[u8; 2]>,
     /// By the tile's own content, then by the window's place, then by the other contents.
     pairs: Vec<[[T; 32]; 12]>,
     triples: Vec<[[T; 128]; 18]>,

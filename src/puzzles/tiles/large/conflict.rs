@@ -6,6 +6,7 @@ use super::manhattan::Manhattan;
 use super::{Board, LargeTiles};
 use crate::Cost;
 use crate::heuristic::{Children, Estimates, Heuristic, Stage, Step};
+use crate::puzzles::tiles::board::{LARGEST, PerCell};
 use crate::puzzles::tiles::lines::Lines;
 
 /// [`Manhattan`], plus two moves for each tile that must leave its row or column to let others of that line pass.
@@ -13,6 +14,8 @@ use crate::puzzles::tiles::lines::Lines;
 pub struct LinearConflict {
     manhattan: Manhattan,
     lines: [Lines; 2],
+    /// By axis, then by line: its bit in a memo. A look-up is quicker than the shifts.
+    bits: [PerCell<u16, LARGEST>; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -24,15 +27,11 @@ pub struct Memo {
     changed: Option<u8>,
 }
 
-#[inline(always)]
-fn bit(axis: usize, line: u8) -> u16 {
-    u16::from(1_u8.unbounded_shl(line.into())) << (8 * axis)
-}
-
 impl LinearConflict {
     /// The heuristic for this puzzle.
     pub fn new(puzzle: &LargeTiles) -> Self {
-        Self { manhattan: Manhattan::new(puzzle), lines: Lines::both(&puzzle.frame) }
+        let bits = [0, 8].map(|first| PerCell::from_fn(8, 0, |line| 1 << (first + line)));
+        Self { manhattan: Manhattan::new(puzzle), lines: Lines::both(&puzzle.frame), bits }
     }
 }
 
@@ -63,7 +62,7 @@ impl Heuristic<LargeTiles> for LinearConflict {
                     lines.detours(line, tile_at)
                 };
                 memo.total += detours;
-                memo.clear |= bit(axis, line) * u16::from(detours == 0);
+                memo.clear |= self.bits[axis][line] * u16::from(detours == 0);
             }
         }
         (memo.total.into(), memo)
@@ -86,7 +85,8 @@ impl Heuristic<LargeTiles> for LinearConflict {
             (stage, &self.lines[axis], board.tiles[from]);
         if number == 0 {
             let (line, [leaves, enters]) = lines.crossing(tile, [from, board.blank]);
-            let is_changed = enters | (leaves & (parent.clear & bit(axis, line) == 0));
+            let had_conflicts = parent.clear & self.bits[axis][line] == 0;
+            let is_changed = enters | (leaves & had_conflicts);
             let total = self.manhattan.update(puzzle, &parent.total, step).1;
             *memo = Memo { total, clear: parent.clear, changed: is_changed.then_some(line) };
             return select_unpredictable(is_changed, 0, total).into();
@@ -97,9 +97,9 @@ impl Heuristic<LargeTiles> for LinearConflict {
             } else {
                 lines.change(line, [tile, board.blank], |cell| board.tiles[cell])
             };
+            let bit = self.bits[axis][line];
             memo.total = memo.total.wrapping_add_signed(change);
-            memo.clear =
-                (memo.clear | bit(axis, line)) ^ (bit(axis, line) * u16::from(has_conflicts));
+            memo.clear = (memo.clear | bit) ^ (bit * u16::from(has_conflicts));
         }
         memo.total.into()
     }
