@@ -1,9 +1,10 @@
-//! Fits the weights of the tiles' `guided`: `cargo bench --bench fit_guide -- FILE` writes them to `FILE`.
+//! Fits the weights of the tiles' `guided`: `DEEPEN_WEIGHTS=FILE cargo bench --bench fit_guide` writes them to `FILE`.
 //!
 //! It goes on from the crate's weights. In each round, beams solve seeded boards under the weights so far. For each
 //! layer, a softmax over some of its states is then moved towards the one that the solution went through, by Adam
 //! (Kingma and Ba, 2015). All rounds' layers count, as each round shows only the faults of its own weights. Without
-//! `FILE`, it runs one small round.
+//! `FILE`, it runs one small round. A change to the terms moves the weights' places: then start from a file of zeros with
+//! a positive weight for the estimate.
 
 #[path = "../src/puzzles/tiles/guide/mod.rs"]
 mod guide;
@@ -23,7 +24,7 @@ use guide::windows::Windows;
 use guide::{ESTIMATE, Guide};
 use itertools::{Itertools, izip};
 
-/// The boards of each side, and the width of their beams.
+/// For each round: the boards of each size, and the width of the beams.
 const ROUNDS: [(usize, usize); 5] = [(300, 300), (300, 600), (300, 1200), (300, 2400), (200, 4800)];
 const SIDES: [u8; 3] = [6, 7, 8];
 /// The states of a layer that are set against the solution's.
@@ -224,7 +225,7 @@ fn fit(weights: &mut [f32], layers: &[Layer], rng: &mut Rng) {
 }
 
 fn main() -> Result<()> {
-    let file = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let file = std::env::var_os("DEEPEN_WEIGHTS");
     let rounds = if file.is_some() { &ROUNDS[..] } else { &[(4, 100)] };
     let sizes: Vec<Size> = SIDES.into_iter().map(Size::new).try_collect()?;
     let (mut weights, mut layers, mut rng) = (guide::weights(), Vec::new(), Rng::new(1));

@@ -85,7 +85,10 @@ pub fn large_tiles() -> Entry<LargeTiles, impl Kit<LargeTiles>> {
         })
         .baseline(GUIDED)
         .costly(GUIDED)
-        .for_beams(|puzzle| (!puzzle.is_heavy()).then(|| GUIDED.into()))
+        // On smaller heavy boards a beam does better by the costs, which the guide does not see.
+        .for_beams(|puzzle| {
+            (!puzzle.is_heavy() || puzzle.frame().cells() >= 25).then(|| GUIDED.into())
+        })
         .two_way("manhattan")
         .two_way("linear-conflict")
         .heuristic_with_parameter("pdb:SIZES", |puzzle, sizes: &Sizes, setup| match sizes {

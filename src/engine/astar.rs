@@ -64,7 +64,7 @@ impl WeightedAStar {
     }
 }
 
-/// Makes an engine of a priority that gives up the cheapest solution for speed.
+/// Implements `Engine` and `Steppable` for a suboptimal best-first engine with this priority.
 macro_rules! best_first_engine {
     ($engine:ty, |$settings:pat_param| $priority:expr) => {
         impl<P: $crate::Puzzle> $crate::Engine<P> for $engine {

@@ -96,6 +96,17 @@ fn the_guide_shortens_a_beams_solutions_and_is_its_default() {
 }
 
 #[test]
+fn beams_solve_large_heavy_boards_by_the_guide() {
+    let deepen = Deepen::new();
+    let boards = deepen.run("generate tiles --size 6x6 --count 2 --seed 9", "").success();
+    let [default, guided] = ["auto", "guided"].map(|heuristic| {
+        let options = format!("--costs heavy --engine beam:1000 --heuristic {heuristic}");
+        deepen.run(&format!("solve tiles {options}"), &boards).success()
+    });
+    assert_eq!(default, guided);
+}
+
+#[test]
 fn anytime_shows_its_solutions_and_ends_with_the_best_and_a_bound() {
     let deepen = Deepen::new();
     let board = deepen.run("generate tiles --size 6x6", "").success();

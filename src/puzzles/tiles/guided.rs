@@ -10,8 +10,8 @@ use super::{Board, Tiles};
 use crate::heuristic::{Children, Heuristic, Stage, Step};
 use crate::{Cost, Puzzle};
 
-/// The estimates of another heuristic, with a [guide](Heuristic::guide) that is fitted to large boards whose moves all
-/// cost 1, under linear conflicts. Beams find much shorter solutions with it. Other engines gain nothing.
+/// The estimates of another heuristic, with a [guide](Heuristic::guide) that was fitted on 6×6 to 8×8 boards under
+/// linear conflicts. Beams find much shorter solutions with it. Other engines gain nothing.
 #[derive(Clone)]
 pub struct Guided<H> {
     estimates: H,
@@ -142,6 +142,16 @@ mod tests {
     use super::*;
     use crate::puzzle::{Random, Rng};
     use crate::puzzles::tiles::Goal;
+
+    #[test]
+    fn there_is_one_weight_for_each_term() {
+        let mut windows = 0;
+        let layout = Layout { rows: 2, columns: 2, homes: vec![0, 1, 2, 3] };
+        guide::windows::Windows::new(&layout, |[with, without]| {
+            windows = windows.max(with.max(without) + 1);
+        });
+        assert_eq!(guide::weights().len(), guide::ESTIMATE + 1 + windows);
+    }
 
     #[test]
     fn the_changes_of_a_walk_add_up_to_the_score() {

@@ -59,22 +59,25 @@ impl Layout {
         let (rows, columns) = (usize::from(down.unsigned_abs()), usize::from(right.unsigned_abs()));
         let (steps, there) = (rows + columns, self.remoteness(home));
         // One long way is worse than two short ones.
-        let square = (rows * rows + columns * columns).min(800) as f32 / 4.0;
+        let square = (rows * rows + columns * columns) as f32 / 4.0;
         let walls = [
             from_wall(home / self.columns, self.rows, down, columns),
             from_wall(home % self.columns, self.columns, right, rows),
         ];
         let in_corner = walls.iter().all(|&(distance, _)| distance == 0);
         vec![
+            // The way home: its length, and its shape.
             (first(1), steps as f32),
             (first(1) + 1, square),
             (first(2) + 5 * rows.max(columns).min(4) + rows.min(columns).min(4), 1.0),
+            // The same, by how remote the home and the cell are.
             (first(3), there * steps as f32),
             (first(3) + 1, there * square),
             (first(3) + 2, here * steps as f32),
             (first(3) + 3, here * square),
             (first(4) + steps.min(6), there),
             (first(5) + steps.min(6), here),
+            // Homes in corners and along walls leave less room to bring a tile in.
             (first(6) + steps.min(4), f32::from(in_corner)),
             (first(7) + 21 * walls[0].0 + walls[0].1, 1.0),
             (first(7) + 21 * walls[1].0 + walls[1].1, 1.0),

@@ -23,7 +23,7 @@ pub(super) fn weights() -> Vec<f32> {
 #[derive(Clone)]
 pub(super) struct Guide {
     cells: u8,
-    /// What a tile weighs on a cell, over what the blank does.
+    /// A tile's weight on a cell, minus the blank's weight there.
     tiles: Placed<i32>,
     windows: Windows<i16>,
     per_estimate: f32,

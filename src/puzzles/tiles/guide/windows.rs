@@ -27,8 +27,9 @@ const TRIPLES: [[usize; 2]; 18] = [
 ];
 /// A pair sees a tile's way home up to so many steps on each axis, and a triple up to so many.
 const SIGHT: [i8; 2] = [2, 1];
-/// Marks a neighbour that is off the board. Its numbers are the last of [`contents`].
+/// Marks a neighbour that is off the board.
 const WALL: u8 = 64;
+/// The wall's place in [`contents`], for pairs and for triples.
 const WALL_NUMBERS: [u8; 2] = [26, 10];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -108,7 +109,7 @@ fn contents(sight: i8) -> Vec<Content> {
     tiles.chain([Content::Blank, Content::Wall]).collect()
 }
 
-/// The same for every image of the `window`, wherever it lies.
+/// The canonical form of a `window` under rotation, reflection and translation.
 fn least_image(window: Window) -> Window {
     let image = |(down, right, is_transposed): (i8, i8, bool)| {
         let turn = |(rows, columns): Offset| {
