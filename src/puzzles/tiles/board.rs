@@ -28,12 +28,13 @@ impl Direction {
 
     #[inline(always)]
     pub(super) fn opposite(self) -> Self {
-        match self {
-            Self::Up => Self::Down,
-            Self::Left => Self::Right,
-            Self::Right => Self::Left,
-            Self::Down => Self::Up,
-        }
+        Self::ALL[3 - self as usize]
+    }
+
+    /// Arithmetic, as a `match` can become a jump that is mispredicted.
+    #[inline(always)]
+    pub(super) fn undoes(self, other: Self) -> bool {
+        self as u8 ^ other as u8 == 3
     }
 
     /// 0 if it changes the row, and 1 if the column.

@@ -171,7 +171,7 @@ impl Puzzle for Tiles {
 
     #[inline(always)]
     fn is_redundant(&self, previous: Direction, next: Direction) -> bool {
-        next == previous.opposite()
+        next.undoes(previous)
     }
 
     fn cost_period(&self) -> Cost {

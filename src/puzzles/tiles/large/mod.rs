@@ -193,7 +193,7 @@ impl Puzzle for LargeTiles {
 
     #[inline(always)]
     fn is_redundant(&self, previous: Direction, next: Direction) -> bool {
-        next == previous.opposite()
+        next.undoes(previous)
     }
 
     fn cost_period(&self) -> Cost {
