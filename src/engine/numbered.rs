@@ -67,22 +67,20 @@ impl<P: Puzzle> NumberedAStar<P> {
             if let Some(tracer) = tracer {
                 tracer.expand(&node.state.clone(), g, None, UNREACHABLE);
             }
-            let (parent, mut generated) = (self.expanded.len(), 0);
-            puzzle.moves(&node.state).into_iter().try_for_each(
+            let (parent, mut outcome) = (self.expanded.len(), Ok(()));
+            let generated = puzzle.moves(&node.state).into_iter().fold(
+                0,
                 #[inline(always)]
-                |mv| {
-                    let (state, cost) =
-                        (puzzle.apply(&node.state, mv), puzzle.cost(&node.state, mv));
-                    generated += 1;
-                    self.reach(
-                        puzzle,
-                        heuristic,
-                        Node { state, parent },
-                        g.saturating_add(cost),
-                        monitor,
-                    )
+                |generated, mv| {
+                    let child = Node { state: puzzle.apply(&node.state, mv), parent };
+                    let g = g.saturating_add(puzzle.cost(&node.state, mv));
+                    if let Err(reason) = self.reach(puzzle, heuristic, child, g, monitor) {
+                        outcome = Err(reason);
+                    }
+                    generated + 1
                 },
-            )?;
+            );
+            outcome?;
             monitor.generate(generated);
             monitor.push(&mut self.expanded, node)?;
         }

@@ -61,13 +61,41 @@ impl Compass {
 
     #[inline(always)]
     fn offset(self) -> (i32, i32) {
-        static OFFSETS: [(i32, i32); 8] =
+        const OFFSETS: [(i32, i32); 8] =
             [(0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1)];
         OFFSETS[self as usize]
     }
 
     fn opposite(self) -> Self {
         Self::ALL[self as usize ^ 2]
+    }
+}
+
+/// A set of steps, as bits.
+struct Steps(u8);
+
+impl Iterator for Steps {
+    type Item = Compass;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Compass> {
+        let way = *Compass::ALL.get(self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(way)
+    }
+
+    /// Unrolled, so that each step's offset is a constant.
+    #[inline(always)]
+    fn fold<B, F: FnMut(B, Compass) -> B>(self, mut value: B, mut visit: F) -> B {
+        macro_rules! visit {
+            ($($way:ident)*) => {$(
+                if self.0 & (1 << Compass::$way as u8) != 0 {
+                    value = visit(value, Compass::$way);
+                }
+            )*};
+        }
+        visit!(N E S W NE SE SW NW);
+        value
     }
 }
 
@@ -182,8 +210,7 @@ impl Puzzle for Grid {
 
     #[inline(always)]
     fn moves(&self, cell: &Cell) -> impl IntoIterator<Item = Compass> {
-        let steps = self.terrain.steps[self.state_number(cell)];
-        Compass::ALL.into_iter().filter(move |&way| steps & (1 << way as u8) != 0)
+        Steps(self.terrain.steps[self.state_number(cell)])
     }
 
     #[inline(always)]
