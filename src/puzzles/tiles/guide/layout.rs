@@ -43,6 +43,7 @@ impl Layout {
     }
 
     /// The `value` of each tile on each cell.
+    #[expect(clippy::unnecessary_box_returns, reason = "every caller keeps it boxed")]
     pub fn table<T: Default>(&self, value: impl Fn(u8, u8) -> T) -> Placed<T> {
         let exists = |tile: usize, cell: usize| tile.max(cell) < self.cells().into();
         let at = |tile, cell| exists(tile, cell).then(|| value(tile as u8, cell as u8));

@@ -74,6 +74,7 @@ impl Heuristic<LargeTiles> for LinearConflict {
     }
 
     #[inline(always)]
+    #[expect(clippy::needless_bitwise_bool, reason = "a branch would be mispredicted")]
     fn update_stage(
         &self,
         puzzle: &LargeTiles,
