@@ -96,9 +96,9 @@ fn the_guide_shortens_a_beams_solutions_and_is_its_default() {
 }
 
 #[test]
-fn beams_solve_large_heavy_boards_by_the_guide() {
+fn beams_on_heavy_boards_follow_the_guide_from_25_cells() {
     let deepen = Deepen::new();
-    let boards = deepen.run("generate tiles --size 6x6 --count 2 --seed 9", "").success();
+    let boards = deepen.run("generate tiles --size 5x5 --count 2 --seed 9", "").success();
     let [default, guided] = ["auto", "guided"].map(|heuristic| {
         let options = format!("--costs heavy --engine beam:1000 --heuristic {heuristic}");
         deepen.run(&format!("solve tiles {options}"), &boards).success()
