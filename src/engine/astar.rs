@@ -154,7 +154,8 @@ impl<P: Puzzle> Driver<P::Move> for BestFirstDriver<'_, P> {
                 }
             }
             // The puzzle is asked too, so that the compiler drops this way for one that has no numbers.
-            let solution = match search.puzzle.state_numbers().and(self.numbered.as_mut()) {
+            let numbers = search.puzzle.state_numbers();
+            let solution = match numbers.and(self.numbered.as_mut()) {
                 Some(numbered) => {
                     numbered.solve(search.puzzle, search.heuristic, search.tracer, monitor)?
                 }
@@ -172,7 +173,7 @@ impl<P: Puzzle> Driver<P::Move> for BestFirstDriver<'_, P> {
             search.keep_only_costs(monitor);
             let pass =
                 self.second_pass.insert(FirstAnswer::new(search.start.clone(), solution, monitor));
-            if let Some(numbered) = self.numbered.take() {
+            if let Some(numbered) = numbers.and_then(|_| self.numbered.take()) {
                 numbered.close(search.puzzle, &mut search.closed, monitor)?;
             }
             pass

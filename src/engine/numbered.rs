@@ -32,7 +32,8 @@ impl<P: Puzzle> NumberedAStar<P> {
         let counts_moves = puzzle.has_free_moves() || monitor.limits().depth().is_some();
         let numbers =
             puzzle.state_numbers().filter(|_| !counts_moves && puzzle.heap_bytes(start) == 0);
-        let Some(reached) = ByNumber::if_dense(numbers, 0, monitor) else { return Ok(None) };
+        let reached = numbers.and_then(|numbers| ByNumber::if_dense(numbers, 0, monitor));
+        let Some(reached) = reached else { return Ok(None) };
         let mut search = Self { reached, open: Calendar::new(), expanded: Vec::new() };
         search.reach(
             puzzle,

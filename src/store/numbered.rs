@@ -26,13 +26,10 @@ pub(crate) struct ByNumber {
 
 impl ByNumber {
     /// An array for so many `numbers`, if it is worth having for so many `states` and fits the budget.
-    pub(crate) fn if_dense(
-        numbers: Option<usize>,
-        states: usize,
-        budget: &mut dyn Budget,
-    ) -> Option<Self> {
-        let numbers =
-            numbers.filter(|&it| it <= SMALL.max(states * SPARSEST) && it < u32::MAX as usize)?;
+    pub(crate) fn if_dense(numbers: usize, states: usize, budget: &mut dyn Budget) -> Option<Self> {
+        if numbers > SMALL.max(states * SPARSEST) || numbers >= u32::MAX as usize {
+            return None;
+        }
         budget.reserve(numbers * size_of::<u64>()).ok()?;
         let spare = SPARES.with_borrow_mut(Vec::pop).filter(|spare| spare.len() == numbers);
         let words = spare.or_else(|| hardware::zeroed(numbers).ok())?;

@@ -176,7 +176,9 @@ impl<'p, P: Puzzle> StateStore<'p, P> {
     #[cold]
     fn grow(&mut self, budget: &mut dyn Budget) -> Result<(), Reason> {
         const LOOKAHEAD: usize = 16;
-        if let Some(mut ids) = ByNumber::if_dense(self.puzzle.state_numbers(), self.len(), budget) {
+        if let Some(numbers) = self.puzzle.state_numbers()
+            && let Some(mut ids) = ByNumber::if_dense(numbers, self.len(), budget)
+        {
             for (id, state) in (1..).zip(&self.states) {
                 ids.set(self.puzzle.state_number(state), id, budget)?;
             }

@@ -113,11 +113,26 @@ struct Tree<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> {
 impl<P: Puzzle, H: Heuristic<P>, R: Pruner<P>> Tree<'_, P, H, R> {
     #[inline(never)]
     fn root(&mut self) -> &NodeOf<P, H, R> {
-        self.root.get_or_insert_with(|| {
-            let (state, history) = (self.start.clone(), self.pruner.start());
-            let (f, memo) = self.heuristic.estimate(self.puzzle, &state);
-            Node { state, g: 0, f, memo, history, last_move: None, parent: 0 }
-        })
+        match self.root {
+            Some(ref root) => root,
+            None => self.root.insert(self.node_after(&[])),
+        }
+    }
+
+    /// It is estimated from scratch, so that the heuristic's update is not compiled once more.
+    #[inline(never)]
+    fn node_after(&self, path: &[P::Move]) -> NodeOf<P, H, R> {
+        let Self { puzzle, heuristic, pruner, .. } = *self;
+        let (mut state, mut g, mut history) = (self.start.clone(), 0, pruner.start());
+        for &mv in path {
+            // The path came from this pruner.
+            history = pruner.step(puzzle, history, mv).unwrap_or(history);
+            g = puzzle.cost(&state, mv).saturating_add(g);
+            state = puzzle.apply(&state, mv);
+        }
+        let (h, memo) = heuristic.estimate(puzzle, &state);
+        let last_move = path.last().copied();
+        Node { state, g, f: g.saturating_add(h), memo, history, last_move, parent: 0 }
     }
 
     #[cold]
@@ -162,13 +177,7 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for T
         if self.slots.is_empty() {
             self.grow(monitor)?;
         }
-        let mut node = self.root().clone();
-        for &mv in path {
-            // The path came from this pruner.
-            let history = self.pruner.step(self.puzzle, node.history, mv).unwrap_or(node.history);
-            node = node.child(self.puzzle, self.heuristic, mv, history, Cost::MAX);
-        }
-        self.slots[0] = node;
+        self.slots[0] = if path.is_empty() { self.root().clone() } else { self.node_after(path) };
         Ok(())
     }
 
