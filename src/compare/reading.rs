@@ -65,7 +65,7 @@ pub(super) fn run_files(folder: &Path) -> Result<Vec<PathBuf>> {
             && path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
             && path.is_file()
     };
-    Ok(paths.into_iter().filter(is_run_file).sorted().collect())
+    Ok(paths.into_iter().filter(is_run_file).sorted_unstable().collect())
 }
 
 /// Whether `text` is the start of a JSON object and no more, as a killed writer leaves it.

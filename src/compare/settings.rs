@@ -69,7 +69,7 @@ impl Conditions {
 
     /// In words, those that are not the same in all of `others`.
     pub fn describe_against<'a>(&'a self, others: impl Iterator<Item = &'a Self>) -> Vec<String> {
-        let names = others.flat_map(|other| self.differences(other)).sorted().dedup();
+        let names = others.flat_map(|other| self.differences(other)).sorted_unstable().dedup();
         names.map(|name| self.describe_one(name)).collect()
     }
 

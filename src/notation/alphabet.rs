@@ -21,7 +21,7 @@ impl Alphabet {
     pub fn names(names: Vec<String>) -> Self {
         let key = |name: &String| lower(name).collect::<String>();
         let listed = names.into_iter().unique_by(key).collect_vec();
-        Self::Names { sorted: listed.iter().map(key).sorted().collect(), listed }
+        Self::Names { sorted: listed.iter().map(key).sorted_unstable().collect(), listed }
     }
 
     pub fn contains(&self, word: &str) -> bool {

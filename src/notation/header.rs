@@ -24,7 +24,7 @@ pub(super) fn may_head_a_frame(cells: &Cells) -> bool {
 /// Whether the columns are named like `c2,c0,c1`.
 pub(super) fn is_out_of_order(header: &Cells) -> bool {
     series(header).is_some_and(|(_, numbers)| {
-        !numbers.is_sorted() && counts_up(&numbers.into_iter().sorted().collect_vec())
+        !numbers.is_sorted() && counts_up(&numbers.into_iter().sorted_unstable().collect_vec())
     })
 }
 

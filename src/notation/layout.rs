@@ -83,7 +83,9 @@ impl Layout {
     /// line's end where it has such a number. A lone number that fits in no instance is taken for
     /// a count or a size.
     pub fn values(counts: impl IntoIterator<Item = usize>) -> Self {
-        Self::of(Shape::Values(counts.into_iter().filter(|&n| n > 0).sorted().dedup().collect()))
+        Self::of(Shape::Values(
+            counts.into_iter().filter(|&n| n > 0).sorted_unstable().dedup().collect(),
+        ))
     }
 
     /// An instance is a number n in `sizes` and then n values, on one line or several. The puzzle

@@ -86,7 +86,10 @@ impl Distances {
     pub(super) fn histogram(&self) -> Vec<(Cost, u64)> {
         if self.width() == Width::Word {
             let counts = self.words.iter().map(|entry| !entry).counts().into_iter();
-            return counts.map(|(distance, count)| (distance, count as u64)).sorted().collect();
+            return counts
+                .map(|(distance, count)| (distance, count as u64))
+                .sorted_unstable()
+                .collect();
         }
         // Neighbours are often equal, and would wait for each other's sums in one row.
         let mut counts = [[0; 256]; 4];

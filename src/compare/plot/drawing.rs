@@ -183,7 +183,7 @@ fn scatter(area: &Area, x: &Axis, panels: &[Panel]) -> Drawn {
             )
         };
         for (is_stopped, pixel) in
-            pairs.iter().map(mark).collect::<HashSet<_>>().into_iter().sorted()
+            pairs.iter().map(mark).collect::<HashSet<_>>().into_iter().sorted_unstable()
         {
             if is_stopped {
                 area.draw(&Cross::new(Pixel::from(pixel), 3, COLOURS[1].stroke_width(2)))?;

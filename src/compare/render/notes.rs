@@ -89,7 +89,8 @@ impl Summary {
                 "The runs come from different processors, so their times differ too.".to_owned(),
             );
         }
-        let versions = contenders.flat_map(|it| &it.versions).sorted().dedup().collect_vec();
+        let versions =
+            contenders.flat_map(|it| &it.versions).sorted_unstable().dedup().collect_vec();
         if versions.len() > 1 {
             notes.push(format!(
                 "The runs come from different versions of deepen: {}.",
@@ -116,7 +117,7 @@ fn cautions(group: &Group) -> Vec<String> {
         .map(|row| (row.contender.conditions.describe_against(all.clone()), row.name()));
     let unlike = settings
         .filter(|(differences, _)| !differences.is_empty())
-        .sorted()
+        .sorted_unstable()
         .chunk_by(|(it, _)| it.join(", "));
     let unlike = unlike
         .into_iter()
@@ -173,6 +174,6 @@ fn conditions(summary: &Summary) -> Vec<String> {
     }
     let machines =
         summary.each_row().flat_map(|row| &row.contender.machines).map(ToString::to_string);
-    notes.extend(machines.sorted().dedup().map(|machine| format!("Machine: {machine}.")));
+    notes.extend(machines.sorted_unstable().dedup().map(|machine| format!("Machine: {machine}.")));
     notes
 }

@@ -31,7 +31,7 @@ impl Direction {
         Self::ALL[3 - self as usize]
     }
 
-    /// Arithmetic, as a `match` can become a jump that is mispredicted.
+    /// Arithmetic, as `opposite` reads a table, and a `match` can become a jump that is mispredicted.
     #[inline(always)]
     pub(super) fn undoes(self, other: Self) -> bool {
         self as u8 ^ other as u8 == 3

@@ -20,7 +20,7 @@ impl Tiles {
         let sizes = tables.iter().filter_map(|table| partitions::group_size(self, table.key()?));
         let mut lists = Vec::new();
         add_lists(
-            &sizes.sorted().rev().dedup().collect_vec(),
+            &sizes.sorted_unstable().rev().dedup().collect_vec(),
             self.frame.cells() - 1,
             &mut Vec::new(),
             &mut lists,

@@ -111,7 +111,11 @@ impl Partition {
             )));
         }
         let has_sizes = |layout: &Layout| {
-            layout.iter().map(|group| group.len()).sorted().eq(sizes.iter().copied().sorted())
+            layout
+                .iter()
+                .map(|group| group.len())
+                .sorted_unstable()
+                .eq(sizes.iter().copied().sorted_unstable())
         };
         let known = layouts(frame).filter(has_sizes).map(|layout| Self::of_homes(frame, layout));
         let mut cells = cells_in_lines(frame).into_iter();

@@ -108,7 +108,9 @@ fn plan<'a>(
     for (sum, (partition, view)) in partitions.iter().cartesian_product(views).enumerate() {
         for tiles in partition.groups() {
             let (tiles, (homes, blank), view) = puzzle.frame.look_up(tiles, &views[0], &view);
-            let is_same = |(known, ..): &Planned| known.iter().sorted().eq(tiles.iter().sorted());
+            let is_same = |(known, ..): &Planned| {
+                known.iter().sorted_unstable().eq(tiles.iter().sorted_unstable())
+            };
             let place = planned.iter().position(is_same).unwrap_or(planned.len());
             if place == planned.len() {
                 let (rows, columns, cells) =
@@ -143,7 +145,7 @@ pub(super) fn group_size(puzzle: &Tiles, key: &str) -> Option<usize> {
 
 fn check(puzzle: &Tiles, partitions: &[Partition]) -> Result<()> {
     let groups = partitions.iter().flat_map(Partition::groups);
-    let groups = groups.map(|tiles| tiles.iter().sorted().collect_vec()).unique().count();
+    let groups = groups.map(|tiles| tiles.iter().sorted_unstable().collect_vec()).unique().count();
     for (found, most, noun) in
         [(partitions.len(), MOST_SUMS / 2, "partitions"), (groups, MOST_LOOKUPS / 2, "groups")]
     {

@@ -89,7 +89,9 @@ impl Frame {
             }
         }
         let image = |symmetry: &Symmetry| {
-            let of = |cells: &[u8]| cells.iter().map(|&cell| symmetry[cell]).sorted().collect_vec();
+            let of = |cells: &[u8]| {
+                cells.iter().map(|&cell| symmetry[cell]).sorted_unstable().collect_vec()
+            };
             (*symmetry, of(homes), of(&blank_region)[0])
         };
         let by_shape = |a: &(_, Vec<u8>, u8), b: &(_, Vec<u8>, u8)| (&a.1, a.2).cmp(&(&b.1, b.2));

@@ -144,7 +144,8 @@ impl Rules {
                 "expected at most {most} bytes, and 1 to {MOST_RULES} moves and goals"
             )));
         }
-        let is_permutation = |row: &Vec<u8>| row.iter().sorted().eq(goal.iter().sorted());
+        let is_permutation =
+            |row: &Vec<u8>| row.iter().sorted_unstable().eq(goal.iter().sorted_unstable());
         if !goal.iter().all_unique() || !results.iter().chain(&goals).all(is_permutation) {
             return Err(unsupported("its states are not permutations of different bytes"));
         }

@@ -66,7 +66,7 @@ impl Sums {
             let seen = all[sum.clone()]
                 .iter()
                 .map(|pattern| pattern.before(symmetry).0)
-                .sorted()
+                .sorted_unstable()
                 .collect_vec();
             if place == 0 || !known.contains(&seen) {
                 known.push(seen);

@@ -99,7 +99,7 @@ impl Pieces {
                 group.extend(unused.min_by_key(merit));
                 left.retain(|piece| !group.contains(piece));
             }
-            group.into_iter().sorted().collect()
+            group.into_iter().sorted_unstable().collect()
         };
         sizes.iter().map(group).collect()
     }

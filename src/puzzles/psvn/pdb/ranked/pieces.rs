@@ -44,7 +44,7 @@ impl Pieces {
             .iter()
             .flat_map(Rule::writes)
             .map(|(at, _)| at)
-            .sorted()
+            .sorted_unstable()
             .dedup()
             .collect_vec();
         let blank = file

@@ -86,7 +86,7 @@ impl View {
     /// The pieces of the state that a table of `group` sees.
     pub(super) fn seen(&self, group: &[u8]) -> (Vec<u8>, bool) {
         (
-            group.iter().map(|&piece| self.sources[usize::from(piece)]).sorted().collect(),
+            group.iter().map(|&piece| self.sources[usize::from(piece)]).sorted_unstable().collect(),
             self.is_inverse,
         )
     }
@@ -127,7 +127,7 @@ impl Sums {
         let (mut lookups, mut ranges, mut changed_by) = (Vec::new(), Vec::new(), [0; _]);
         let all = views.iter().enumerate().cartesian_product(sums);
         let seen = |&((_, view), sum): &((usize, &View), &Sum)| {
-            sum.iter().map(|(group, _)| view.seen(group)).sorted().collect_vec()
+            sum.iter().map(|(group, _)| view.seen(group)).sorted_unstable().collect_vec()
         };
         let (plain, others): (Vec<_>, Vec<_>) = all.partition(|&((place, _), _)| place == 0);
         let mut known: Vec<_> = plain.iter().map(seen).collect();
