@@ -16,19 +16,12 @@ impl Priority {
     /// The key of a node in the open list. Where that is a fraction, it is its bits, which have the same order.
     #[inline(always)]
     pub(super) fn key(self, g: Cost, h: Cost) -> Cost {
-        let (done, left) = (g as f64, h as f64);
         match self {
             Self::AStar => g + h,
             Self::Weighted(weight) => g.saturating_add(weight.times(h)),
             Self::Greedy => h,
-            Self::Xdp(Weight { factor: w, .. }) => {
-                let root = ((done - left).powi(2) + 4.0 * w * left * done).sqrt();
-                ((done + (2.0 * w - 1.0) * left + root) / (2.0 * w)).to_bits()
-            }
-            Self::Xup(Weight { factor: w, .. }) => {
-                let root = ((done + left).powi(2) + 4.0 * w * (w - 1.0) * left * left).sqrt();
-                ((done + left + root) / (2.0 * w)).to_bits()
-            }
+            Self::Xdp(weight) => weight.downward_parabola(g, h).to_bits(),
+            Self::Xup(weight) => weight.upward_parabola(g, h).to_bits(),
         }
     }
 
@@ -83,6 +76,21 @@ impl Weight {
     pub(super) fn times(self, cost: Cost) -> Cost {
         let product = u128::from(cost) * u128::from(self.fixed);
         (product >> Self::FRACTION_BITS).try_into().unwrap_or(Cost::MAX)
+    }
+
+    /// Not inlined, or every other priority would pay for the conversions.
+    #[inline(never)]
+    fn downward_parabola(self, g: Cost, h: Cost) -> f64 {
+        let (g, h, w) = (g as f64, h as f64, self.factor);
+        let root = ((g - h).powi(2) + 4.0 * w * h * g).sqrt();
+        (g + (2.0 * w - 1.0) * h + root) / (2.0 * w)
+    }
+
+    #[inline(never)]
+    fn upward_parabola(self, g: Cost, h: Cost) -> f64 {
+        let (g, h, w) = (g as f64, h as f64, self.factor);
+        let root = ((g + h).powi(2) + 4.0 * w * (w - 1.0) * h * h).sqrt();
+        (g + h + root) / (2.0 * w)
     }
 
     pub(super) fn divide(self, cost: Cost) -> Cost {
