@@ -1,17 +1,49 @@
 //! Expanding neighbouring nodes side by side, with no branch on the bound.
 
-use std::mem::needs_drop;
-
 use super::node::{Node, NodeOf};
 use crate::heuristic::{Heuristic, Step};
 use crate::prune::Pruner;
+use crate::search::Count;
 use crate::{Cost, Puzzle};
 
-/// Writes the children of `batch`, up to its first goal. Gives the number of nodes expanded and
-/// generated, or `None` for lack of room.
+/// What came of a batch.
+pub struct Expansion {
+    pub count: Count,
+    /// The children within the bound, and the least `f` of the others.
+    pub kept: usize,
+    pub next_bound: Cost,
+}
+
+/// Tells which children are within a bound, and keeps the least `f` of the others.
+pub(in crate::engine) struct Cutoff {
+    beyond: Cost,
+    least_excess: Cost,
+}
+
+impl Cutoff {
+    #[inline(always)]
+    pub fn new(bound: Cost) -> Self {
+        Self { beyond: bound + 1, least_excess: Cost::MAX }
+    }
+
+    #[inline(always)]
+    pub fn admits(&mut self, f: Cost) -> bool {
+        // An `f` within the bound wraps round to a huge excess, and so is never the least.
+        let (excess, is_within) = f.overflowing_sub(self.beyond);
+        self.least_excess = self.least_excess.min(excess);
+        is_within
+    }
+
+    #[inline(always)]
+    pub fn next_bound(&self) -> Cost {
+        self.beyond.saturating_add(self.least_excess)
+    }
+}
+
+/// Writes the children of `batch` that are within `bound`, up to its first goal. Gives `None` for
+/// lack of room.
 ///
-/// Not inlined, so that the compiler knows these references apart and has all registers. No address
-/// here depends on an estimate, so the processor can run ahead of a slow one.
+/// Not inlined, so that the compiler knows these references apart and has all registers.
 #[inline(never)]
 pub(super) fn expand<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
     puzzle: &P,
@@ -20,22 +52,26 @@ pub(super) fn expand<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
     batch: &[NodeOf<P, H, R>],
     bound: Cost,
     children: &mut [NodeOf<P, H, R>],
-) -> Option<(usize, usize)> {
+) -> Option<Expansion> {
     if batch.len() > 1 {
         prefetch(puzzle, heuristic, pruner, batch);
     }
-    let (room, mut children, mut expanded) = (children.len(), children.iter_mut(), 0);
+    let (mut count, mut kept, mut cutoff) = (Count::default(), 0, Cutoff::new(bound));
     for node in batch {
         if puzzle.is_goal(&node.state) {
             break;
         }
         for (mv, history) in pruner.moves(puzzle, &node.state, node.history) {
             let child = node.child(puzzle, heuristic, mv, history, bound);
-            *children.next()? = Node { parent: expanded as u8, ..child };
+            let is_within = cutoff.admits(child.f);
+            // The next child overwrites one that is cut off, as a branch would often be mispredicted.
+            *children.get_mut(kept)? = Node { parent: count.expanded as u8, ..child };
+            kept += usize::from(is_within);
+            count.generated += 1;
         }
-        expanded += 1;
+        count.expanded += 1;
     }
-    Some((expanded, room - children.len()))
+    Some(Expansion { count, kept, next_bound: cutoff.next_bound() })
 }
 
 /// Has the heuristic start loading what it needs for the children of `batch`, if it cares to.
@@ -53,35 +89,4 @@ fn prefetch<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
             }
         }
     }
-}
-
-/// Moves the `children` whose `f` is within `bound` to the front, in order. Gives their number, and
-/// the least `f` of the others.
-#[inline(never)]
-pub(super) fn keep_within<State: Clone, Move: Clone, Memo: Clone, History: Clone>(
-    bound: Cost,
-    children: &mut [Node<State, Move, Memo, History>],
-) -> (usize, Cost) {
-    let (mut kept, mut least_excess) = (0, Cost::MAX);
-    for first in (0..children.len()).step_by(64) {
-        // Gathered as bits, since a branch on each would often be mispredicted.
-        let mut within = 0_u64;
-        for child in children[first..children.len().min(first + 64)].iter().rev() {
-            // An `f` within the bound wraps round to a huge excess, and so is never the least.
-            let (excess, is_within) = child.f.overflowing_sub(bound + 1);
-            within = 2 * within + u64::from(is_within);
-            least_excess = excess.min(least_excess);
-        }
-        while within != 0 {
-            let place = first + within.trailing_zeros() as usize;
-            if needs_drop::<(State, Memo)>() {
-                children.swap(kept, place);
-            } else if let Ok([slot, child]) = children.get_disjoint_mut([kept, place]) {
-                slot.copy(child);
-            }
-            within &= within - 1;
-            kept += 1;
-        }
-    }
-    (kept, least_excess.saturating_add(bound + 1))
 }

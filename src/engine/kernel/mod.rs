@@ -9,6 +9,7 @@ mod siblings;
 mod stages;
 mod tree;
 
+pub(super) use batch::Cutoff;
 pub(crate) use estimator::{Estimator, Successor};
 pub(super) use layer::{BLOCK, Brood, Member, Place, layers_of};
 pub(crate) use layer::{LayerKernel, layers};

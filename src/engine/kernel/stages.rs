@@ -4,15 +4,37 @@
 //! and those that are cut off skip the rest. No address here depends on an estimate, so the processor
 //! can run ahead of a slow one.
 
+use std::mem::needs_drop;
+
+use super::batch::{Cutoff, Expansion};
 use super::node::{Node, NodeOf};
 use crate::heuristic::{Children, Heuristic, Stage, Step};
 use crate::prune::Pruner;
+use crate::search::Count;
 use crate::{Cost, Puzzle, hardware};
+
+/// As [`batch::expand`](super::batch::expand). A child skips its later stages once its `f` is `too_far`.
+/// `open` is room to list the others.
+#[inline(always)]
+pub(super) fn expand<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
+    (puzzle, heuristic, pruner): (&P, &H, &R),
+    batch: &[NodeOf<P, H, R>],
+    (bound, too_far): (Cost, Cost),
+    children: &mut [NodeOf<P, H, R>],
+    open: &mut Vec<u32>,
+) -> Option<Expansion> {
+    let (expanded, generated) = begin(puzzle, heuristic, pruner, batch, children)?;
+    let children = &mut children[..generated];
+    finish((puzzle, heuristic), batch, too_far, children, open);
+    let (kept, next_bound) = keep_within(bound, children);
+    let count = Count { expanded: expanded as u64, generated: generated as u64 };
+    Some(Expansion { count, kept, next_bound })
+}
 
 /// Writes the children of `batch`, up to its first goal, with the estimates of stage 0. Gives the
 /// number of nodes expanded and generated, or `None` for lack of room.
 #[inline(never)]
-pub(super) fn begin<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
+fn begin<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
     puzzle: &P,
     heuristic: &H,
     pruner: &R,
@@ -39,10 +61,9 @@ pub(super) fn begin<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
     Some((expanded, room - children.len()))
 }
 
-/// Takes the `children` through the later stages, each for as long as its `f` is below `too_far`. `places` is
-/// room to list those.
+/// Takes the `children` through the later stages, each for as long as its `f` is below `too_far`.
 #[inline(never)]
-pub(super) fn finish<P: Puzzle, H: Heuristic<P, Memo = Memo>, Memo, History>(
+fn finish<P: Puzzle, H: Heuristic<P, Memo = Memo>, Memo, History>(
     (puzzle, heuristic): (&P, &H),
     batch: &[Node<P::State, P::Move, Memo, History>],
     too_far: Cost,
@@ -56,6 +77,34 @@ pub(super) fn finish<P: Puzzle, H: Heuristic<P, Memo = Memo>, Memo, History>(
         puzzle,
         &mut Open { batch, children, places: &mut places[..count], too_far },
     );
+}
+
+/// Moves the `children` whose `f` is within `bound` to the front, in order. Gives their number, and
+/// the least `f` of the others.
+#[inline(never)]
+fn keep_within<State: Clone, Move: Clone, Memo: Clone, History: Clone>(
+    bound: Cost,
+    children: &mut [Node<State, Move, Memo, History>],
+) -> (usize, Cost) {
+    let (mut kept, mut cutoff) = (0, Cutoff::new(bound));
+    for first in (0..children.len()).step_by(64) {
+        // Gathered as bits, since a branch on each would often be mispredicted.
+        let mut within = 0_u64;
+        for child in children[first..children.len().min(first + 64)].iter().rev() {
+            within = 2 * within + u64::from(cutoff.admits(child.f));
+        }
+        while within != 0 {
+            let place = first + within.trailing_zeros() as usize;
+            if needs_drop::<(State, Memo)>() {
+                children.swap(kept, place);
+            } else if let Ok([slot, child]) = children.get_disjoint_mut([kept, place]) {
+                slot.copy(child);
+            }
+            within &= within - 1;
+            kept += 1;
+        }
+    }
+    (kept, cutoff.next_bound())
 }
 
 struct Open<'a, Node> {

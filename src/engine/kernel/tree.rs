@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::batch::{self, Expansion};
 use super::node::{Node, NodeOf};
 use super::recursion::{Probe, Recursion};
-use super::{batch, stages};
+use super::stages;
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
 use crate::search::{Count, Monitor, Problem};
@@ -60,14 +61,6 @@ impl<M: Ord> dyn TreeKernel<'_, M> + '_ {
         self.moves(slot, buffer);
         buffer.iter().filter(|&mv| Some(mv) > taken).count() as u64
     }
-}
-
-/// What came of a batch.
-pub struct Expansion {
-    pub count: Count,
-    /// The children within the bound, and the least `f` of the others.
-    pub kept: usize,
-    pub next_bound: Cost,
 }
 
 pub struct Link<M> {
@@ -197,24 +190,17 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for T
         loop {
             let (used, spare) = self.slots.split_at_mut(end);
             let parents = &used[batch.clone()];
-            let written = match heuristic.stages() {
-                0 => batch::expand(puzzle, heuristic, pruner, parents, bound, spare),
-                _ => stages::begin(puzzle, heuristic, pruner, parents, spare).inspect(
-                    |&(_, count)| {
-                        let (children, open) = (&mut spare[..count], &mut self.open);
-                        stages::finish((puzzle, heuristic), parents, too_far, children, open);
-                    },
-                ),
+            let expansion = if heuristic.stages() == 0 {
+                batch::expand(puzzle, heuristic, pruner, parents, bound, spare)
+            } else {
+                let parts = (puzzle, heuristic, pruner);
+                stages::expand(parts, parents, (bound, too_far), spare, &mut self.open)
             };
-            match written {
-                Some((expanded, generated)) => {
-                    let (kept, next_bound) = batch::keep_within(bound, &mut spare[..generated]);
-                    self.bounds = (bound, next_bound.min(too_far));
-                    let count = Count { expanded: expanded as u64, generated: generated as u64 };
-                    return Ok(Expansion { count, kept, next_bound });
-                }
-                None => self.grow(monitor)?,
+            if let Some(expansion) = expansion {
+                self.bounds = (bound, expansion.next_bound.min(too_far));
+                return Ok(expansion);
             }
+            self.grow(monitor)?;
         }
     }
 
