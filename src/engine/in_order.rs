@@ -3,7 +3,7 @@
 //! This is a depth-first search bounded by that cost. It is not [`DepthFirst`](super::depth_first),
 //! whose batches run ahead: here each state is looked up in what its left siblings have refuted.
 
-use super::kernel::{Estimator, Successor};
+use super::kernel::{Cutoff, Estimator, Successor};
 use super::shortest::Shortest;
 use crate::search::{Count, Cut, Monitor, Solution, Tracer};
 use crate::store::{ClosedList, Id};
@@ -21,13 +21,12 @@ pub(super) struct InOrder<P: Puzzle> {
     /// The expanded states from the start down, and the moves that lead from each to the next.
     frames: Vec<Frame<P::State>>,
     path: Vec<P::Move>,
-    /// The children yet to try, the next one last.
-    untried: Vec<Successor<P::Move>>,
+    /// The children yet to try, the next one last. Each has the number of its younger siblings.
+    untried: Vec<(Successor<P::Move>, usize)>,
     successors: Vec<Successor<P::Move>>,
     found: u64,
     refutations: usize,
-    /// The least `f` that was above the optimum.
-    next_bound: Cost,
+    cutoff: Cutoff,
     /// If present, no state is added to the closed list while less memory than this is free.
     spare_bytes: Option<usize>,
 }
@@ -37,6 +36,8 @@ struct Frame<S> {
     g: Cost,
     /// Where its children begin in `untried`.
     first_untried: usize,
+    /// The children that are yet to be counted. Each counts when its turn comes, even if it is not tried.
+    uncounted: usize,
     found_before: u64,
 }
 
@@ -51,7 +52,7 @@ impl<P: Puzzle> InOrder<P> {
             successors: Vec::new(),
             found: 0,
             refutations: 0,
-            next_bound: UNREACHABLE,
+            cutoff: Cutoff::new(optimum),
             spare_bytes: None,
         }
     }
@@ -67,13 +68,13 @@ impl<P: Puzzle> InOrder<P> {
 
     /// The least cost that a solution beyond the optimum could have, once the walk is over.
     pub(super) fn next_bound(&self) -> Cost {
-        self.next_bound
+        self.cutoff.next_bound()
     }
 
     /// Begins again from `start`, up to a greater cost, after a walk that found nothing.
     pub(super) fn deepen(&mut self, start: P::State, bound: Cost) {
         self.path.clear();
-        (self.next, self.optimum, self.next_bound) = (Some((start, 0)), bound, UNREACHABLE);
+        (self.next, self.optimum, self.cutoff) = (Some((start, 0)), bound, Cutoff::new(bound));
     }
 
     /// How often a path has turned out to lead nowhere.
@@ -93,14 +94,15 @@ impl<P: Puzzle> InOrder<P> {
         if self.next.is_none() {
             self.next = self.next_child(puzzle, closed, monitor, tracer)?;
         }
+        let Some((state, _)) = &self.next else { return Ok(None) };
+        monitor.descend(self.path.len())?;
+        let is_goal = puzzle.is_goal(state);
         // Before the node is taken, as this may pause.
-        if self.next.as_ref().is_some_and(|(state, _)| !puzzle.is_goal(state)) {
-            monitor.descend(self.path.len())?;
+        if !is_goal {
             monitor.poll()?;
         }
         let Some((state, g)) = self.next.take() else { return Ok(None) };
-        if puzzle.is_goal(&state) {
-            monitor.descend(self.path.len())?;
+        if is_goal {
             self.found += 1;
             return Ok(Some(Solution::new(self.path.clone(), g)));
         }
@@ -118,12 +120,16 @@ impl<P: Puzzle> InOrder<P> {
         monitor.add(Count { expanded: 1, generated: 0 });
         let parent = self.frames.last().map(|frame| &frame.state);
         heuristic.successors(puzzle, &state, parent, &mut self.successors);
-        let first_untried = self.untried.len();
-        for &successor in self.successors.iter().rev() {
-            monitor.push(&mut self.untried, successor)?;
+        let (first_untried, uncounted) = (self.untried.len(), self.successors.len());
+        for (younger, &successor) in self.successors.iter().rev().enumerate() {
+            let f = g.saturating_add(successor.cost).saturating_add(successor.h);
+            // Only a trace needs a child that is cut off. A branch on that would often be mispredicted.
+            let kept = self.untried.len() + usize::from(self.cutoff.admits(f) | tracer.is_some());
+            monitor.push(&mut self.untried, (successor, younger))?;
+            self.untried.truncate(kept);
         }
-        monitor
-            .push(&mut self.frames, Frame { state, g, first_untried, found_before: self.found })?;
+        let frame = Frame { state, g, first_untried, uncounted, found_before: self.found };
+        monitor.push(&mut self.frames, frame)?;
         Ok(None)
     }
 
@@ -154,25 +160,27 @@ impl<P: Puzzle> InOrder<P> {
         monitor: &mut Monitor,
         tracer: Option<&dyn Tracer<P::Move>>,
     ) -> Result<Option<(P::State, Cost)>, Reason> {
-        while let Some(frame) = self.frames.last() {
+        while let Some(depth) = self.frames.len().checked_sub(1) {
+            let frame = &mut self.frames[depth];
             if self.untried.len() > frame.first_untried
-                && let Some(Successor { mv, cost, h }) = self.untried.pop()
+                && let Some((Successor { mv, cost, h }, younger)) = self.untried.pop()
             {
-                monitor.generate(1);
+                monitor.generate((frame.uncounted - younger) as u64);
+                frame.uncounted = younger;
                 let g = frame.g.saturating_add(cost);
                 let is_within = g.saturating_add(h) <= self.optimum;
                 if let Some(tracer) = tracer {
                     let cut = if h == UNREACHABLE { Cut::Duplicate } else { Cut::Bound };
-                    tracer.generate(self.frames.len() - 1, mv, (!is_within).then_some(cut));
+                    tracer.generate(depth, mv, (!is_within).then_some(cut));
                 }
                 if is_within {
-                    self.path.truncate(self.frames.len() - 1);
+                    self.path.truncate(depth);
                     monitor.push(&mut self.path, mv)?;
                     return Ok(Some((puzzle.apply(&frame.state, mv), g)));
                 }
-                self.next_bound = self.next_bound.min(g.saturating_add(h));
                 continue;
             }
+            monitor.generate(frame.uncounted as u64);
             if frame.found_before == self.found
                 && let Some(id) = closed.states().find(&frame.state)
             {
