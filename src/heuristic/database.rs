@@ -1,6 +1,6 @@
 //! A table as a heuristic.
 
-use super::estimate::{Heuristic, Step};
+use super::estimate::{Heuristic, Stage, Step};
 use crate::table::{PackedTable, Table};
 use crate::{Cost, Puzzle};
 
@@ -108,5 +108,21 @@ impl<P: Puzzle, J: Projection<P>, T: Ranked> Heuristic<P> for PatternDatabase<J,
     #[inline(always)]
     fn prefetch(&self, puzzle: &P, &index: &usize, step: Step<P>) -> bool {
         self.table.prefetch(self.projection.update(puzzle, index, step))
+    }
+
+    /// The index and then the entry, as `prefetch` and `update` would each work the index out.
+    #[inline(always)]
+    fn stages(&self) -> usize {
+        2
+    }
+
+    #[inline(always)]
+    fn update_stage(&self, puzzle: &P, stage: Stage<usize>, step: Step<P>) -> Cost {
+        if stage.number > 0 {
+            return self.table.distance(*stage.memo);
+        }
+        *stage.memo = self.projection.update(puzzle, *stage.parent, step);
+        self.table.prefetch(*stage.memo);
+        0
     }
 }
