@@ -3,7 +3,7 @@
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use itertools::Itertools;
@@ -12,13 +12,18 @@ use tempfile::TempDir;
 use super::process::{Job, race};
 use super::{Bench, MANHATTAN, row};
 
-/// Runs `cargo build --release` in `package`, and gives the seconds.
-fn build(package: &Path, target: &Path) -> f64 {
+/// Runs a command of Cargo's in `package`, and gives the seconds.
+fn cargo(command: &[&str], package: &Path, target: &Path) -> f64 {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--release", "--quiet", "--offline", "--target-dir"]).arg(target);
+    cargo.args(command).args(["--quiet", "--offline", "--target-dir"]).arg(target);
+    cargo.current_dir(package).stdout(Stdio::null());
     let started = Instant::now();
-    assert!(cargo.current_dir(package).status().unwrap().success(), "{}", package.display());
+    assert!(cargo.status().unwrap().success(), "{}", package.display());
     started.elapsed().as_secs_f64()
+}
+
+fn build(package: &Path, target: &Path) -> f64 {
+    cargo(&["build", "--release"], package, target)
 }
 
 fn build_row(work: &str, [earlier, ours]: [f64; 2]) {
@@ -73,6 +78,8 @@ impl Bench {
         let checkouts = [fs::canonicalize(earlier).unwrap(), env!("CARGO_MANIFEST_DIR").into()];
         let targets = [(); 2].map(|()| TempDir::new().unwrap());
         build_row("a clean build", [0, 1].map(|at| build(&checkouts[at], targets[at].path())));
+        let test = |checkout: &PathBuf| cargo(&["test"], checkout, TempDir::new().unwrap().path());
+        build_row("a first `cargo test`", checkouts.each_ref().map(test));
 
         let tutorials = checkouts.each_ref().map(|checkout| tutorial(checkout));
         rebuild_row("the tutorial's crate after an edit", &tutorials, 0..3);
