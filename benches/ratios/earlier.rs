@@ -15,7 +15,8 @@ use super::{Bench, MANHATTAN, row};
 /// Runs a command of Cargo's in `package`, and gives the seconds.
 fn cargo(command: &[&str], package: &Path, target: &Path) -> f64 {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(command).args(["--quiet", "--offline", "--target-dir"]).arg(target);
+    // Not `--target-dir`, which would not reach the Cargo that the tests run.
+    cargo.args(command).args(["--quiet", "--offline"]).env("CARGO_TARGET_DIR", target);
     cargo.current_dir(package).stdout(Stdio::null());
     let started = Instant::now();
     assert!(cargo.status().unwrap().success(), "{}", package.display());
