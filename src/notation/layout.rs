@@ -1,11 +1,13 @@
 //! How a puzzle's instances stand in a file.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::alphabet::{Alphabet, characters};
 use super::cells::Cells;
+use super::filter::{LineFilter, MakeFilter};
 use super::words::{Sides, Words};
 
 /// How people write the blank, besides `0`.
@@ -50,6 +52,7 @@ pub struct Layout {
     pub(super) signature: Option<&'static str>,
     /// Present if the blocks are [records](Self::records).
     pub(super) nesting: Option<Nesting>,
+    pub(super) filter: Option<MakeFilter>,
     pub(super) value_noun: String,
     pub(super) instance_noun: String,
 }
@@ -125,6 +128,7 @@ impl Layout {
             comment_mark: None,
             signature: None,
             nesting: None,
+            filter: None,
             value_noun: "value".into(),
             instance_noun: "instance".into(),
         }
@@ -184,6 +188,31 @@ impl Layout {
     /// In a [block](Self::block), a line that starts with `mark` counts as a blank one.
     pub fn comments(self, mark: char) -> Self {
         Self { comment_mark: Some(mark), ..self }
+    }
+
+    /// Each line of a [block](Self::block) first goes through a filter, which `make` gives for each file.
+    ///
+    /// ```
+    /// use deepen::notation::{Layout, LineFilter, Reader};
+    ///
+    /// struct MazeTitles;
+    ///
+    /// impl LineFilter for MazeTitles {
+    ///     fn line(&mut self, number: u64, text: &str) -> Result<Option<String>, String> {
+    ///         Ok((number > 1 || text.starts_with('#')).then(|| text.to_owned()))
+    ///     }
+    /// }
+    ///
+    /// let layout = Layout::block().filtered(|| MazeTitles);
+    /// let mut reader = Reader::new(&b"An easy maze\n#S.G#"[..], "maze.txt", layout);
+    /// assert_eq!(reader.read(|words| Ok(words.text().to_owned()))?.unwrap(), "#S.G#");
+    /// # Ok::<(), deepen::Error>(())
+    /// ```
+    pub fn filtered<F: LineFilter + 'static>(
+        self,
+        make: impl Fn() -> F + Send + Sync + 'static,
+    ) -> Self {
+        Self { filter: Some(MakeFilter(Arc::new(move || Box::new(make())))), ..self }
     }
 
     /// What messages call one value and one instance, such as `tile` and `board`.

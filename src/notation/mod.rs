@@ -8,6 +8,7 @@ mod alphabet;
 mod cells;
 mod decode;
 mod fault;
+mod filter;
 mod gather;
 mod header;
 mod heading;
@@ -30,6 +31,7 @@ pub(crate) use alphabet::is_digits;
 pub(crate) use cells::{is_space, without_full_width};
 pub(crate) use fault::Fault;
 pub use fault::Warning;
+pub use filter::LineFilter;
 pub use layout::Layout;
 #[cfg(feature = "compare")]
 pub(crate) use lines::for_each_line;

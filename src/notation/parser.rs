@@ -7,6 +7,7 @@ use super::advice::advice;
 use super::alphabet::Alphabet;
 use super::cells::{Cells, is_space};
 use super::fault::Fault;
+use super::filter::LineFilter;
 use super::gather::Gatherer;
 use super::header::{announces_index, may_head_a_frame};
 use super::heading::{self, Decision, Lookahead};
@@ -33,6 +34,7 @@ pub(super) struct Parser {
     /// A first line such as `,0,1,2`, until the next shows whether it heads a data frame.
     frame_header: Option<(Cells, String)>,
     titles: Titles,
+    filter: Option<Box<dyn LineFilter>>,
     first_comment: Option<u64>,
     has_warned_of_gap: bool,
     /// In a [counted](Layout::counted) layout, the count and its line.
@@ -53,6 +55,7 @@ impl Parser {
             seeks_headings: layout.may_have_headings(),
             frame_header: None,
             titles: Titles::default(),
+            filter: layout.filter.as_ref().map(|make| make.0()),
             first_comment: None,
             has_warned_of_gap: false,
             cases: None,
@@ -144,11 +147,14 @@ impl Parser {
         if !self.queue.is_empty() || self.gatherer.is_complete() {
             return Ok(false);
         }
+        if let Some((line, cause)) = self.filter.as_ref().and_then(|filter| filter.unclosed()) {
+            return Err(Fault { line, cause });
+        }
         self.gatherer.finish().map_err(|fault| self.with_advice(fault))?;
         if self.gatherer.is_complete() {
             return Ok(false);
         }
-        if !self.gatherer.has_begun() && !self.is_closed() {
+        if !self.gatherer.has_begun() && self.tally.done == 0 && !self.is_closed() {
             self.titles.refuse_if_any(&self.layout)?;
         }
         let noun = &self.layout.instance_noun;
@@ -219,7 +225,15 @@ impl Parser {
             self.cells.split(line, text, "");
             return self.take_count().and_then(|()| self.refuse_words_after_count());
         }
-        self.gatherer.take_block_line(line, text)
+        let Some(filter) = &mut self.filter else {
+            return self.gatherer.take_block_line(line, text);
+        };
+        if let Some(kept) = filter.line(line, text).map_err(|cause| Fault { line, cause })? {
+            return self.gatherer.take_block_line(line, &kept);
+        }
+        let mut cells = Cells::default();
+        cells.line = line;
+        self.skip_title(cells, quote(text.trim_matches(is_space)))
     }
 
     /// Skips a line above the first instance if it is a title, and queues it if not.

@@ -51,10 +51,9 @@ impl Titles {
     pub fn refuse_if_any(&self, layout: &Layout) -> Result<(), Fault> {
         let Some((line, title)) = &self.first else { return Ok(()) };
         let (noun, expected) = (&layout.instance_noun, layout.describe_values());
-        Err(Fault {
-            line: *line,
-            cause: format!("found {title} and no {noun} below it; {expected}"),
-        })
+        let expected =
+            if layout.has_whole_lines() { String::new() } else { format!("; {expected}") };
+        Err(Fault { line: *line, cause: format!("found {title} and no {noun} below it{expected}") })
     }
 }
 
