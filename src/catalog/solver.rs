@@ -12,6 +12,7 @@ use super::strategy::Strategy;
 use super::variant::{Opened, Variant};
 use crate::check::{Scope, Verdict};
 use crate::explore::{Exploration, Layer};
+use crate::limits::Reservation;
 use crate::notation::{self, Layout, Misread, Options, Warning, Words};
 use crate::puzzle::Rng;
 use crate::schedule::Scheduler;
@@ -37,6 +38,7 @@ pub struct Solver {
     larger: Option<(usize, Arc<Variant>)>,
     layout: Layout,
     warnings: Vec<Warning>,
+    reservations: Vec<Reservation>,
 }
 
 impl Solver {
@@ -46,7 +48,8 @@ impl Solver {
         let opened =
             Opened { definition, options: options.clone(), scheduler: Scheduler::default() };
         let main = Arc::new(Variant::new(Arc::new(opened), None, puzzle));
-        Ok(Self { main, others: Mutex::default(), larger: None, layout, warnings: Vec::new() })
+        let (warnings, reservations) = Default::default();
+        Ok(Self { main, others: Mutex::default(), larger: None, layout, warnings, reservations })
     }
 
     /// Leaves the instances with more than so many `values` to `larger`, whose layout covers both. This
@@ -60,6 +63,13 @@ impl Solver {
     #[must_use]
     pub fn with_warnings(mut self, warnings: impl IntoIterator<Item = Warning>) -> Self {
         self.warnings.extend(warnings);
+        self
+    }
+
+    /// Keeps the memory that was [reserved](Options::reserve) for the puzzle until this solver is dropped.
+    #[must_use]
+    pub fn with_reservation(mut self, reservation: Reservation) -> Self {
+        self.reservations.push(reservation);
         self
     }
 

@@ -36,8 +36,8 @@ impl GenerateArgs {
 #[command(next_help_heading = "Limits")]
 pub(super) struct ResourceArgs {
     /// Memory for the whole process, such as 512M or 4G [default: half of what it may have]
-    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
-    pub memory_limit: Option<usize>,
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    pub memory_limit: Option<Memory>,
 
     /// How many threads [default: all cores; 1 in compare and trace]
     #[arg(long, value_name = "N", value_parser = parse_threads)]
@@ -54,7 +54,7 @@ impl ResourceArgs {
             crate::hardware::share_one_heap();
         }
         Limits::new()
-            .with_memory(self.memory_limit.map_or_else(Memory::default, Memory::new))
+            .with_memory(self.memory_limit.clone().unwrap_or_default())
             .with_cores(self.threads.map_or_else(cores, |threads| Cores::new(threads.get())))
             .with_cancel(cancel.clone())
     }
@@ -138,6 +138,11 @@ pub(super) fn months_warning(matches: &ArgMatches) -> Option<String> {
     let mut texts = times.into_iter().flatten().flatten().filter_map(OsStr::to_str);
     let months = texts.find(|text| text.contains('M'))?;
     Some(format!("the time {months} is in months; for minutes, write {}", months.to_lowercase()))
+}
+
+/// The budget is made here, so that the puzzle and the searches share one.
+fn parse_memory(text: &str) -> Result<Memory, &'static str> {
+    parse_bytes(text).map(Memory::new)
 }
 
 fn parse_bytes(text: &str) -> Result<usize, &'static str> {

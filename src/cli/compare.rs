@@ -299,7 +299,7 @@ impl Compare {
             ),
             ("node-limit", node_limit.map(|nodes| nodes.to_string())),
             ("depth-limit", depth_limit.map(|depth| depth.to_string())),
-            ("memory-limit", resources.memory_limit.map(|bytes| format!("{bytes}B"))),
+            ("memory-limit", resources.memory_limit.as_ref().map(|it| format!("{}B", it.limit()))),
             ("threads", resources.threads.map(|threads| threads.to_string())),
             ("optimal", (!lengths.is_empty()).then(|| store("optimal", &lengths)).transpose()?),
             ("out", Some(format!("{folder}/"))),

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::session::Session;
 use crate::catalog::{Catalog, Listing, OptionHelp, Solver};
+use crate::limits::Memory;
 use crate::notation::Options;
 use crate::setup::Progress;
 use crate::{Error, Result};
@@ -13,7 +14,8 @@ const PUZZLE: &str = "puzzle";
 /// Begins the id of each flag that is an option of a puzzle.
 const OPTION: &str = "option:";
 
-/// Which puzzle.
+/// Which puzzle. It is the first field of a command, as it also reads `--memory-limit`, which a later
+/// field takes out of the matches.
 #[derive(Clone, Debug)]
 pub(super) struct PuzzleArgs {
     pub name: String,
@@ -49,6 +51,9 @@ impl FromArgMatches for PuzzleArgs {
             if let Some(name) = id.strip_prefix(OPTION) {
                 options = options.with(name, value(id));
             }
+        }
+        if let Ok(Some(memory)) = matches.try_get_one::<Memory>("memory_limit") {
+            options = options.with_memory(memory.clone());
         }
         Ok(Self { name: value(PUZZLE), options })
     }

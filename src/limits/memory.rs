@@ -63,9 +63,10 @@ impl Default for Memory {
     }
 }
 
-/// Bytes drawn from a [`Memory`], given back on drop.
+/// Bytes drawn from a [`Memory`], given back on drop. A puzzle gets one from
+/// [`Options::reserve`](crate::notation::Options::reserve).
 #[derive(Debug)]
-pub(crate) struct Reservation {
+pub struct Reservation {
     memory: Memory,
     bytes: usize,
 }

@@ -12,8 +12,7 @@ pub use budget::Budget;
 pub(crate) use budget::{Account, Usage, push, reserve_growth};
 pub use cancel::Cancel;
 pub use cores::{Core, Cores};
-pub use memory::Memory;
-pub(crate) use memory::Reservation;
+pub use memory::{Memory, Reservation};
 
 /// What a search may spend.
 ///

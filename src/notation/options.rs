@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use crate::limits::{Memory, Reservation};
 use crate::{Error, Result};
 
 /// The options and the rule file that a puzzle is opened with. Their meaning is the puzzle's.
@@ -18,11 +19,22 @@ use crate::{Error, Result};
 /// assert_eq!(options.parse("colours")?, Some(5));
 /// # Ok::<(), deepen::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
     values: BTreeMap<String, String>,
     file: Option<PathBuf>,
+    /// `None` stands for the default budget.
+    memory: Option<Memory>,
 }
+
+/// Options are equal if they ask for the same puzzle, whatever their memory budgets are.
+impl PartialEq for Options {
+    fn eq(&self, other: &Self) -> bool {
+        self.values == other.values && self.file == other.file
+    }
+}
+
+impl Eq for Options {}
 
 impl Options {
     /// No options.
@@ -53,6 +65,48 @@ impl Options {
     #[must_use]
     pub fn with_file(self, file: impl Into<PathBuf>) -> Self {
         Self { file: Some(file.into()), ..self }
+    }
+
+    /// Sets the budget that [`reserve`](Self::reserve) draws on. Give the searches a clone of the same
+    /// one, as the command line does with `--memory-limit`. It is no part of an experiment's identity.
+    #[must_use]
+    pub fn with_memory(self, memory: Memory) -> Self {
+        Self { memory: Some(memory), ..self }
+    }
+
+    /// Draws `bytes` from the memory budget, for a puzzle that is large itself. Call it before you allocate
+    /// them. The error calls them `what`.
+    ///
+    /// The bytes count until the reservation is dropped. Keep it in the puzzle, or give it to
+    /// [`Solver::with_reservation`](crate::catalog::Solver::with_reservation).
+    ///
+    /// ```
+    /// use deepen::limits::Memory;
+    /// use deepen::notation::Options;
+    ///
+    /// let memory = Memory::new(64 << 20);
+    /// let options = Options::new().with_memory(memory.clone());
+    /// let maze = options.reserve(24 << 20, "the maze")?;
+    /// assert_eq!(memory.available(), 40 << 20);
+    /// assert!(options.reserve(50 << 20, "a second maze").is_err());
+    /// drop(maze);
+    /// assert_eq!(memory.available(), 64 << 20);
+    /// # Ok::<(), deepen::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] if the budget has too little left. The message says how large it must be.
+    pub fn reserve(&self, bytes: usize, what: &str) -> Result<Reservation> {
+        const MIB: usize = 1 << 20;
+        let memory = self.memory.clone().unwrap_or_default();
+        memory.reserve(bytes).map_err(|_| {
+            let needed = bytes.saturating_add(memory.limit() - memory.available()).div_ceil(MIB);
+            Error::Unsupported(format!(
+                "{what} needs {needed} MiB of memory, but the limit is {} MiB; \
+                 give a --memory-limit above {needed}M, with room for the search",
+                memory.limit() / MIB
+            ))
+        })
     }
 
     /// The option `name`, if it was given.
