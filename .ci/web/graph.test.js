@@ -20,7 +20,7 @@ function draw(graph, format) {
 
 test("the graph has an edge for each generated node", () => {
   for (const [name, words, instance] of [
-    ["tiles", "tiles --engines ida,astar,bae,beam:2 --heuristic manhattan", "1 4 2 6 3 0 7 8 5"],
+    ["tiles", "tiles --goal blank-first --engines ida,astar,bae,beam:2 --heuristic manhattan", "1 4 2 6 3 0 7 8 5"],
     ["map", "samples/rooms.map --engines astar", "1 1 3 3"],
   ]) {
     const graph = trace(words, instance, "dot");

@@ -124,8 +124,20 @@ impl Bench {
             let arguments = format!("{manhattan} {options}");
             compare(&format!("Manhattan, `{options}`"), 3, &arguments, &self.file_of(boards), None);
         }
-        compare("100 15-puzzles, empty cache", 3, "solve tiles", &self.file_of(&boards), None);
-        compare("the same, cached", 7, "solve tiles", &self.file_of(&boards), Some(&cache));
+        compare(
+            "100 15-puzzles, empty cache",
+            3,
+            "solve tiles --goal blank-first",
+            &self.file_of(&boards),
+            None,
+        );
+        compare(
+            "the same, cached",
+            7,
+            "solve tiles --goal blank-first",
+            &self.file_of(&boards),
+            Some(&cache),
+        );
 
         let stacks = self.generate("pancake --size 40", 100);
         compare("100 stacks of 40 pancakes", 3, "solve pancake", &stacks, None);

@@ -80,7 +80,7 @@ impl Bench {
         let ours = |tie_break| {
             Job::deepen(
                 &format!(
-                    "solve tiles --engine bae --heuristic manhattan --tie-break {tie_break} {ALONE}"
+                    "solve tiles --goal blank-first --engine bae --heuristic manhattan --tie-break {tie_break} {ALONE}"
                 ),
                 &input,
             )
@@ -204,7 +204,7 @@ impl Bench {
             ["wastar", "xdp", "xup"].into_iter().cartesian_product([1.0, 1.5, 2.0])
         {
             let arguments = format!(
-                "solve tiles --engine {engine}:{weight} --heuristic pdb:7-8 --format jsonl"
+                "solve tiles --goal blank-first --engine {engine}:{weight} --heuristic pdb:7-8 --format jsonl"
             );
             let run = Job::deepen(&arguments, &shared("tiles/korf100.in")).with_cache(&cache).run();
             let ratios = run

@@ -30,7 +30,8 @@ use itertools::Itertools;
 use process::{Job, Run, race};
 use tempfile::TempDir;
 
-const MANHATTAN: &str = "solve tiles --engine ida --heuristic manhattan --format jsonl";
+const MANHATTAN: &str =
+    "solve tiles --goal blank-first --engine ida --heuristic manhattan --format jsonl";
 
 fn main() -> ExitCode {
     let arguments = std::env::args().skip(1).collect_vec();
@@ -119,6 +120,10 @@ impl Bench {
         let path = self.folder.path().join(format!("{what} {count}"));
         let arguments = format!("generate {what} --count {count} --seed 1");
         Job::deepen(&arguments, &self.file("nothing", "")).run().keep_as(&path);
+        // The baselines read nothing but instances.
+        let text = fs::read_to_string(&path).unwrap();
+        let lines = text.split_inclusive('\n').filter(|line| !line.starts_with('#'));
+        fs::write(&path, lines.collect::<String>()).unwrap();
         path
     }
 
@@ -215,7 +220,7 @@ impl Bench {
     fn korf(&self) {
         let (boards, cache) = (self.fifteens(), TempDir::new().unwrap());
         let (easy, all) = (self.file_of(&boards[..40]), self.file_of(&boards));
-        let ours = || Job::deepen("solve tiles --format jsonl", &all);
+        let ours = || Job::deepen("solve tiles --goal blank-first --format jsonl", &all);
         ours().with_cache(&cache).run();
         let jobs = [Job::baseline("loop", &easy), ours(), ours().with_cache(&cache)];
         let [theirs, cold, warm] = race(self.size(5, 1), &jobs);
@@ -240,7 +245,10 @@ impl Bench {
             let input = self.file_of(board);
             let on = |threads| {
                 let options = "--engine ida --heuristic manhattan --pruning builtin";
-                Job::deepen(&format!("solve tiles {options} --threads {threads}"), &input)
+                Job::deepen(
+                    &format!("solve tiles --goal blank-first {options} --threads {threads}"),
+                    &input,
+                )
             };
             let [one, two] = race(self.size(5, 1), &[on(1), on(2)]);
             assert_eq!(one.text(), two.text());

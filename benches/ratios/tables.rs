@@ -47,7 +47,7 @@ impl Bench {
             &format!("building `{heuristic}`"),
             &self.build_tables(&format!("tiles --heuristic {heuristic}"), &cache),
         );
-        let ours = format!("solve tiles --heuristic {heuristic} --format jsonl");
+        let ours = format!("solve tiles --goal blank-first --heuristic {heuristic} --format jsonl");
         let jobs = [
             Job::baseline("loop", &self.file_of(&boards[..40])),
             Job::deepen(&ours, &self.file_of(&boards)).with_cache(&cache),
@@ -79,12 +79,13 @@ impl Bench {
         let (_, boards, costs): (Vec<_>, Vec<_>, Vec<_>) = all.sorted().take(10).multiunzip();
         let (input, cache) = (self.file("24", &boards.join("\n")), TempDir::new().unwrap());
         alone("building the 24-puzzle's tables", &self.build_tables("tiles --size 5x5", &cache));
-        Job::deepen("solve tiles --heuristic pdb", &self.file("one", boards[0]))
+        Job::deepen("solve tiles --goal blank-first --heuristic pdb", &self.file("one", boards[0]))
             .by(&earlier)
             .with_cache(&cache)
             .run();
         let job = || {
-            Job::deepen("solve tiles --memory-limit 8G --format jsonl", &input).with_cache(&cache)
+            Job::deepen("solve tiles --goal blank-first --memory-limit 8G --format jsonl", &input)
+                .with_cache(&cache)
         };
         let [theirs, ours] = race(1, &[job().by(&earlier), job()]);
         assert!(theirs.field("cost") == costs && ours.field("cost") == costs);
@@ -107,8 +108,10 @@ impl Bench {
         let boards = std::fs::read_to_string(data(&format!("psvn/hard/{name}.in"))).unwrap();
         let boards = self.file("20", &boards.replace(['B', 'b'], "0"));
         let tiles = |cache: Option<&TempDir>| {
-            let jobs =
-                [Job::deepen("solve tiles --format jsonl", &boards), solve(&rules(name), name)];
+            let jobs = [
+                Job::deepen("solve tiles --goal blank-first --format jsonl", &boards),
+                solve(&rules(name), name),
+            ];
             let runs = race(7, &jobs.map(|job| cache.into_iter().fold(job, Job::with_cache)));
             assert!(
                 runs.iter()

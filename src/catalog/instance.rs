@@ -140,6 +140,12 @@ impl Instance {
         sizes.iter().rfind(|(known, _)| *known == number).map(|&(_, bytes)| bytes)
     }
 
+    /// How a file of such instances is laid out.
+    #[cfg(feature = "compare")]
+    pub(crate) fn layout(&self) -> crate::notation::Layout {
+        self.variant.puzzle.layout(&self.variant.opened.options)
+    }
+
     /// What its puzzle's costs are divided by, for people.
     #[cfg(feature = "cli")]
     pub(crate) fn cost_scale(&self) -> crate::Cost {
@@ -147,7 +153,7 @@ impl Instance {
     }
 
     /// Whether the two share their puzzle, and so their tables.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "compare")]
     pub(crate) fn has_puzzle_of(&self, other: &Self) -> bool {
         self.variant.puzzle.equals(&*other.variant.puzzle)
     }

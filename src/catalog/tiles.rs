@@ -1,6 +1,5 @@
 //! The entry for sliding tiles, with its options and its many tables.
 
-use std::fmt::Display;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -13,7 +12,7 @@ use super::strategy::Strategy;
 use crate::notation::Options;
 use crate::puzzles::tiles::large::{self, LargeTiles, Tables};
 use crate::puzzles::tiles::{
-    Boards, Frame, Goal, Guided, LinearConflict, Manhattan, Partition, Partitions, Slopes, Tiles,
+    Boards, Frame, Guided, LinearConflict, Manhattan, Partition, Partitions, Slopes, Tiles,
 };
 use crate::setup::Setup;
 use crate::{Error, Result};
@@ -21,52 +20,57 @@ use crate::{Error, Result};
 const GUIDED: &str = "guided";
 /// Each with the name of its value, and its help.
 const SIZE: [&str; 3] = ["size", "SIZE", "rows and columns, as 3x4"];
-const GOAL: [&str; 3] =
-    ["goal", "GOAL", "blank-first, blank-last, snail, or a board such as 1,2,3,8,0,4,7,6,5"];
+const GOAL: [&str; 3] = [
+    "goal",
+    "GOAL",
+    "blank-first, blank-last, snail, or a board such as 1,2,3,8,0,4,7,6,5; needed for boards that are read, unless their file has a line `# goal: GOAL`",
+];
 const COSTS: [&str; 3] = ["costs", "COSTS", "unit, or heavy: a move costs its tile's number"];
 
 /// Sliding tiles, 4×4 by default, with the heuristics `manhattan`, `linear-conflict`, `guided` and `pdb`, and
 /// `pdb:SIZES`, `pdb-max:SIZES` and `slopes:SIZES` for groups of tiles of such sizes as `7-8`.
 pub fn tiles() -> Entry<Tiles, impl Kit<Tiles>> {
-    Entry::bare("tiles", |options| frame_from(options, Tiles::MOST_CELLS).map(Tiles::in_frame))
-        .about("sliding tiles: the 8-, 15- and 24-puzzle and other rectangles")
-        .option(SIZE[0], SIZE[1], SIZE[2])
-        .option(GOAL[0], GOAL[1], GOAL[2])
-        .size_lists()
-        .heuristic("manhattan", |puzzle, _| Ok(Manhattan::new(puzzle)))
-        .heuristic("linear-conflict", |puzzle, _| Ok(LinearConflict::new(puzzle)))
-        .heuristic(GUIDED, |puzzle, _| Ok(Guided::new(puzzle, LinearConflict::new(puzzle))))
-        .baseline(GUIDED)
-        .costly(GUIDED)
-        .two_way("manhattan")
-        .two_way("linear-conflict")
-        .heuristic_with_parameter("pdb:SIZES", |puzzle, sizes: &Sizes, setup| {
-            Partitions::build(puzzle, &sizes.partitions(puzzle, setup)?[..1], setup)
-        })
-        .heuristic_with_parameter("pdb-max:SIZES", |puzzle, sizes: &Sizes, setup| {
-            Partitions::build(puzzle, &sizes.partitions(puzzle, setup)?, setup)
-        })
-        .heuristic_with_parameter("slopes:SIZES", |puzzle, sizes: &Sizes, setup| {
-            Slopes::build(puzzle, &sizes.partitions(puzzle, setup)?[0], setup)
-        })
-        .heuristic("pdb", Tiles::pattern_database)
-        .for_auto(tables_for_auto)
-        // The search that pays for the tables is that with linear conflicts.
-        .node_time(|_| Duration::from_nanos(30))
-        .explored_as(Boards::new)
-        .states(|puzzle| puzzle.frame().states())
-        .symmetric()
-        .reversible()
-        .random()
-        .composable()
-        .prefer(|_| Strategy::new().with_engine("ida"))
+    Entry::bare("tiles", |options| {
+        Frame::from_options(options, Tiles::MOST_CELLS).map(Tiles::in_frame)
+    })
+    .about("sliding tiles: the 8-, 15- and 24-puzzle and other rectangles")
+    .option(SIZE[0], SIZE[1], SIZE[2])
+    .option(GOAL[0], GOAL[1], GOAL[2])
+    .size_lists()
+    .heuristic("manhattan", |puzzle, _| Ok(Manhattan::new(puzzle)))
+    .heuristic("linear-conflict", |puzzle, _| Ok(LinearConflict::new(puzzle)))
+    .heuristic(GUIDED, |puzzle, _| Ok(Guided::new(puzzle, LinearConflict::new(puzzle))))
+    .baseline(GUIDED)
+    .costly(GUIDED)
+    .two_way("manhattan")
+    .two_way("linear-conflict")
+    .heuristic_with_parameter("pdb:SIZES", |puzzle, sizes: &Sizes, setup| {
+        Partitions::build(puzzle, &sizes.partitions(puzzle, setup)?[..1], setup)
+    })
+    .heuristic_with_parameter("pdb-max:SIZES", |puzzle, sizes: &Sizes, setup| {
+        Partitions::build(puzzle, &sizes.partitions(puzzle, setup)?, setup)
+    })
+    .heuristic_with_parameter("slopes:SIZES", |puzzle, sizes: &Sizes, setup| {
+        Slopes::build(puzzle, &sizes.partitions(puzzle, setup)?[0], setup)
+    })
+    .heuristic("pdb", Tiles::pattern_database)
+    .for_auto(tables_for_auto)
+    // The search that pays for the tables is that with linear conflicts.
+    .node_time(|_| Duration::from_nanos(30))
+    .explored_as(Boards::new)
+    .states(|puzzle| puzzle.frame().states())
+    .symmetric()
+    .reversible()
+    .random()
+    .composable()
+    .prefer(|_| Strategy::new().with_engine("ida"))
 }
 
 /// Sliding tiles of up to 8×8, with the option `costs` too. The heuristics are `manhattan`, `linear-conflict`,
 /// `guided`, `pdb` for groups of four tiles, and `pdb:SIZES`.
 pub fn large_tiles() -> Entry<LargeTiles, impl Kit<LargeTiles>> {
     let make = |options: &Options| {
-        let puzzle = LargeTiles::in_frame(frame_from(options, LargeTiles::MOST_CELLS)?);
+        let puzzle = LargeTiles::in_frame(Frame::from_options(options, LargeTiles::MOST_CELLS)?);
         match options.get(COSTS[0]) {
             None | Some("unit") => Ok(puzzle),
             Some("heavy") => Ok(puzzle.heavy()),
@@ -121,7 +125,7 @@ impl super::Catalog {
         let listing = small.listing.clone();
         let open = move |options: &Options| {
             let larger = Solver::open(Arc::clone(&large), options)?;
-            let is_small = frame_from(options, Tiles::MOST_CELLS).is_ok();
+            let is_small = Frame::from_options(options, Tiles::MOST_CELLS).is_ok();
             if !is_small || options.get(COSTS[0]) == Some("heavy") {
                 return Ok(larger);
             }
@@ -180,36 +184,4 @@ fn tables_for_auto(puzzle: &Tiles) -> Vec<String> {
     names.extend((puzzle.frame().cells() >= 15).then(|| name("slopes", &six)));
     names.extend((puzzle.frame().cells() <= 16).then(|| name("pdb", &eight)));
     names
-}
-
-/// The size and the goal, for at most `most` cells.
-fn frame_from(options: &Options, most: usize) -> Result<Frame> {
-    let (goal, size) = (options.goal().unwrap_or("blank-first"), options.size());
-    if let Some(&(_, named)) = Goal::NAMED.iter().find(|(name, _)| *name == goal) {
-        let (rows, columns) = size.map_or(Ok((4, 4)), parse_sides)?;
-        return Frame::new(rows, columns, named, most);
-    }
-    if !goal.contains(|c: char| c.is_ascii_digit()) {
-        let names = Goal::NAMED.map(|(name, _)| name);
-        return Err(unknown("goal", goal, names.into_iter().chain(["a board"])));
-    }
-    let invalid = |cause: &dyn Display| Error::Invalid(format!("--goal {goal:?}: {cause}"));
-    let tiles = Frame::parse_tiles(goal).map_err(|error| match error {
-        Error::Input { cause, .. } => invalid(&cause),
-        other => other,
-    })?;
-    let root = tiles.len().isqrt();
-    if size.is_none() && root * root != tiles.len() {
-        return Err(invalid(&format_args!("{} tiles make no square; give --size", tiles.len())));
-    }
-    let (rows, columns) = size.map_or(Ok((root, root)), parse_sides)?;
-    Frame::with_goal(rows, columns, &tiles, most).map_err(|error| invalid(&error))
-}
-
-fn parse_sides(size: &str) -> Result<(usize, usize)> {
-    let sides = size.split_once(['x', 'X', '×']);
-    let sides = sides.and_then(|(rows, columns)| rows.parse().ok().zip(columns.parse().ok()));
-    sides.ok_or_else(|| {
-        Error::Invalid(format!("found the size {size:?}, expected ROWSxCOLUMNS, as in 3x4"))
-    })
 }

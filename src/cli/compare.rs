@@ -108,7 +108,6 @@ type Stated = (Instance, Option<f64>);
 /// The experiment of one size.
 struct Part {
     puzzle: PuzzleArgs,
-    solver: Solver,
     design: Design,
 }
 
@@ -127,7 +126,7 @@ impl Compare {
             let puzzle = PuzzleArgs { options, ..self.puzzle.clone() };
             let solver = puzzle.open(catalog, session)?;
             let design = self.experiment(&solver, optimal.clone(), session)?.design()?;
-            Ok(Part { puzzle, solver, design })
+            Ok(Part { puzzle, design })
         };
         let parts: Vec<Part> = sizes.into_iter().map(part).collect::<Result<_>>()?;
         if let Some(shards) = self.cluster.slurm {
@@ -275,11 +274,11 @@ impl Compare {
 
     /// This command as a task runs it, with its defaults spelled out. Its files are copied into `folder`, as they
     /// may have changed by the time a task starts.
-    fn command(&self, Part { puzzle, solver, design }: &Part, folder: &str) -> Result<Vec<String>> {
+    fn command(&self, Part { puzzle, design }: &Part, folder: &str) -> Result<Vec<String>> {
         let store = |kind: &str, text: &str| {
             slurm::store(folder, &format!("{kind}-{}.txt", design.experiment), text)
         };
-        let layout = solver.layout();
+        let layout = design.instances[0].layout();
         let mut text = layout.opening(design.instances.len() as u64);
         design.instances.iter().for_each(|instance| layout.append(&instance.text(), &mut text));
         let (instances, lengths) =

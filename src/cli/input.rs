@@ -18,7 +18,7 @@ const STANDARD_INPUT: &str = "-";
 /// Which part of each file holds instances.
 #[derive(Args, Debug)]
 pub(super) struct InputArgs {
-    /// Ignore each file's first N lines
+    /// Ignore each file's first N lines; 0 says that the first is no count and no header
     #[arg(long, value_name = "N", help_heading = "Input")]
     skip_lines: Option<u64>,
 
@@ -30,7 +30,7 @@ pub(super) struct InputArgs {
 impl InputArgs {
     /// The instances in `files`, where `-` is standard input. So is an empty list.
     pub fn open<'a>(&self, files: &[PathBuf], solver: &Solver, session: &'a Session) -> Input<'a> {
-        let mut layout = solver.layout();
+        let mut layout = solver.layout().requiring_options();
         if let Some(lines) = self.skip_lines {
             layout = layout.skip_lines(lines);
         }

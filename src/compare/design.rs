@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::Shard;
@@ -10,6 +11,7 @@ use super::contenders::Contenders;
 use super::settings::{Conditions, Settings, digest};
 use crate::catalog::{Instance, Solver};
 use crate::limits::Memory;
+use crate::notation::OptionLine;
 use crate::{Error, Result, TieBreak};
 
 /// All runs are held in memory for the summary, at about 200 bytes each.
@@ -22,6 +24,8 @@ pub(crate) struct Design {
     /// A digest of the puzzle, the settings and the version.
     pub(crate) experiment: String,
     pub(super) settings: Settings,
+    /// The values that options of the puzzle have where the settings leave them out.
+    pub(super) defaults: Conditions,
     pub(crate) instances: Vec<Instance>,
     /// The least length of each instance, or of none.
     pub(crate) optimal: Vec<f64>,
@@ -51,19 +55,21 @@ impl Design {
                 "that is {runs} runs, and the limit is {MOST_RUNS}"
             )));
         }
-        let settings = Settings {
+        let mut settings = Settings {
             instances: instances.len() as u64,
             digest: digest(instances.iter().map(Instance::text)),
             repeats,
             contenders: contenders.all.iter().map(|contender| contender.name.clone()).collect(),
             conditions: conditions(solver, &contenders)?,
         };
+        let defaults = add_stated_options(&mut settings.conditions, &instances)?;
         let puzzle = solver.name().to_owned();
         let experiment = digest([&puzzle, VERSION, settings.to_json()?.get()]);
         Ok(Self {
             puzzle,
             experiment,
             settings,
+            defaults,
             instances,
             optimal: Vec::new(),
             contenders,
@@ -95,11 +101,41 @@ fn conditions(solver: &Solver, contenders: &Contenders) -> Result<Conditions> {
         ("tie_break", json!(if contenders.tie_break == TieBreak::First { "first" } else { "any" })),
     ];
     let given = conditions.into_iter().filter(|(_, value)| !value.is_null());
-    // The dashes keep a puzzle's own options apart from the other settings.
-    let option = |(name, value): (&str, &str)| match name {
-        "size" | "goal" => (name.to_owned(), json!(value)),
-        _ => (format!("--{name}"), json!(value)),
-    };
     let given = given.map(|(name, value): (&str, Value)| (name.to_owned(), value));
-    Ok(Conditions(given.chain(options.iter().map(option)).collect()))
+    let options = options.iter().map(|(name, value)| (condition(name), json!(value)));
+    Ok(Conditions(given.chain(options).collect()))
+}
+
+/// Adds the options that the instances' files stated, and gives their defaults. An option that has
+/// its default is left out, so that saying it or not makes the same experiment.
+fn add_stated_options(conditions: &mut Conditions, instances: &[Instance]) -> Result<Conditions> {
+    let lines = instances[0].layout().option_lines;
+    if !lines.is_empty() {
+        for other in instances.iter().dedup_by(|one, next| one.has_puzzle_of(next)) {
+            let mut pairs = lines.iter().zip(other.layout().option_lines);
+            if let Some((OptionLine { name, value, .. }, other)) =
+                pairs.find(|(a, b)| a.value != b.value)
+            {
+                return Err(Error::Invalid(format!(
+                    "the instances have both the {name} {value} and {}; compare each kind by itself",
+                    other.value
+                )));
+            }
+        }
+    }
+    let mut defaults = Conditions::default();
+    for OptionLine { name, value, default, .. } in lines {
+        conditions.0.entry(condition(&name)).or_insert(json!(value));
+        defaults.0.extend(default.map(|default| (condition(&name), json!(default))));
+    }
+    *conditions = conditions.without(&defaults);
+    Ok(defaults)
+}
+
+/// The dashes keep a puzzle's own options apart from the other settings.
+fn condition(option: &str) -> String {
+    match option {
+        "size" | "goal" => option.to_owned(),
+        _ => format!("--{option}"),
+    }
 }

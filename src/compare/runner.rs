@@ -54,7 +54,7 @@ impl Runner {
             design.contenders.setup.progress().warn(warning);
         }
         let (total, missing) = stored.progress(&design, design.shard);
-        let (settings, machine) = (design.settings.to_json()?, Machine::this().to_json()?);
+        let (settings, machine) = (stored.settings.clone(), Machine::this().to_json()?);
         let started = UNIX_EPOCH.elapsed().ok().map(|time| time.as_micros() as u64);
         let log = Log { stored, file, settings, machine, started };
         Ok(Self { design, log, charged: HashMap::new(), total, done: total - missing })

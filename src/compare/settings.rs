@@ -56,6 +56,13 @@ impl Conditions {
         shared
     }
 
+    /// Those that `others` do not have alike.
+    pub fn without(&self, others: &Self) -> Self {
+        let mut rest = self.clone();
+        rest.0.retain(|name, value| others.0.get(name) != Some(value));
+        rest
+    }
+
     /// The names of those in which `other` differs.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
         let names = self.0.keys().merge(other.0.keys()).dedup().map(String::as_str);

@@ -4,12 +4,13 @@ use std::fs;
 use std::path::{self, Path};
 
 use itertools::{Itertools, iproduct};
+use serde_json::value::RawValue;
 
 use super::design::Design;
 use super::experiment_runs::{ExperimentRuns, text_hash};
 use super::reading::run_files;
 use super::run_file::RunFile;
-use super::settings::digest;
+use super::settings::{Settings, digest};
 use super::units::printable;
 use super::{Runs, Shard};
 use crate::catalog::Instance;
@@ -20,6 +21,8 @@ pub(crate) struct Stored {
     pub runs: Runs,
     /// The identifier for new runs. An experiment keeps its first one while it grows.
     pub(super) experiment: String,
+    /// The settings that new runs record.
+    pub(super) settings: Box<RawValue>,
     /// The places among the runs of the experiments that the design goes on with.
     own: Vec<usize>,
 }
@@ -55,9 +58,12 @@ impl Stored {
         let first = own.first().and_then(|&place| runs.experiments[place].identifier.clone());
         let experiment = first.unwrap_or_else(|| design.experiment.clone());
         let own = if own.is_empty() { vec![runs.experiments.len()] } else { own };
-        runs.experiment(&design.puzzle, Some(&experiment), ("", 0))?
-            .plan(&design.settings.to_json()?)?;
-        Ok(Self { runs, experiment, own })
+        let stored = runs.experiment(&design.puzzle, Some(&experiment), ("", 0))?;
+        // It may have spelled out a default, and keeps to that.
+        let conditions = stored.conditions().unwrap_or(&design.settings.conditions).clone();
+        let settings = Settings { conditions, ..design.settings.clone() }.to_json()?;
+        stored.plan(&settings)?;
+        Ok(Self { runs, experiment, settings, own })
     }
 
     pub(super) fn contains(&self, instance: usize, contender: &str, repeat: u32) -> bool {
@@ -125,6 +131,7 @@ fn differences(design: &Design, stored: &ExperimentRuns) -> Vec<String> {
         return vec![format!("puzzle, {:?} against {:?}", stored.puzzle, design.puzzle)];
     }
     let names = conditions
+        .without(&design.defaults)
         .differences(&design.settings.conditions)
         .map(|name| name.replace('_', " "))
         .collect_vec();

@@ -4,6 +4,7 @@ use super::alphabet::is_digits;
 use super::cells::Cells;
 use super::header::numbers_the_columns;
 use super::layout::Layout;
+use super::titles::is_mostly_text;
 use super::values::cut;
 use super::words::Words;
 
@@ -33,6 +34,8 @@ pub(super) fn advice(layout: &Layout, cells: &Cells, done: u64) -> Option<String
         let (from, to) = (cells.margin() + 2, cells.width());
         let to = if layout.is_any_size() { String::new() } else { to.to_string() };
         Some(format!("if the first column numbers each {noun}, give --columns {from}-{to}"))
+    } else if done == 0 && is_mostly_text(layout, cells) && first.contains(char::is_alphabetic) {
+        Some("if this line is a title, start it with `#`".into())
     } else if is_oblong {
         Some(format!("if the {noun} is not square, give --size ROWSxCOLUMNS"))
     } else if done == 0

@@ -39,6 +39,15 @@ impl Alphabet {
         }
     }
 
+    /// Whether `word` is one slip away from a name. Short names are that near to too many words.
+    pub fn is_near_name(&self, word: &str) -> bool {
+        const SHORTEST: usize = 4;
+        let Self::Names { sorted, .. } = self else { return false };
+        let word: String = lower(word).collect();
+        let alike = |name: &&String| name.len() >= SHORTEST && name.len().abs_diff(word.len()) <= 4;
+        sorted.iter().filter(alike).any(|name| strsim::osa_distance(name, &word) == 1)
+    }
+
     /// Whether `word` is values run together. A few typing errors are allowed for, so that they
     /// are reported and not taken for a title.
     pub fn is_run(&self, word: &str) -> bool {

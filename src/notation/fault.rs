@@ -10,13 +10,16 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
-    #[cfg(feature = "twisty")]
     pub(crate) fn new(line: u64, cause: impl Into<String>) -> Self {
         Self { line, cause: cause.into() }
     }
+
+    pub(crate) fn stray_byte(line: u64) -> Self {
+        Self::new(line, "found a byte that is not valid text; save the file as UTF-8")
+    }
 }
 
-/// Text that was skipped, or may have been misread. It displays as `file:line: cause`.
+/// A remark on a file, such as a title that was skipped. It displays as `file:line: cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     file: String,

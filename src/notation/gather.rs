@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::alphabet::Alphabet;
 use super::cells::{Cells, is_space};
+use super::digit_runs::{DigitRuns, LOST_ZEROS, Spelling};
 use super::fault::Fault;
 use super::layout::{Layout, Shape};
-use super::lines::LONGEST;
+use super::lines::{LONGEST, STRAY_BYTE};
 use super::numbering::Numbering;
 use super::values::cut;
 use super::words::{Sides, Words, count, quote};
@@ -16,6 +19,7 @@ use super::words::{Sides, Words, count, quote};
 struct Row {
     line: u64,
     width: usize,
+    spelling: Spelling,
 }
 
 /// Gathers the values of lines until they make an instance.
@@ -45,6 +49,7 @@ pub(super) struct Gatherer {
     adjoining: Option<usize>,
     /// What the lines of a record have opened and not closed.
     depth: isize,
+    runs: DigitRuns,
 }
 
 impl Gatherer {
@@ -65,12 +70,18 @@ impl Gatherer {
             gap: None,
             adjoining: None,
             depth: 0,
+            runs: DigitRuns::default(),
         }
     }
 
     /// Whether any line has held values.
     pub fn has_begun(&self) -> bool {
         self.numbering.is_settled()
+    }
+
+    /// Whether the instance is written as one run of values.
+    pub fn is_one_word(&self) -> bool {
+        matches!(self.rows[..], [only] if only.spelling != Spelling::Separated)
     }
 
     pub fn is_between_instances(&self) -> bool {
@@ -135,7 +146,7 @@ impl Gatherer {
             });
         if self.is_complete {
             self.words.set_digits(text, separator);
-            self.rows.push(Row { line, width: size });
+            self.rows.push(Row { line, width: size, spelling: Spelling::Separated });
         }
         self.is_complete
     }
@@ -150,6 +161,10 @@ impl Gatherer {
         }
         let first = text.chars().find(|&symbol| !is_space(symbol));
         if first.is_some() && first != self.layout.comment_mark {
+            // A block may hold a line such as `Title: Cellar`.
+            if text.split_once(STRAY_BYTE).is_some_and(|(start, _)| !start.contains(':')) {
+                return Err(Fault::stray_byte(line));
+            }
             return self.push_line(line, text);
         }
         self.is_complete = !self.words.is_empty();
@@ -163,7 +178,7 @@ impl Gatherer {
             return Err(Fault { line: self.line_of(0), cause });
         }
         self.words.push_after('\n', text.trim_start_matches('\u{feff}'));
-        self.rows.push(Row { line, width: 1 });
+        self.rows.push(Row { line, width: 1, spelling: Spelling::Separated });
         Ok(())
     }
 
@@ -178,7 +193,7 @@ impl Gatherer {
         if self.is_closed && self.values.is_empty() {
             return Ok(());
         }
-        self.add_row(line)
+        self.add_row(cells)
     }
 
     /// The input has ended.
@@ -269,7 +284,7 @@ impl Gatherer {
         self.unused += number;
     }
 
-    fn add_row(&mut self, line: u64) -> Result<(), Fault> {
+    fn add_row(&mut self, cells: &Cells) -> Result<(), Fault> {
         let width = self.several(self.values.len()).unwrap_or(self.values.len());
         if self.rows.is_empty() {
             self.sides = self.sides.filter(|sides| sides.can_begin_with(width));
@@ -278,18 +293,38 @@ impl Gatherer {
             // This line is no part of the instance, which ends here, whole or not.
             return Err(self.wrong_count());
         }
-        self.rows.push(Row { line, width });
+        self.rows.push(Row { line: cells.line, width, spelling: Spelling::of(cells) });
         self.take_values(width);
         self.is_complete = match self.stated_size() {
             Some(size) if self.words.len() > size => return Err(self.wrong_count()),
             Some(size) => self.words.len() == size,
             None => self.layout.is_any_size() || self.ends_here()?,
         };
-        if self.is_complete && self.layout.rectangles {
-            self.refuse_size_as_value()
-        } else {
-            Ok(())
+        match self.is_complete {
+            true if self.layout.rectangles => self.refuse_size_as_value(),
+            true if self.layout.may_lose_zeros() => self.refuse_shortened_runs(),
+            _ => Ok(()),
         }
+    }
+
+    /// A column of numbers is one instance only if it is even, and the file has no whole runs.
+    fn refuse_shortened_runs(&mut self) -> Result<(), Fault> {
+        let is_column =
+            self.rows.len() > 1 && self.rows.iter().all(|row| row.spelling == Spelling::Number);
+        let is_ragged = is_column && !self.rows.iter().map(|row| row.width).all_equal();
+        self.runs.has_columns |= is_column;
+        self.runs.has_runs |= self.is_one_word();
+        if !(is_ragged || self.runs.has_columns && self.runs.has_runs) {
+            return Ok(());
+        }
+        let (noun, size, value) =
+            (&self.layout.instance_noun, self.words.len(), &self.layout.value_noun);
+        let place = if is_column { "from here on" } else { "above" };
+        let cause = format!(
+            "cannot tell whether the short lines {place} are parts of one {noun}, or several that \
+             lost {value}s{LOST_ZEROS}: write all {size} {value}s of each on one line"
+        );
+        Err(Fault { line: self.line_of(0), cause })
     }
 
     /// A square that lacks one value must not take it from the line with its size, or the next one's.
@@ -372,6 +407,12 @@ impl Gatherer {
             }
             _ => format!("found {found}{lines}, {}", layout.describe_counts()),
         };
+        let is_short_run =
+            self.rows.iter().all(|row| {
+                row.spelling == Spelling::Number && (row.width > 1 || self.runs.has_runs)
+            }) && layout.alphabet.contains("0")
+                && layout.counts().last().is_some_and(|&most| size < most);
+        let cause = cause + if is_short_run { LOST_ZEROS } else { "" };
         let gap = self.gap.filter(|_| !layout.has_gaps);
         let gap = gap.map(|(line, column)| format!("; column {column} of line {line} is empty"));
         Fault { line: first, cause: cause + &gap.unwrap_or_default() }

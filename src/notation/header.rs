@@ -16,6 +16,11 @@ pub(super) fn numbers_the_columns(cells: &Cells) -> bool {
     series(cells).is_some_and(|(stem, numbers)| stem.is_empty() && counts_up(&numbers))
 }
 
+/// Whether the words are names like `V1 V2 V3`, in any order.
+pub(super) fn is_series(cells: &Cells) -> bool {
+    series(cells).is_some_and(|(stem, numbers)| !stem.is_empty() && numbers.len() > 1)
+}
+
 /// Whether the line could be a data frame's header, though it may be an instance too.
 pub(super) fn may_head_a_frame(cells: &Cells) -> bool {
     numbers_the_columns(cells) && (cells.margin() > 0 || cells.indent >= FRAME_INDENT)
@@ -38,10 +43,10 @@ pub(super) fn announces_index(layout: &Layout, header: &Cells, row: &Cells) -> b
     }
     // Here nothing will, so a title that merely looks a little like a header must not count.
     let is_table = header.is_delimited && row.is_delimited;
-    let is_series = series(header).is_some_and(|(_, numbers)| counts_up(&numbers));
+    let is_numbered = series(header).is_some_and(|(_, numbers)| counts_up(&numbers));
     if names_index(header) {
         let is_own_cell = is_table && header.is_first_alone_in_cell;
-        return is_own_cell || is_series || header.first().eq_ignore_ascii_case("id");
+        return is_own_cell || is_numbered || header.first().eq_ignore_ascii_case("id");
     }
     let has_empty_corner = row.is_delimited && header.margin() == row.margin() + 1;
     if numbers_the_columns(header) {
@@ -49,7 +54,7 @@ pub(super) fn announces_index(layout: &Layout, header: &Cells, row: &Cells) -> b
             && (has_empty_corner || header.indent > row.indent && row.first() == "0");
     }
     // One word too many may be a stray one, unless it is a number.
-    is_one_short && is_series && is_digits(row.first())
+    is_one_short && is_numbered && is_digits(row.first())
         || has_empty_corner && header.is_first_alone_in_cell
 }
 

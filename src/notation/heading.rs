@@ -5,10 +5,13 @@
 
 use itertools::chain;
 
+use super::alphabet::characters;
 use super::cells::Cells;
+use super::digit_runs::LOST_ZEROS;
+use super::fault::Fault;
 use super::gather::Gatherer;
 use super::layout::Layout;
-use super::words::Sides;
+use super::words::{Sides, quote};
 
 /// A count, and then a size.
 const MOST_LINES: usize = 2;
@@ -34,6 +37,7 @@ pub(super) struct Lookahead {
     readings: Vec<Reading>,
     /// The numbers of the last line, while all lines could be headings.
     last_heading: Option<Vec<u64>>,
+    is_below_instance: bool,
 }
 
 /// One way to read the lines.
@@ -57,16 +61,15 @@ pub(super) struct Decision {
     /// The rectangle that they announce, if the layout's counts do not tell it.
     pub sides: Option<Sides>,
     pub rest: Vec<Cells>,
-    /// Whether a lone number was taken for values, though wider lines follow it.
-    pub is_doubtful: bool,
 }
 
 impl Lookahead {
     /// `gatherer` is between instances.
     pub fn new(gatherer: &Gatherer) -> Self {
+        let is_below_instance = gatherer.has_begun();
         let (gatherer, state) = (gatherer.clone(), State::Open);
         let as_values = Reading { skipped: 0, sides: None, gatherer, state };
-        Self { lines: Vec::new(), readings: vec![as_values], last_heading: None }
+        Self { lines: Vec::new(), readings: vec![as_values], last_heading: None, is_below_instance }
     }
 
     /// Whether every line so far could be a heading.
@@ -97,8 +100,9 @@ impl Lookahead {
         self.best().map_or(!self.has_only_headings(), |best| best.state == State::Whole)
     }
 
-    /// The reading to go on with, once that is settled or the input has ended.
-    pub fn decide(mut self) -> Decision {
+    /// The reading to go on with, once that is settled or the input has ended. It is an error if a
+    /// line can mean two things.
+    pub fn decide(mut self) -> Result<Decision, Fault> {
         if self.best().is_some_and(|best| best.state == State::Open) {
             for reading in self.readings.iter_mut().filter(|reading| reading.state == State::Open) {
                 let is_whole = reading.gatherer.finish().is_ok() && reading.gatherer.is_complete();
@@ -110,12 +114,57 @@ impl Lookahead {
         let likeliest = if self.is_narrow() { plain.next() } else { plain.next_back() };
         let chosen = self.best().or(likeliest).unwrap_or(&self.readings[0]);
         let (skipped, sides) = (chosen.skipped, chosen.sides);
-        let had_a_choice = self.prefers_headings() && chosen.state == State::Whole;
+        if chosen.state == State::Whole {
+            self.refuse_damaged_instance(chosen)?;
+            self.refuse_count_as_value(chosen)?;
+        }
         let rest = self.lines.split_off(skipped);
-        let is_doubtful =
-            had_a_choice && rest[0].len() == 1 && rest.iter().any(|line| line.len() > 1);
         self.lines.retain(|line| !line.is_empty());
-        Decision { headings: self.lines, sides, rest, is_doubtful }
+        Ok(Decision { headings: self.lines, sides, rest })
+    }
+
+    /// A line is not skipped if it could be an instance that lost a value, or its leading zeros.
+    fn refuse_damaged_instance(&self, chosen: &Reading) -> Result<(), Fault> {
+        let (layout, size) = (&chosen.gatherer.layout, chosen.gatherer.words.len());
+        let may_lose_zeros = chosen.gatherer.is_one_word() && layout.may_lose_zeros();
+        let could_be_instance = |cells: &&Cells| {
+            let digits = cells.words.text();
+            cells.len() == 1
+                && characters(digits).all(|digit| layout.alphabet.contains(digit))
+                && (digits.len() + 1 >= size || may_lose_zeros)
+        };
+        let Some(cells) = self.lines[..chosen.skipped].iter().find(could_be_instance) else {
+            return Ok(());
+        };
+        let (line, text) = (cells.line, quote(cells.first()));
+        let (noun, values) = (&layout.instance_noun, &layout.value_noun);
+        let zeros = if layout.alphabet.contains("0") { LOST_ZEROS } else { "" };
+        let remedy = if self.is_below_instance {
+            "remove this line".into()
+        } else {
+            format!("give --skip-lines {line}")
+        };
+        let cause = format!(
+            "found {text}, which is too short for one {noun}{zeros}: \
+             write all {size} {values}s, or if it is a count, {remedy}"
+        );
+        Err(Fault { line, cause })
+    }
+
+    /// A lone number that fits in as a first value could also be a count, above an instance that lacks it.
+    fn refuse_count_as_value(&self, chosen: &Reading) -> Result<(), Fault> {
+        let (layout, rest) = (&chosen.gatherer.layout, &self.lines[chosen.skipped..]);
+        if !self.prefers_headings() || rest[0].len() > 1 || rest.iter().all(|line| line.len() <= 1)
+        {
+            return Ok(());
+        }
+        let (text, noun, value) =
+            (quote(rest[0].first()), &layout.instance_noun, &layout.value_noun);
+        let cause = format!(
+            "cannot tell whether {text} is a count or the first {value}: \
+             join it to the next line, or add the {value} that the {noun} below lacks"
+        );
+        Err(Fault { line: rest[0].line, cause })
     }
 
     /// Adds the readings that skip all lines so far, the last of which has these `numbers`.

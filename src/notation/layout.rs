@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::alphabet::{Alphabet, characters};
 use super::cells::Cells;
 use super::filter::{LineFilter, MakeFilter};
+use super::option_line::OptionLine;
 use super::words::{Sides, Words};
 
 /// How people write the blank, besides `0`.
@@ -41,7 +42,11 @@ pub struct Layout {
     pub(super) is_counted: bool,
     /// Whether the text is one instance, and no file.
     pub(super) is_single: bool,
-    pub(super) skipped_lines: u64,
+    /// `Some(0)` says that the first line is data, even if it looks like a count or a header.
+    pub(super) skipped_lines: Option<u64>,
+    pub(crate) option_lines: Vec<OptionLine>,
+    /// Whether a [required](OptionLine::required) option line must be there.
+    pub(super) requires_options: bool,
     pub(super) columns: Option<RangeInclusive<usize>>,
     pub(super) several_per_line: bool,
     pub(super) closed_by_zero: bool,
@@ -119,7 +124,9 @@ impl Layout {
             has_gaps: false,
             is_counted: false,
             is_single: false,
-            skipped_lines: 0,
+            skipped_lines: None,
+            option_lines: Vec::new(),
+            requires_options: false,
             columns: None,
             several_per_line: false,
             closed_by_zero: false,
@@ -173,8 +180,8 @@ impl Layout {
         Self { closed_by_zero: true, ..self }
     }
 
-    /// A file begins with the number of its instances, as in programming contests. Fewer are an
-    /// error, and any more are ignored with a warning.
+    /// A file begins with the number of its instances, as in programming contests. Any other
+    /// number of them is an error.
     pub fn counted(self) -> Self {
         Self { is_counted: true, ..self }
     }
@@ -220,9 +227,16 @@ impl Layout {
         Self { value_noun: value.into(), instance_noun: instance.into(), ..self }
     }
 
-    /// The first `lines` of a file are ignored.
+    /// The first `lines` of a file are ignored. What follows them is not suspected of being a count
+    /// or a header if it is a valid instance, so 0 says that a file has neither.
     pub fn skip_lines(self, lines: u64) -> Self {
-        Self { skipped_lines: lines, ..self }
+        Self { skipped_lines: Some(lines), ..self }
+    }
+
+    /// A file may state this option above its instances.
+    pub fn option_line(mut self, line: OptionLine) -> Self {
+        self.option_lines.push(line);
+        self
     }
 
     /// Only the words in these `columns` of each line are read. They are counted from 1, and an
@@ -262,12 +276,18 @@ impl Layout {
     }
 }
 
-/// Writing files.
+/// What the command line does with files.
 #[cfg(feature = "cli")]
 impl Layout {
     /// What a file of so many instances begins with.
     pub(crate) fn opening(&self, instances: u64) -> String {
-        if self.is_counted { format!("{instances}\n") } else { String::new() }
+        let options = self.option_lines.iter().map(|it| format!("# {}: {}\n", it.name, it.value));
+        options.chain(self.is_counted.then(|| format!("{instances}\n"))).collect()
+    }
+
+    /// Makes the reader refuse an instance that lacks a [required](OptionLine::required) option.
+    pub(crate) fn requiring_options(self) -> Self {
+        Self { requires_options: true, ..self }
     }
 
     /// Appends the text of an instance to a file.
@@ -310,6 +330,14 @@ impl Layout {
         let fits = if counts.len() > 1 { Some(&cells) <= counts.last() } else { counts == [cells] };
         let is_told = sides.rows == sides.columns && counts.contains(&cells);
         self.rectangles && sides.rows.min(sides.columns) > 1 && fits && !is_told
+    }
+
+    /// Whether an instance could pass for a number, and still be short of any number of leading zeros.
+    pub(super) fn may_lose_zeros(&self) -> bool {
+        matches!(self.shape, Shape::Values(_))
+            && self.knows_values()
+            && !self.permutation
+            && self.alphabet.contains("0")
     }
 
     pub(super) fn is_closing_zero(&self, cells: &Cells) -> bool {

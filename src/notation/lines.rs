@@ -1,9 +1,10 @@
 //! Bytes to lines of text, whatever the line ends.
 
-use std::borrow::Cow;
 use std::io::{ErrorKind, Read};
 
-use super::decode::{Decoder, line_text};
+use encoding_rs::{Decoder, UTF_8};
+
+use super::fault::Fault;
 use crate::{Error, Result};
 
 /// The most bytes in one line, or in one block of lines.
@@ -13,8 +14,11 @@ pub(super) const LONGEST: usize = 16 << 20;
 const FIRST_READ: usize = 1 << 10;
 const LARGEST_READ: usize = 64 << 10;
 
-/// Reads a whole text file as the [`Reader`](super::Reader) would see it: UTF-8, UTF-16 or Latin-1,
-/// without a byte-order mark, and with `\n` after every line. `name` is for errors.
+/// What the decoder puts in the place of a byte that is no text.
+pub(super) const STRAY_BYTE: char = char::REPLACEMENT_CHARACTER;
+
+/// Reads a whole text file, which is UTF-8 unless a byte-order mark says otherwise. The text has no
+/// such mark, and `\n` after every line. `name` is for errors.
 ///
 /// ```
 /// let text = deepen::notation::read_text(&b"\xEF\xBB\xBFone\r\ntwo"[..], "rules.txt")?;
@@ -24,27 +28,42 @@ const LARGEST_READ: usize = 64 << 10;
 ///
 /// # Errors
 ///
-/// If `source` fails, is not text, or has a line over 16 MiB.
+/// If `source` fails, has a line over 16 MiB, or has a byte that is no text outside a `#` comment.
 pub fn read_text(source: impl Read, name: &str) -> Result<String> {
-    let mut lines = Lines::new(source, name.into());
+    read_text_up_to(u64::MAX, source, name, |start| start.contains('#'))
+}
+
+/// As [`read_text`], for a format with its own limit in bytes, and its own comments and titles.
+///
+/// A stray byte does no harm in those. `is_remark` is given the start of a line, up to such a byte,
+/// and says whether a comment or a title has begun there.
+///
+/// # Errors
+///
+/// As for [`read_text`], and if `source` goes on past `limit`.
+pub fn read_text_up_to(
+    limit: u64,
+    source: impl Read,
+    name: &str,
+    is_remark: fn(&str) -> bool,
+) -> Result<String> {
+    let mut lines = Lines::new(source.take(limit.saturating_add(1)), name.into());
     let mut text = String::new();
     while !lines.is_finished() {
         lines.fill()?;
         while let Some(line) = lines.next()? {
+            if line.text.split_once(STRAY_BYTE).is_some_and(|(start, _)| !is_remark(start)) {
+                let Fault { line, cause } = Fault::stray_byte(line.number);
+                return Err(Error::input(name, line, cause));
+            }
             text.push_str(line.text.trim_start_matches('\u{feff}'));
             text.push('\n');
         }
-    }
-    Ok(text)
-}
-
-/// As [`read_text`], but refuses more than `limit` bytes, which is a number of mebibytes.
-pub(crate) fn read_text_up_to(limit: u64, source: impl Read, name: &str) -> Result<String> {
-    let mut source = source.take(limit + 1);
-    let text = read_text(&mut source, name)?;
-    if source.limit() == 0 {
-        let cause = format!("the file goes on past {} MiB, the limit", limit >> 20);
-        return Err(Error::input(name, text.lines().count() as u64, cause));
+        if lines.source.limit() == 0 {
+            return Err(
+                lines.refuse(&format!("the file goes on past {} MiB, the limit", limit >> 20))
+            );
+        }
     }
     Ok(text)
 }
@@ -62,7 +81,7 @@ pub(crate) fn for_each_line(
     while !lines.is_finished() {
         lines.fill()?;
         while let Some(line) = lines.next()? {
-            visit(line.number, &line.text)?;
+            visit(line.number, line.text)?;
         }
     }
     Ok(())
@@ -70,7 +89,7 @@ pub(crate) fn for_each_line(
 
 pub(super) struct Line<'a> {
     pub number: u64,
-    pub text: Cow<'a, str>,
+    pub text: &'a str,
 }
 
 /// Lines from a stream. Only [`fill`](Self::fill) waits, so callers know when input is at hand.
@@ -80,7 +99,7 @@ pub(super) struct Lines<R> {
     decoder: Decoder,
     raw: Vec<u8>,
     read_size: usize,
-    decoded: Vec<u8>,
+    decoded: String,
     /// Where the next line starts in `decoded`, and how far it is known to go on.
     start: usize,
     scanned: usize,
@@ -95,10 +114,10 @@ impl<R: Read> Lines<R> {
         Self {
             source,
             name,
-            decoder: Decoder::default(),
+            decoder: UTF_8.new_decoder(),
             raw: Vec::new(),
             read_size: FIRST_READ,
-            decoded: Vec::new(),
+            decoded: String::new(),
             start: 0,
             scanned: 0,
             after_carriage_return: false,
@@ -115,23 +134,26 @@ impl<R: Read> Lines<R> {
     /// The next line, if all of it has been read.
     #[inline]
     pub fn next(&mut self) -> Result<Option<Line<'_>>> {
-        if self.after_carriage_return && self.start < self.decoded.len() {
+        let bytes = self.decoded.as_bytes();
+        if self.after_carriage_return && self.start < bytes.len() {
             self.after_carriage_return = false;
-            self.start += usize::from(self.decoded[self.start] == b'\n');
+            self.start += usize::from(bytes[self.start] == b'\n');
             self.scanned = self.start;
         }
-        let found = memchr::memchr3(b'\n', b'\r', 0, &self.decoded[self.scanned..]);
-        self.scanned = found.map_or(self.decoded.len(), |offset| self.scanned + offset);
+        let found = memchr::memchr3(b'\n', b'\r', 0, &bytes[self.scanned..]);
+        self.scanned = found.map_or(bytes.len(), |offset| self.scanned + offset);
         let line = &self.decoded[self.start..self.scanned];
         if line.len() > LONGEST {
             return Err(self.refuse("found a line over 16 MiB, which is the limit"));
         }
-        match self.decoded.get(self.scanned) {
+        match bytes.get(self.scanned) {
             Some(0) if self.takes_zeros => {
                 (self.start, self.scanned) = (self.scanned + 1, self.scanned + 1);
-                return Ok(Some(Line { number: self.number + 1, text: line_text(line) }));
+                return Ok(Some(Line { number: self.number + 1, text: line }));
             }
-            Some(0) => return Err(self.refuse("found binary data, expected text")),
+            Some(0) => {
+                return Err(self.refuse("found binary data, expected text; save the file as UTF-8"));
+            }
             Some(&end) => {
                 self.after_carriage_return = end == b'\r';
                 self.scanned += 1;
@@ -141,7 +163,7 @@ impl<R: Read> Lines<R> {
         }
         self.start = self.scanned;
         self.number += 1;
-        Ok(Some(Line { number: self.number, text: line_text(line) }))
+        Ok(Some(Line { number: self.number, text: line }))
     }
 
     fn refuse(&self, cause: &str) -> Error {
@@ -150,23 +172,25 @@ impl<R: Read> Lines<R> {
 
     /// Waits for more bytes, or for the end.
     pub fn fill(&mut self) -> Result<()> {
+        if self.exhausted {
+            return Ok(());
+        }
         self.decoded.drain(..self.start);
         self.scanned -= self.start;
         self.start = 0;
 
-        let kept = self.raw.len();
-        self.raw.resize(kept + self.read_size, 0);
-        let outcome = self.source.read(&mut self.raw[kept..]);
-        self.raw.truncate(kept + outcome.as_ref().map_or(0, |&read| read));
-        match outcome {
-            Ok(0) => self.exhausted = true,
-            Ok(read) if read == self.read_size => self.read_size = LARGEST_READ,
-            Err(error) if error.kind() != ErrorKind::Interrupted => {
-                return Err(Error::io(&self.name, error));
-            }
-            _ => {}
+        self.raw.resize(self.read_size, 0);
+        let read = match self.source.read(&mut self.raw) {
+            Ok(read) => read,
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
+            Err(error) => return Err(Error::io(&self.name, error)),
+        };
+        if read == self.read_size {
+            self.read_size = LARGEST_READ;
         }
-        self.decoder.decode(&mut self.raw, self.exhausted, &mut self.decoded);
+        self.exhausted = read == 0;
+        self.decoded.reserve(self.decoder.max_utf8_buffer_length(read).unwrap_or(0));
+        _ = self.decoder.decode_to_string(&self.raw[..read], &mut self.decoded, self.exhausted);
         Ok(())
     }
 }

@@ -6,7 +6,8 @@
 mod advice;
 mod alphabet;
 mod cells;
-mod decode;
+mod digit_runs;
+mod ending;
 mod fault;
 mod filter;
 mod gather;
@@ -15,6 +16,7 @@ mod heading;
 mod layout;
 mod lines;
 mod numbering;
+mod option_line;
 mod options;
 mod parser;
 mod reader;
@@ -35,8 +37,8 @@ pub use filter::LineFilter;
 pub use layout::Layout;
 #[cfg(feature = "compare")]
 pub(crate) use lines::for_each_line;
-pub use lines::read_text;
-pub(crate) use lines::read_text_up_to;
+pub use lines::{read_text, read_text_up_to};
+pub use option_line::OptionLine;
 pub use options::Options;
 pub use reader::Reader;
 pub(crate) use words::quote;

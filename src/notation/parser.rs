@@ -6,16 +6,18 @@ use std::sync::Arc;
 use super::advice::advice;
 use super::alphabet::Alphabet;
 use super::cells::{Cells, is_space};
+use super::ending::Ending;
 use super::fault::Fault;
 use super::filter::LineFilter;
 use super::gather::Gatherer;
 use super::header::{announces_index, may_head_a_frame};
 use super::heading::{self, Decision, Lookahead};
 use super::layout::Layout;
+use super::lines::STRAY_BYTE;
 use super::numbering::Numbering;
 use super::tally::Tally;
 use super::titles::{Titles, is_title};
-use super::words::{Misread, Words, count, quote};
+use super::words::{Misread, Place, StatedOption, Words, count, quote};
 
 pub(super) struct Parser {
     layout: Arc<Layout>,
@@ -37,6 +39,9 @@ pub(super) struct Parser {
     filter: Option<Box<dyn LineFilter>>,
     first_comment: Option<u64>,
     has_warned_of_gap: bool,
+    /// The line of the first option that no instance has followed yet.
+    unused_option: Option<u64>,
+    ending: Option<Ending>,
     /// In a [counted](Layout::counted) layout, the count and its line.
     cases: Option<(u64, u64)>,
 }
@@ -58,27 +63,40 @@ impl Parser {
             filter: layout.filter.as_ref().map(|make| make.0()),
             first_comment: None,
             has_warned_of_gap: false,
+            unused_option: None,
+            ending: None,
             cases: None,
             layout,
         }
     }
 
-    /// The words of the next instance, once it is complete.
+    /// Whether the next instance is complete.
     #[inline]
-    pub fn instance(&self) -> Option<&Words> {
-        self.gatherer.is_complete().then_some(&self.gatherer.words)
+    pub fn has_instance(&self) -> bool {
+        self.gatherer.is_complete()
     }
 
-    /// Drops the complete instance.
+    /// What `make` makes of the complete instance, unless the file leaves that in doubt.
     #[inline]
-    pub fn advance(&mut self) {
-        self.tally.add(&self.layout, &self.gatherer.words, &mut self.warnings);
-        if self.gatherer.gap.is_some() {
-            self.warn_of_gap();
+    pub fn deliver<T>(
+        &mut self,
+        make: impl FnOnce(&Words) -> Result<T, Misread>,
+    ) -> Result<T, Fault> {
+        if self.tally.done == 0 || self.gatherer.gap.is_some() || self.tally.has_questions() {
+            self.check_unusual_instance()?;
         }
+        let instance = make(&self.gatherer.words).map_err(|misread| self.refusal(misread))?;
+        self.advance();
+        Ok(instance)
+    }
+
+    #[inline]
+    fn advance(&mut self) {
+        (self.tally.done, self.unused_option) = (self.tally.done + 1, None);
         self.gatherer.advance();
         if self.has_all_cases() && self.gatherer.is_complete() {
-            self.warn_of_ignored_text(self.cells.line);
+            // The rest of the line is beyond the count.
+            self.queue.push_front(std::mem::take(&mut self.cells));
             self.gatherer = Gatherer::new(Arc::clone(&self.layout));
         }
     }
@@ -89,28 +107,46 @@ impl Parser {
         self.gatherer.is_closed || self.has_all_cases()
     }
 
-    /// Whether `text` has anything but separators and a comment.
-    pub fn has_words(&mut self, text: &str) -> bool {
-        self.cells.split(0, text, &self.signs);
-        !self.cells.is_empty()
+    /// Takes in a line that comes after the input has said that it ends.
+    pub fn take_after_end(&mut self, line: u64, text: &str) -> Result<(), Fault> {
+        let mut cells = Cells::default();
+        cells.split(line, text, &self.signs);
+        self.queue.push_back(cells);
+        self.check_after_end()
+    }
+
+    fn check_after_end(&mut self) -> Result<(), Fault> {
+        let layout = Arc::clone(&self.layout);
+        while let Some(cells) = self.queue.pop_front() {
+            let warning = self.ending().take(&layout, &cells)?;
+            self.warnings.extend(warning);
+        }
+        Ok(())
     }
 
     pub fn warn_of_ignored_text(&mut self, line: u64) {
-        let end = match self.cases {
-            Some((cases, _)) if self.has_all_cases() => {
-                format!(
-                    "the {} that the count gives",
-                    count(cases as usize, &self.layout.instance_noun)
-                )
-            }
-            _ => "the closing 0".to_owned(),
-        };
-        self.warnings.push(Fault { line, cause: format!("ignored the text after {end}") });
+        let warning = self.ending().ignore(line);
+        self.warnings.extend(warning);
+    }
+
+    fn ending(&mut self) -> &mut Ending {
+        let cases = self.has_all_cases().then_some(self.tally.done);
+        self.ending.get_or_insert_with(|| Ending::new(&self.layout, cases))
     }
 
     /// The fault of the complete instance that its puzzle refused.
-    pub fn refusal(&self, Misread { word, cause }: Misread) -> Fault {
-        self.with_advice(Fault { line: self.gatherer.line_of(word), cause })
+    fn refusal(&self, Misread { place, cause }: Misread) -> Fault {
+        let line = match place {
+            Place::Word(word) => self.gatherer.line_of(word),
+            Place::Option(name) => {
+                self.gatherer.words.stated(name).map_or(self.gatherer.line_of(0), |it| it.line)
+            }
+        };
+        // In a record, only the puzzle can tell a comment from the rest.
+        if cause.contains(STRAY_BYTE) {
+            return Fault::stray_byte(line);
+        }
+        self.with_advice(Fault { line, cause })
     }
 
     /// Takes in a line that was held back, and says whether there was one.
@@ -136,10 +172,8 @@ impl Parser {
         if let Some((cells, text)) = self.frame_header.take() {
             self.take_top_line(cells, text)?;
         }
-        if self.is_closed()
-            && let Some(held) = std::mem::take(&mut self.queue).front()
-        {
-            self.warn_of_ignored_text(held.line);
+        if self.is_closed() {
+            self.check_after_end()?;
         }
         if self.lookahead.is_some() && self.queue.is_empty() {
             self.end_lookahead()?;
@@ -170,13 +204,76 @@ impl Parser {
             let cause = format!("found only comments, and no {noun}; a comment starts with `#`");
             self.warnings.push(Fault { line, cause });
         }
-        self.tally.finish(&self.layout, &mut self.warnings);
+        if let Some(line) = self.unused_option.filter(|_| self.tally.done > 0) {
+            let cause = format!("found no {noun} below this option; it belongs at the top");
+            return Err(Fault { line, cause });
+        }
+        self.tally.finish(&self.layout).map(|()| true)
+    }
+
+    #[inline(never)]
+    fn check_unusual_instance(&mut self) -> Result<(), Fault> {
+        let (layout, words, line) = (&*self.layout, &self.gatherer.words, self.gatherer.line_of(0));
+        let mut missing = layout.option_lines.iter().filter(|it| words.option(&it.name).is_none());
+        if let Some(cause) = missing.find_map(|it| it.if_missing.as_ref())
+            && layout.requires_options
+        {
+            return Err(Fault::new(line, cause));
+        }
+        self.tally.check(layout, words, line)?;
+        self.check_gap()
+    }
+
+    /// The instance is whole without its empty cell. Only a permutation proves that it lacks nothing.
+    fn check_gap(&mut self) -> Result<(), Fault> {
+        let Some((line, column)) = self.gatherer.gap.filter(|_| !self.layout.has_gaps) else {
+            return Ok(());
+        };
+        if !self.layout.permutation {
+            let cause = format!(
+                "found an empty cell in column {column}, between values; fill it, or remove the column"
+            );
+            return Err(Fault { line, cause });
+        }
+        if !std::mem::replace(&mut self.has_warned_of_gap, true) {
+            let cause = format!("skipped the empty cell in column {column}, and any like it below");
+            self.warnings.push(Fault { line, cause });
+        }
+        Ok(())
+    }
+
+    /// Takes in `text` if it states an option, and says whether it does.
+    fn take_option(&mut self, line: u64, text: &str) -> Result<bool, Fault> {
+        let mut lines = self.layout.option_lines.iter();
+        let Some((name, value)) = lines.find_map(|it| Some((&it.name, it.stated_in(text)?))) else {
+            return Ok(false);
+        };
+        let is_inside = !self.gatherer.is_between_instances()
+            || self.frame_header.is_some()
+            || self.lookahead.as_ref().is_some_and(|held| !held.has_only_headings());
+        let words = &mut self.gatherer.words;
+        match words.stated(name) {
+            Some(known) if known.value == value => return Ok(true),
+            Some(known) if self.unused_option.is_some_and(|last| known.line >= last) => {
+                let cause = format!("found another {name} than on line {}", known.line);
+                return Err(Fault { line, cause });
+            }
+            _ if is_inside => {
+                let noun = &self.layout.instance_noun;
+                let cause = format!("found the {name} inside a {noun}; it belongs above it");
+                return Err(Fault { line, cause });
+            }
+            _ => {}
+        }
+        words.options.retain(|known| known.name != *name);
+        words.options.push(StatedOption { line, name: name.clone(), value: value.into() });
+        self.unused_option.get_or_insert(line);
         Ok(true)
     }
 
     #[inline(never)]
     fn take_words(&mut self, line: u64, text: &str) -> Result<(), Fault> {
-        if line <= self.layout.skipped_lines {
+        if self.take_option(line, text)? || Some(line) <= self.layout.skipped_lines {
             return Ok(());
         }
         if self.layout.has_whole_lines() {
@@ -246,7 +343,7 @@ impl Parser {
         if self.queue.is_empty() && !is_heading && is_title(&layout, shown) {
             return self.skip_title(whole, text);
         }
-        if self.titles.end_above(&layout, &whole, &mut self.warnings) {
+        if self.titles.end_above(&layout, &whole, &mut self.warnings)? {
             self.gatherer.numbering = Numbering::Announced;
         }
         self.cells = whole;
@@ -271,6 +368,9 @@ impl Parser {
 
     /// Takes in [`cells`](Self::cells), which are no title.
     fn take_data(&mut self) -> Result<(), Fault> {
+        if self.cells.words.text().contains(STRAY_BYTE) {
+            return Err(Fault::stray_byte(self.cells.line));
+        }
         if self.awaits_count() {
             self.take_count()?;
             if self.has_all_cases() {
@@ -290,7 +390,7 @@ impl Parser {
 
     fn end_lookahead(&mut self) -> Result<(), Fault> {
         let Some(lookahead) = self.lookahead.take() else { return Ok(()) };
-        let Decision { headings, sides, rest, is_doubtful } = lookahead.decide();
+        let Decision { headings, sides, rest } = lookahead.decide()?;
         for cells in &headings {
             let numbers = heading::numbers(&self.layout, cells).unwrap_or_default();
             self.tally.add_heading(&self.layout, cells.line, &numbers);
@@ -301,11 +401,6 @@ impl Parser {
         }
         // The first line is gathered at once, as it may look like a heading still.
         self.cells = self.queue.pop_front().unwrap_or_default();
-        if is_doubtful {
-            let (found, noun) = (quote(self.cells.first()), &self.layout.value_noun);
-            let cause = format!("took {found} for a {noun}, though it stands alone like a count");
-            self.warnings.push(Fault { line: self.cells.line, cause });
-        }
         self.gather()?;
         self.seeks_headings = !headings.is_empty() || self.gatherer.is_complete();
         Ok(())
@@ -350,17 +445,6 @@ impl Parser {
     fn skip_title(&mut self, cells: Cells, text: String) -> Result<(), Fault> {
         self.warnings.push(self.titles.skip(&self.layout, cells, text)?);
         Ok(())
-    }
-
-    /// An instance is whole without its empty cell, but that may have stood for a value.
-    #[cold]
-    fn warn_of_gap(&mut self) {
-        if let Some((line, column)) = self.gatherer.gap.filter(|_| !self.layout.has_gaps)
-            && !std::mem::replace(&mut self.has_warned_of_gap, true)
-        {
-            let cause = format!("skipped the empty cell in column {column}, and any like it below");
-            self.warnings.push(Fault { line, cause });
-        }
     }
 
     fn with_advice(&self, mut fault: Fault) -> Fault {

@@ -47,7 +47,7 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Tells `warn` of text that is skipped, and of lines that may have been misunderstood.
+    /// Tells `warn` of text that is skipped, such as a title.
     #[must_use]
     pub fn on_warning(self, warn: impl FnMut(Warning) + Send + 'static) -> Self {
         Self { warn: Box::new(warn), ..self }
@@ -75,14 +75,12 @@ impl<R: Read> Reader<R> {
         while !self.is_ready()? {
             self.fill()?;
         }
-        let Some(words) = self.parser.instance() else { return Ok(None) };
-        match make(words) {
-            Ok(instance) => {
-                self.parser.advance();
-                Ok(Some(instance))
-            }
-            Err(misread) => {
-                let fault = self.parser.refusal(misread);
+        if !self.parser.has_instance() {
+            return Ok(None);
+        }
+        match self.parser.deliver(make) {
+            Ok(instance) => Ok(Some(instance)),
+            Err(fault) => {
                 self.abandon();
                 Err(self.error(fault))
             }
@@ -93,7 +91,7 @@ impl<R: Read> Reader<R> {
     /// wait for the source.
     #[inline]
     pub(crate) fn is_ready(&mut self) -> Result<bool> {
-        while self.parser.instance().is_none() && !self.has_ended {
+        while !self.parser.has_instance() && !self.has_ended {
             let stepped = self.step();
             if !self.parser.warnings.is_empty() {
                 self.pass_on_warnings();
@@ -125,7 +123,7 @@ impl<R: Read> Reader<R> {
             return Ok(true);
         }
         if let Some(line) = self.lines.next()? {
-            let taken = self.parser.take(line.number, &line.text);
+            let taken = self.parser.take(line.number, line.text);
             return taken.map(|()| true).map_err(|fault| self.error(fault));
         }
         if self.lines.is_finished() { self.end() } else { Ok(false) }
@@ -136,18 +134,25 @@ impl<R: Read> Reader<R> {
         Ok(true)
     }
 
-    /// Looks for text to warn of, after the input has said that it ends.
+    /// Looks for instances that would be lost, after the input has said that it ends.
     fn look_past_end(&mut self) -> Result<bool> {
-        let line = match self.lines.next() {
-            Ok(Some(line)) if self.parser.has_words(&line.text) => line.number,
-            Ok(Some(_)) => return Ok(true),
-            Err(Error::Input { line, .. }) => line,
-            Ok(None) | Err(_) => {
-                return if self.live || self.lines.is_finished() { self.end() } else { Ok(false) };
+        match self.lines.next() {
+            Ok(Some(line)) => {
+                let taken = self.parser.take_after_end(line.number, line.text);
+                taken.map(|()| true).map_err(|fault| self.error(fault))
             }
-        };
-        self.parser.warn_of_ignored_text(line);
-        self.end()
+            Err(Error::Input { line, .. }) => {
+                self.parser.warn_of_ignored_text(line);
+                self.end()
+            }
+            Ok(None) | Err(_) => {
+                if self.live || self.lines.is_finished() {
+                    self.end()
+                } else {
+                    Ok(false)
+                }
+            }
+        }
     }
 
     #[cold]

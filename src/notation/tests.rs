@@ -121,16 +121,15 @@ fn separators_and_line_ends_do_not_matter() {
 #[test]
 fn encodings_do_not_matter() {
     let text = format!("# 🧩 é\r\n{FIRST}\r\n{SECOND}");
-    for text in [format!("\u{feff}{text}"), text] {
-        assert_reads(rotation(), &text, &[FIRST, SECOND]);
-        for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-            let file = text.encode_utf16().flat_map(bytes).collect_vec();
-            assert_reads(rotation(), &file, &[FIRST, SECOND]);
-            assert!(read_text(Trickle(&file), "f").unwrap().starts_with("# 🧩 é\n3 1"));
-        }
+    let marked = format!("\u{feff}{text}");
+    for text in [&text, &marked] {
+        assert_reads(rotation(), text, &[FIRST, SECOND]);
     }
-    let latin1 = FIRST.bytes().map(|byte| if byte == b' ' { 0xa0 } else { byte }).collect_vec();
-    assert_reads(rotation(), latin1, &[FIRST]);
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let file = marked.encode_utf16().flat_map(bytes).collect_vec();
+        assert_reads(rotation(), &file, &[FIRST, SECOND]);
+        assert!(read_text(Trickle(&file), "f").unwrap().starts_with("# 🧩 é\n3 1"));
+    }
     let wide = FIRST.replace('1', "１").replace('2', "２").replace('3', "３");
     assert_reads(rotation(), wide, &[FIRST]);
 }
@@ -185,7 +184,8 @@ fn a_file_of_something_else_is_refused() {
     let error = "f:1: found `prose` and no board below it; a symbol is a number from 1 to 3";
     assert_refuses(rotation(), "prose\n", 0, error);
     assert_refuses(rotation(), "prose\n".repeat(1000) + FIRST, 0, error);
-    assert_refuses(rotation(), b"PK\x03\x04\0\0", 0, "f:1: found binary data, expected text");
+    let binary = "f:1: found binary data, expected text; save the file as UTF-8";
+    assert_refuses(rotation(), b"PK\x03\x04\0\0", 0, binary);
     assert_reads(rotation(), "", &[]);
     assert_reads(rotation(), "0", &[]);
 }
@@ -202,7 +202,7 @@ fn an_endless_line_or_block_is_refused() {
 #[test]
 fn text_after_the_closing_zero_is_ignored_with_a_warning() {
     assert_reads(rotation(), format!("{FIRST}\n0\n\n# the end\n"), &[FIRST]);
-    let reading = read(rotation(), format!("{FIRST}\n0\n\n{SECOND}\n"));
+    let reading = read(rotation(), format!("{FIRST}\n0\n\nAnswers\n2\n"));
     assert_eq!((reading.instances.len(), reading.error), (1, None));
     assert_eq!(reading.warnings, ["f:4: ignored the text after the closing 0"]);
 }

@@ -1,9 +1,9 @@
 //! Titles and headers: the lines of text above the first instance.
 
-use super::alphabet::is_digits;
+use super::alphabet::{characters, is_digits};
 use super::cells::Cells;
 use super::fault::Fault;
-use super::header::{announces_index, is_out_of_order, numbers_the_columns};
+use super::header::{announces_index, is_out_of_order, is_series, numbers_the_columns};
 use super::layout::Layout;
 
 /// More lines than this above the first instance are no title, but the wrong file.
@@ -33,18 +33,28 @@ impl Titles {
     }
 
     /// Takes the last title for the header of `row`, and says whether it tells of an index.
-    pub fn end_above(&mut self, layout: &Layout, row: &Cells, warnings: &mut Vec<Fault>) -> bool {
-        let Some(header) = self.last.take() else { return false };
-        let has_index = layout.columns.is_none() && announces_index(layout, &header, row);
-        let mut warn =
-            |cause: &str| warnings.push(Fault { line: header.line, cause: cause.into() });
+    pub fn end_above(
+        &mut self,
+        layout: &Layout,
+        row: &Cells,
+        warnings: &mut Vec<Fault>,
+    ) -> Result<bool, Fault> {
+        let Some(header) = self.last.take() else { return Ok(false) };
+        let line = header.line;
         if is_out_of_order(&header) {
-            warn("the header names its columns out of order, but they are read from left to right");
+            let cause = format!(
+                "the header names its columns out of order: sort them, \
+                 or give --skip-lines {line} to read them from left to right"
+            );
+            return Err(Fault { line, cause });
         }
+        let has_index = layout.columns.is_none() && announces_index(layout, &header, row);
         if has_index && layout.is_any_size() {
-            warn("by this header, the first column is an index; give --columns 1- to keep it");
+            let cause =
+                "by this header, the first column is an index; give --columns 1- to keep it";
+            warnings.push(Fault::new(line, cause));
         }
-        has_index
+        Ok(has_index)
     }
 
     /// There is no instance, which is an error if there were titles.
@@ -57,22 +67,69 @@ impl Titles {
     }
 }
 
-/// Whether under half of the words are values. A line of numbers is a bad instance and no title,
-/// unless it numbers the columns.
+/// Whether the line cannot be an instance, however damaged. A line of numbers is no title, unless it
+/// numbers the columns.
 pub(super) fn is_title(layout: &Layout, cells: &Cells) -> bool {
-    let (alphabet, words) = (&layout.alphabet, cells.words.iter());
-    let is_data = |word: &&str| {
-        alphabet.contains(word) || alphabet.is_run(word) || layout.closed_by_zero && *word == "0"
-    };
-    let is_mostly_text = 2 * words.clone().filter(is_data).count() < cells.len();
     if numbers_the_columns(cells) {
-        return is_mostly_text || !is_number(cells.first()) && !is_data(&cells.first());
+        let first = cells.first();
+        return is_mostly_text(layout, cells) || !is_number(first) && !is_data(layout, first);
     }
-    is_mostly_text && !words.clone().all(is_number) && !layout.is_run_with_blank(cells.words.text())
+    is_mostly_text(layout, cells)
+        && !cells.words.iter().all(is_number)
+        && !layout.is_run_with_blank(cells.words.text())
+        && (is_series(cells)
+            || !holds_instance(layout, cells) && !is_misspelt_instance(layout, cells))
 }
 
-/// Such as `12`, `-1`, `0.5` or `7:`.
+/// Whether under half of the words are values.
+pub(super) fn is_mostly_text(layout: &Layout, cells: &Cells) -> bool {
+    2 * cells.words.iter().filter(|word| is_data(layout, word)).count() < cells.len()
+}
+
+/// Whether the line has half of an instance's values, among other words or joined by signs as in `1-2-3`.
+pub(super) fn holds_instance(layout: &Layout, cells: &Cells) -> bool {
+    // Where an instance has any size, fewer values than this are common in titles.
+    const ANY_SIZE: usize = 3;
+    let least = layout.counts().first().map_or(ANY_SIZE, |count| count.div_ceil(2).max(2));
+    let is_value = |word: &str| layout.alphabet.contains(word);
+    let values = |word: &str| {
+        let parts = word.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty());
+        let is_whole_run = word.len() + 1 >= 2 * least && characters(word).all(is_value);
+        match parts.clone().count() {
+            _ if is_value(word) => 1,
+            _ if is_whole_run => word.len(),
+            count if parts.clone().filter(|part| !is_value(part)).count() <= count / 8 => count,
+            _ => 0,
+        }
+    };
+    cells.words.iter().map(values).sum::<usize>() >= least
+}
+
+/// Whether the line has an instance's number of words, and one is a value or nearly so.
+fn is_misspelt_instance(layout: &Layout, cells: &Cells) -> bool {
+    let is_near = |word| layout.alphabet.contains(word) || layout.alphabet.is_near_name(word);
+    layout.counts().contains(&cells.len()) && cells.words.iter().any(is_near)
+}
+
+fn is_data(layout: &Layout, word: &str) -> bool {
+    layout.alphabet.contains(word)
+        || layout.alphabet.is_run(word) && !is_date_or_time(word)
+        || layout.closed_by_zero && word == "0"
+}
+
+/// Such as `12`, `-1`, `0.5`, `1.2E+23` or `7:`.
 fn is_number(word: &str) -> bool {
     let unsigned = word.trim_start_matches(['-', '+']).trim_end_matches(['.', ':']);
-    unsigned.splitn(2, '.').all(is_digits)
+    unsigned.get(..1).is_some_and(is_digits) && unsigned.parse::<f64>().is_ok()
+}
+
+/// Such as `2024-03-01`, `1/3/2024` or `10:30`, whose digits could pass for a run of values.
+fn is_date_or_time(word: &str) -> bool {
+    let digits = |part: &str| is_digits(part).then_some(part.len());
+    let lengths: Option<Vec<usize>> = word.split(['-', '/', '.', ':']).map(digits).collect();
+    match lengths.unwrap_or_default()[..] {
+        [4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 4] => true,
+        [1 | 2, 2] | [1 | 2, 2, 2] => word.contains(':'),
+        _ => false,
+    }
 }

@@ -14,6 +14,15 @@ pub struct Words {
     ends: Vec<u32>,
     /// The rectangle that a size above the words announced, if their number does not tell it.
     pub(crate) sides: Option<Sides>,
+    pub(super) options: Vec<StatedOption>,
+}
+
+/// What an [`OptionLine`](super::OptionLine) of the file said.
+#[derive(Clone, Debug)]
+pub(super) struct StatedOption {
+    pub line: u64,
+    pub name: String,
+    pub value: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +56,15 @@ impl Words {
     /// The words with a space between them, or the lines of a block with a newline between them.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The value that an [option line](super::OptionLine) above the instance gave the option `name`.
+    pub fn option(&self, name: &str) -> Option<&str> {
+        self.stated(name).map(|option| option.value.as_str())
+    }
+
+    pub(super) fn stated(&self, name: &str) -> Option<&StatedOption> {
+        self.options.iter().find(|option| option.name == name)
     }
 
     /// The words, in order.
@@ -172,8 +190,14 @@ impl Words {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}")]
 pub struct Misread {
-    pub(super) word: usize,
+    pub(super) place: Place,
     pub(super) cause: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Word(usize),
+    Option(&'static str),
 }
 
 impl Misread {
@@ -184,7 +208,12 @@ impl Misread {
 
     /// A fault of the word with this index, reported at that word's line.
     pub fn at(word: usize, cause: impl Into<String>) -> Self {
-        Self { word, cause: cause.into() }
+        Self { place: Place::Word(word), cause: cause.into() }
+    }
+
+    /// A fault of the [option](Words::option) `name`, reported at the line that states it.
+    pub fn of_option(name: &'static str, cause: impl Into<String>) -> Self {
+        Self { place: Place::Option(name), cause: cause.into() }
     }
 }
 

@@ -72,11 +72,14 @@ fn one_file_may_hold_boards_of_every_side() {
     let file = file + &two_moves_away(8).replace('\n', " ");
     for options in ["", "--engine bae", "--engine astar --heuristic manhattan"] {
         assert_eq!(
-            Deepen::new().run(&format!("solve tiles {options}"), &file).success(),
+            Deepen::new()
+                .run(&format!("solve tiles --goal blank-first {options}"), &file)
+                .success(),
             "2: U L\n".repeat(6)
         );
     }
-    let run = Deepen::new().run("solve tiles --heuristic slopes:6-6-3", two_moves_away(6));
+    let run = Deepen::new()
+        .run("solve tiles --goal blank-first --heuristic slopes:6-6-3", two_moves_away(6));
     assert!(run.code == Some(2) && run.err.contains("linear-conflict"), "{run:?}");
 }
 
@@ -130,4 +133,14 @@ fn anytime_shows_its_solutions_and_ends_with_the_best_and_a_bound() {
 
     let run = deepen.run("solve tiles --node-limit 1000", &board);
     assert!(run.code == Some(3) && run.err.contains("--engine anytime"), "{run:?}");
+}
+
+#[test]
+fn easy_large_boards_build_no_large_table() {
+    let deepen = Deepen::new();
+    let boards = deepen.run("generate tiles --size 5x5 --walk 36 --count 9", "").success();
+    let plain =
+        deepen.run("solve tiles --heuristic manhattan --pruning builtin", &boards).success();
+    assert_eq!(deepen.run("solve tiles", &boards).success(), plain);
+    assert_eq!(std::fs::read_dir(deepen.cache.path()).unwrap().count(), 0);
 }

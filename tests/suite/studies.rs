@@ -234,7 +234,7 @@ fn a_peer_that_exhausts_the_address_space_is_stopped_and_the_rest_go_on() {
         "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3\n1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15\n",
     )
     .unwrap();
-    let line = "ulimit -v 200000; exec \"$0\" compare tiles boards --engines astar,pathfinding-astar,pathfinding-bfs --heuristics manhattan";
+    let line = "ulimit -v 200000; exec \"$0\" compare tiles --goal blank-first boards --engines astar,pathfinding-astar,pathfinding-bfs --heuristics manhattan";
     let (table, _) = ends(0, desk.command("/bin/sh").args(["-c", line, DEEPEN]));
     assert_eq!(
         (table.matches(" 1/2 ").count(), table.matches("1 (memory)").count()),
@@ -248,7 +248,7 @@ fn both_idas_count_one_tree_alike() {
     let desk = Desk::new();
     // Every move but the best raises `f`, so neither order nor skipping states changes the tree.
     fs::write(desk.path("board"), "3 1 2 4 7 5 6 8 0").unwrap();
-    ends(0, &mut desk.deepen("compare tiles board --engines ida,pathfinding-ida --heuristics manhattan --prunings none --out runs"));
+    ends(0, &mut desk.deepen("compare tiles --goal blank-first board --engines ida,pathfinding-ida --heuristics manhattan --prunings none --out runs"));
     // By hand: the moves up to L of U L, U of U L R, L of U L, and U.
     assert!(
         records(&desk, "runs").iter().all(|run| run["expanded"] == 4 && run["generated"] == 6),
@@ -262,7 +262,7 @@ fn costs_are_measured_against_given_optima() {
     let desk = Desk::new();
     // The hardest 8-puzzle has 31 moves (Reinefeld, 1993).
     fs::write(desk.path("board"), "8 0 6 5 4 7 2 3 1").unwrap();
-    let (csv, _) = ends(0, &mut desk.deepen("compare tiles board --engines wastar:10 --heuristics manhattan --out runs --format csv"));
+    let (csv, _) = ends(0, &mut desk.deepen("compare tiles --goal blank-first board --engines wastar:10 --heuristics manhattan --out runs --format csv"));
     let cost = records(&desk, "runs")[0]["cost"].as_f64().unwrap();
     assert!(
         cost > 31.0

@@ -39,7 +39,7 @@ impl Map {
     /// # Errors
     /// If `source` fails, is no map, or has a side of over 8,192 cells.
     pub fn read(source: impl Read, name: &str) -> Result<Self> {
-        let text = read_text_up_to(MOST_BYTES, source, name)?;
+        let text = read_text_up_to(MOST_BYTES, source, name, |start| start.contains('#'))?;
         Self::parse(&text).map_err(|(line, cause)| Error::input(name, line, cause))
     }
 

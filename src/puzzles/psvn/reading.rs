@@ -25,7 +25,7 @@ impl RuleFile {
     /// # Errors
     /// [`Error::Input`] if the rules are malformed or past a limit, [`Error::Io`] if `source` fails.
     pub fn read(source: impl Read, name: &str) -> Result<Self> {
-        let text = read_text_up_to(MAX_BYTES, source, name)?;
+        let text = read_text_up_to(MAX_BYTES, source, name, |start| start.contains(['#', ';']))?;
         let (mut file, doubts) =
             parse(&text).map_err(|it| Error::input(name, it.line, it.cause))?;
         file.warnings =

@@ -17,6 +17,8 @@ pub(crate) struct Frame {
     pub(super) columns: usize,
     /// `None` for a goal that was given as a board.
     pub(super) convention: Option<Goal>,
+    /// Whether an option chose the goal, which a file must then not contradict.
+    pub(super) is_goal_given: bool,
     /// Whether a file gave the size, which the number of tiles would not tell.
     pub(super) writes_size: bool,
     /// The tile on each cell in the goal, and the cell of each tile.
@@ -40,7 +42,15 @@ impl Frame {
     ) -> Result<Self> {
         check_size(rows, columns, most)?;
         let (goal, homes) = (PerCell::filled(0), PerCell::filled(0));
-        let frame = Self { rows, columns, convention: None, writes_size: false, goal, homes };
+        let frame = Self {
+            rows,
+            columns,
+            convention: None,
+            is_goal_given: false,
+            writes_size: false,
+            goal,
+            homes,
+        };
         frame.check(tiles).map(|()| frame.towards(tiles))
     }
 

@@ -18,11 +18,16 @@ pub enum Goal {
 
 impl Goal {
     /// Each goal with its name on the command line.
-    pub(crate) const NAMED: [(&str, Self); 3] = [
+    pub(super) const NAMED: [(&str, Self); 3] = [
         ("blank-first", Self::BlankFirst),
         ("blank-last", Self::BlankLast),
         ("snail", Self::Snail),
     ];
+
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let mut goals = Self::NAMED.into_iter();
+        goals.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, goal)| goal)
+    }
 
     /// The tiles, row by row.
     pub(super) fn tiles(self, rows: usize, columns: usize) -> Vec<u8> {

@@ -20,6 +20,7 @@ mod conflict;
 mod database;
 mod frame;
 mod goal;
+mod goal_text;
 mod guide;
 mod guided;
 pub mod large;

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::board::{LARGEST, MOST_CELLS};
 use super::frame::Frame;
+use super::goal_text::OPTION;
 use super::{Board, Direction, Goal, Tiles};
 use crate::notation::{Layout, Misread, Notation, Options, Words};
 use crate::puzzles::permutation;
@@ -46,7 +47,12 @@ impl Frame {
             (vec![self.cells()], self.cells())
         };
         let boards = Layout::values(counts).nouns("tile", "board").rectangles();
-        boards.numbers(0..=most as u64 - 1).with_blank().permutation().numbered()
+        boards
+            .numbers(0..=most as u64 - 1)
+            .with_blank()
+            .permutation()
+            .numbered()
+            .option_line(self.goal_line(options))
     }
 
     /// The tiles, with their frame unless that is this one.
@@ -69,7 +75,9 @@ impl Frame {
                 )));
             }
         };
-        Ok((frame, tiles_of(words)?))
+        let stated =
+            words.option(OPTION).map(|goal| self.with_stated_goal(frame.as_ref(), goal, most));
+        Ok((stated.transpose()?.flatten().or(frame), tiles_of(words)?))
     }
 
     pub(super) fn write(&self, tiles: &[u8]) -> String {
@@ -102,7 +110,7 @@ impl Frame {
     }
 
     /// The tiles of the one board in `text`, whatever their number.
-    pub(crate) fn parse_tiles(text: &str) -> crate::Result<Vec<u8>> {
+    pub(super) fn parse_tiles(text: &str) -> crate::Result<Vec<u8>> {
         let line = Layout::line().numbers(0..=LARGEST as u64).with_blank();
         crate::notation::parse_with(line.nouns("tile", "board"), text, tiles_of)
     }

@@ -40,8 +40,11 @@ fn generated_instances_are_solvable_and_depend_on_the_seed_alone() {
 fn a_seed_gives_the_same_instances_in_every_release() {
     let series = [
         ("rotation", "1 2 3 3 1 3 2 1 2 3 2 1 3 2 2 3 1 2 1 2 3 1 3 1\n"),
-        ("tiles", "15 5 10 0 12 6 4 9 1 8 13 7 11 3 14 2\n"),
-        ("tiles --walk 40 --seed 3", "8 5 2 3 4 1 6 11 12 9 10 15 13 14 7 0\n"),
+        ("tiles", "# goal: blank-first\n15 5 10 0 12 6 4 9 1 8 13 7 11 3 14 2\n"),
+        (
+            "tiles --walk 40 --seed 3",
+            "# goal: blank-first\n8 5 2 3 4 1 6 11 12 9 10 15 13 14 7 0\n",
+        ),
         ("pancake --count 2", "5 8 1 6 10 4 7 3 9 2\n1 9 7 2 8 10 4 5 6 3\n"),
         ("hanoi", "3 4 3 2 2 1 1 2\n"),
     ];

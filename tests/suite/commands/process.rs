@@ -109,7 +109,8 @@ fn an_interrupt_ends_the_wait_for_input() {
 #[test]
 fn an_interrupt_ends_a_search_or_the_building_of_a_table() {
     for heuristic in ["zero", "pdb"] {
-        let mut dialogue = Dialogue::start(&format!("solve tiles --heuristic {heuristic}"));
+        let mut dialogue =
+            Dialogue::start(&format!("solve tiles --goal blank-first --heuristic {heuristic}"));
         // An answer shows that the program has its handler.
         dialogue.say("1 0 2 3 4 5 6 7 8\n");
         assert_eq!(dialogue.hear(), "1: L");
@@ -160,7 +161,9 @@ fn memory_does_not_grow_with_the_input() {
 
 #[test]
 fn the_memory_limit_holds_for_the_whole_process() {
-    let mut dialogue = Dialogue::start("solve tiles --engine bfs --memory-limit 32M --threads 3");
+    let mut dialogue = Dialogue::start(
+        "solve tiles --goal blank-first --engine bfs --memory-limit 32M --threads 3",
+    );
     dialogue.say(&HARD_TILES.repeat(3));
     for _ in 0..3 {
         assert!(dialogue.hear().starts_with("stopped: the memory limit"));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use deepen::catalog::Catalog;
 use deepen::notation::{Options, Reader};
 
-use crate::support::{Deepen, records, shared_data};
+use crate::support::{Deepen, shared_data};
 
 fn files(folder: &Path) -> Vec<PathBuf> {
     let files: Vec<_> = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).collect();
@@ -66,14 +66,4 @@ fn korfs_boards_read_the_same_with_their_numbers() {
     let read = std::iter::from_fn(|| reader.read(|words| solver.read(words)).unwrap());
     let boards: String = read.map(|instance| instance.text() + "\n").collect();
     assert_eq!(boards, fs::read_to_string(folder.join("korf100.in")).unwrap());
-}
-
-#[test]
-#[ignore = "needs ../shared/data"]
-fn easy_large_boards_build_no_large_table() {
-    let deepen = Deepen::new();
-    let run = deepen.run_on("solve tiles --format jsonl", &shared_data("cases/easy-5x5.txt"));
-    let costs: Vec<_> = records(&run.success()).iter().map(|run| run["cost"].clone()).collect();
-    assert_eq!(costs, [62, 46, 58, 56, 54, 54, 56, 44, 42]);
-    assert_eq!(fs::read_dir(deepen.cache.path()).unwrap().count(), 0);
 }

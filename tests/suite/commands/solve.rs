@@ -33,7 +33,8 @@ fn the_output_is_the_same_on_any_number_of_threads() {
 fn records_have_the_fields_of_their_outcome() {
     let input = [EASY_TILES, "0 2 1 3 4 5 6 7 8\n", HARDEST_TILES].concat();
     let options = "--engine ida --heuristic manhattan --pruning builtin --node-limit 100";
-    let run = Deepen::new().run(&format!("solve tiles --format jsonl {options}"), input);
+    let run = Deepen::new()
+        .run(&format!("solve tiles --goal blank-first --format jsonl {options}"), input);
     assert_eq!(run.code, Some(3));
     let [solved, unsolvable, stopped] = &records(&run.out)[..] else { panic!("{}", run.out) };
 
@@ -62,7 +63,9 @@ fn a_stopped_instance_keeps_its_place() {
     let limits =
         [("time-limit 20ms", "time"), ("node-limit 99", "node"), ("depth-limit 5", "depth")];
     for (limit, name) in limits {
-        let command = format!("solve tiles --engine ida --heuristic zero --pruning none --{limit}");
+        let command = format!(
+            "solve tiles --goal blank-first --engine ida --heuristic zero --pruning none --{limit}"
+        );
         let run = Deepen::new().run(&command, [HARDEST_TILES, "0 1 2 3 4 5 6 7 8"].concat());
         let (stopped, next) = run.out.lines().collect_tuple().unwrap();
         assert!(stopped.starts_with(&format!("stopped: the {name} limit")), "{stopped}");
@@ -73,7 +76,7 @@ fn a_stopped_instance_keeps_its_place() {
 #[test]
 fn an_instance_that_fits_in_memory_alone_is_solved_in_company() {
     let deepen = Deepen::new();
-    let bfs = "solve tiles --engine bfs --format jsonl";
+    let bfs = "solve tiles --goal blank-first --engine bfs --format jsonl";
     let fits = |kibibytes: &u64| {
         deepen.run(&format!("{bfs} --memory-limit {kibibytes}K"), HARDEST_TILES).code == Some(0)
     };
@@ -87,7 +90,7 @@ fn an_instance_that_fits_in_memory_alone_is_solved_in_company() {
 fn unsolvable_is_an_answer_and_the_hint_comes_once() {
     let deepen = Deepen::new();
     let boards = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n".repeat(3);
-    let run = deepen.run("solve tiles", &boards);
+    let run = deepen.run("solve tiles --goal blank-first", &boards);
     assert_eq!((run.code, run.out), (Some(0), "unsolvable\n".repeat(3)));
     assert_eq!(run.err.matches("--goal blank-last").count(), 1);
     assert_eq!(deepen.run("solve tiles --goal blank-last", boards).success(), "1: R\n".repeat(3));
@@ -96,37 +99,46 @@ fn unsolvable_is_an_answer_and_the_hint_comes_once() {
 #[test]
 fn all_gives_every_optimal_solution_in_order() {
     let deepen = Deepen::new();
-    let text = deepen.run("solve tiles --all", [HARDEST_TILES, EASY_TILES].concat()).success();
+    let text = deepen
+        .run("solve tiles --goal blank-first --all", [HARDEST_TILES, EASY_TILES].concat())
+        .success();
     let (hardest, easy) = text.split_once("\n\n").unwrap();
     let in_move_order = |line: &str| line.chars().filter_map(|mv| "ULRD".find(mv)).collect_vec();
     let solutions = hardest.lines().map(in_move_order).collect_vec();
     assert_eq!(solutions.iter().map(Vec::len).collect_vec(), [31; 40]);
     assert!(solutions.is_sorted_by(|a, b| a < b));
     assert_eq!(easy, "3: U L L\n");
-    let jsonl = deepen.run("solve tiles --all --format jsonl", HARDEST_TILES).success();
+    let jsonl =
+        deepen.run("solve tiles --goal blank-first --all --format jsonl", HARDEST_TILES).success();
     assert_eq!(records(&jsonl).len(), 40);
 }
 
 #[test]
 fn a_weighted_answer_states_its_bound() {
     let deepen = Deepen::new();
-    let text = deepen.run("solve tiles --engine wastar:1.5", EASY_TILES).success();
+    let text =
+        deepen.run("solve tiles --goal blank-first --engine wastar:1.5", EASY_TILES).success();
     assert_eq!(text, "3: U L L  # at most 1.5 times the least cost\n");
-    let jsonl = deepen.run("solve tiles --engine wastar:1.5 --format jsonl", EASY_TILES).success();
+    let jsonl = deepen
+        .run("solve tiles --goal blank-first --engine wastar:1.5 --format jsonl", EASY_TILES)
+        .success();
     assert_eq!(records(&jsonl)[0]["suboptimality"], 1.5);
 }
 
 #[test]
 fn show_draws_every_step() {
-    let shown = Deepen::new().run("solve tiles --size 2x2 --show", "1 0 2 3").success();
+    let shown =
+        Deepen::new().run("solve tiles --goal blank-first --size 2x2 --show", "1 0 2 3").success();
     assert_eq!(shown, "1: L\n\nstart\n1 .\n2 3\n\nmove 1: L\n. 1\n2 3\n\n");
 }
 
 #[test]
 fn earlier_answers_are_out_before_an_input_error() {
     let deepen = Deepen::new();
-    let run =
-        deepen.run("solve tiles", EASY_TILES.repeat(9000) + "1 2 5 3 4 0 6 7 7\n" + EASY_TILES);
+    let run = deepen.run(
+        "solve tiles --goal blank-first",
+        EASY_TILES.repeat(9000) + "1 2 5 3 4 0 6 7 7\n" + EASY_TILES,
+    );
     assert!(run.out == "3: U L L\n".repeat(9000));
     assert!(run.err.starts_with("error: <stdin>:9001: "), "{}", run.err);
     assert_eq!(run.code, Some(2));

@@ -31,8 +31,12 @@ fn count_events(events: &[Value]) -> [u64; 2] {
 fn tables_and_events_add_up_to_the_counts_of_solve() {
     let deepen = Deepen::new();
     let cases = [
-        ("tiles --heuristic manhattan", "3 1 2 7 0 8 4 5 6", ""),
-        ("tiles --heuristic linear-conflict --costs heavy", "3 1 2 7 0 8 4 5 6", "bfs"),
+        ("tiles --goal blank-first --heuristic manhattan", "3 1 2 7 0 8 4 5 6", ""),
+        (
+            "tiles --goal blank-first --heuristic linear-conflict --costs heavy",
+            "3 1 2 7 0 8 4 5 6",
+            "bfs",
+        ),
         ("pancake --heuristic gap", "3 6 1 5 2 4", ""),
         ("samples/rooms.map --heuristic octile", "1 1 10 4", "bfs"),
         (
@@ -69,7 +73,10 @@ fn tables_and_events_add_up_to_the_counts_of_solve() {
 fn the_table_lists_the_iterations_of_ida() {
     let board = "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15";
     let table = Deepen::new()
-        .run("trace tiles --engines ida --heuristic manhattan --pruning builtin", board)
+        .run(
+            "trace tiles --goal blank-first --engines ida --heuristic manhattan --pruning builtin",
+            board,
+        )
         .success();
     let rows =
         table.lines().skip(3).map(|line| line.split_whitespace().collect_vec()).collect_vec();
@@ -130,7 +137,7 @@ fn each_format_says_where_its_nodes_stop() {
     ] {
         let run = Deepen::new().run(
             &format!(
-                "trace tiles --engines astar --heuristic manhattan --max-nodes 50 --format {format}"
+                "trace tiles --goal blank-first --engines astar --heuristic manhattan --max-nodes 50 --format {format}"
             ),
             EIGHT,
         );
@@ -152,8 +159,10 @@ fn each_format_says_where_its_nodes_stop() {
 
 #[test]
 fn a_borrowed_engine_has_a_table_and_says_that_it_has_no_nodes() {
-    let (deepen, options) =
-        (Deepen::new(), "tiles --engine pathfinding-astar --heuristic manhattan");
+    let (deepen, options) = (
+        Deepen::new(),
+        "tiles --goal blank-first --engine pathfinding-astar --heuristic manhattan",
+    );
     let answer =
         &records(&deepen.run(&format!("solve {options} --format jsonl"), EIGHT).success())[0];
     assert_eq!(totals(&deepen.run(&format!("trace {options}"), EIGHT).success()), counts(answer));
@@ -191,21 +200,24 @@ fn it_takes_one_instance_and_says_what_is_wrong() {
     );
     assert!(
         deepen
-            .run("trace tiles --engine ida", "0 2 1 3 4 5 6 7 8")
+            .run("trace tiles --goal blank-first --engine ida", "0 2 1 3 4 5 6 7 8")
             .success()
             .ends_with("unsolvable\n")
     );
     assert!(
-        deepen.run("trace tiles --format jsonl", "0 2 1 3 4 5 6 7 8").err.ends_with("unsolvable\n")
+        deepen
+            .run("trace tiles --goal blank-first --format jsonl", "0 2 1 3 4 5 6 7 8")
+            .err
+            .ends_with("unsolvable\n")
     );
-    assert_eq!(deepen.run("trace tiles --node-limit 10", EIGHT).code, Some(3));
+    assert_eq!(deepen.run("trace tiles --goal blank-first --node-limit 10", EIGHT).code, Some(3));
     for (arguments, input, cause) in [
         ("tiles samples/tiles.txt --instance 4", "", "found only 3 instances"),
         ("tiles", "", "no instance"),
         ("tiles", "1 2 x", "<stdin>:1"),
-        ("tiles --engines ida,idk", EIGHT, "no engine \"idk\""),
-        ("tiles --max-nodes 5", EIGHT, "--node-limit"),
-        ("tiles --format dot --max-nodes 1000001", EIGHT, "1000000"),
+        ("tiles --goal blank-first --engines ida,idk", EIGHT, "no engine \"idk\""),
+        ("tiles --goal blank-first --max-nodes 5", EIGHT, "--node-limit"),
+        ("tiles --goal blank-first --format dot --max-nodes 1000001", EIGHT, "1000000"),
     ] {
         let run = deepen.run(&format!("trace {arguments}"), input);
         assert!(

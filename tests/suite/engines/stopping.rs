@@ -46,8 +46,10 @@ fn whatever_a_stopped_search_keeps_is_a_solution_that_claims_nothing() {
 fn the_command_line_shows_the_best_solution_so_far() {
     let solve = |format| {
         let options = "--engine astar --heuristic manhattan --node-limit 18000";
-        let run = Deepen::new()
-            .run(&format!("solve tiles {options} --format {format}"), "8 0 6 5 4 7 2 3 1");
+        let run = Deepen::new().run(
+            &format!("solve tiles --goal blank-first {options} --format {format}"),
+            "8 0 6 5 4 7 2 3 1",
+        );
         assert_eq!(run.code, Some(3));
         run.out
     };

@@ -1,6 +1,6 @@
 //! What the commands make of files, goals and flags.
 
-use crate::support::{Deepen, shared_data};
+use crate::support::Deepen;
 
 #[test]
 fn the_flags_reach_each_command_that_reads_instances() {
@@ -62,37 +62,4 @@ fn a_time_in_months_gets_a_warning() {
     let run = |time| Deepen::new().run(&format!("solve hanoi --time-limit {time}"), "1");
     assert!(run("5M").err.contains("for minutes, write 5m"));
     assert_eq!(run("5m").err, "");
-}
-
-#[test]
-#[ignore = "needs ../shared/data"]
-fn files_of_judges_and_spreadsheets_get_their_answers() {
-    let (deepen, last) = (Deepen::new(), "tiles --goal blank-last");
-    for (puzzle, file, answers) in [
-        (last, "count-of-eight.txt", &*"2: D D\n".repeat(8)),
-        (last, "count-line.txt", "1: R\n1: D\n"),
-        (last, "size-line.txt", "1: R\n"),
-        (last, "blank-x.txt", "1: R\n"),
-        ("tiles --goal snail", "snail.txt", "1: L\n"),
-        ("tiles", "data-frame.csv", "3: U L L\n1: L\n"),
-        ("tiles --columns 2-10", "extra-column.txt", "3: U L L\n1: L\n"),
-        ("pancake", "pancake-numbered.txt", "2: 3 2\n1: 2\n"),
-    ] {
-        let run = deepen.run_on(&format!("solve {puzzle}"), &shared_data("cases").join(file));
-        assert_eq!((run.code, &*run.out), (Some(0), answers), "{file}");
-    }
-}
-
-#[test]
-#[ignore = "needs ../shared/data"]
-fn files_that_would_be_misread_get_a_message() {
-    let (deepen, cases) = (Deepen::new(), shared_data("cases"));
-    for (puzzle, file, code, message) in [
-        ("hanoi", "hanoi-count.txt", 0, "--skip-lines 1"),
-        ("hanoi", "pegs-from-0.txt", 2, "pegs-from-0.txt:1: found `0`"),
-        ("hanoi", "empty-cell.tsv", 2, "empty-cell.tsv:2: found an empty cell"),
-    ] {
-        let run = deepen.run_on(&format!("solve {puzzle}"), &cases.join(file));
-        assert!(run.code == Some(code) && run.err.contains(message), "{run:?}");
-    }
 }

@@ -27,13 +27,13 @@ fn a_wrong_size_is_an_error_at_its_line() {
 #[test]
 fn the_count_of_cases_is_kept_to() {
     read_words(cases(), "2\n1 1").fails(1, &["f:1: found the count 2, and 1 instance after it"]);
-    read_words(cases(), "1\n1 1\n1 2").is(&["1"], &["f:3: ignored the text after the 1 instance"]);
-    read_words(Layout::values([2]).counted(), "   1 2 3\n4 5").is(&["2 3"], &["f:2: ignored"]);
+    read_words(cases(), "1\n1 1\n1 2").fails(1, &["f:3: found more values after the 1 instance"]);
+    read_words(Layout::values([2]).counted(), "   1 2 3\n4 5").fails(1, &["f:2: found more"]);
     read_words(cases(), "0\n").is(&[], &[]);
     read_words(Layout::line().counted(), "two\n").fails(0, &["expected the number of instances"]);
     read_words(Layout::block().counted(), "2\n\n#@\n##\n\n#").is(&["#@\n##", "#"], &[]);
     let pairs = Layout::values([2]).several_per_line().counted();
-    read_words(pairs, "1 a b c d").is(&["a b"], &["ignored"]);
+    read_words(pairs, "1 a b c d").fails(1, &["f:1: found more"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{open, read, read_with};
+use super::{open, read, read_with, read_words};
 
 const EIGHT: &str = "4 1 2 0 5 3 7 8 6";
 const OTHER: &str = "1 0 2 3 4 5 6 7 8";
@@ -26,9 +26,9 @@ fn a_count_is_never_folded_into_a_board() {
 }
 
 #[test]
-fn a_count_that_is_wrong_gets_a_warning() {
-    let warning = "f:1: took `5` for a count, but found 2 boards below it";
-    read("tiles", &format!("5\n{EIGHT}\n{OTHER}")).is(&[EIGHT, OTHER], &[warning]);
+fn a_count_that_is_wrong_is_an_error() {
+    let error = "f:1: found the count `5`, and 2 boards below it";
+    read("tiles", &format!("5\n{EIGHT}\n{OTHER}")).fails(2, &[error]);
 }
 
 #[test]
@@ -62,9 +62,9 @@ fn a_size_does_not_stand_in_for_a_missing_tile() {
 }
 
 #[test]
-fn a_lone_first_tile_stays_one() {
+fn a_lone_first_tile_is_refused_above_wider_lines() {
     let file = "4\n1 2 0 5\n3 7 8 6\n".repeat(2);
-    read("tiles", &file).is(&[EIGHT; 2], &["f:1: took `4` for a tile"]);
+    read("tiles", &file).fails(0, &["f:1: cannot tell whether `4` is a count or the first tile"]);
     for width in [1, 2] {
         read("tiles", &rows(EIGHT, width).repeat(3)).is(&[EIGHT; 3], &[]);
     }
@@ -73,11 +73,13 @@ fn a_lone_first_tile_stays_one() {
 #[test]
 fn a_count_that_could_be_an_instance_names_the_flag() {
     let flag = "--skip-lines 1";
-    read("hanoi", "3\n1 1\n1 2\n4 4").is(&["3", "1 1", "1 2", "4 4"], &[flag]);
-    read("hanoi", "4\n1 2 3 1").is(&["4", "1 2 3 1"], &[flag]);
-    read("hanoi", "2\n3\n1 1 1").is(&["2", "3", "1 1 1"], &[flag]);
-    read("hanoi", "1 3\n1 2 3").is(&["1 3", "1 2 3"], &[flag]);
-    read("pancake", "1\n2 1").is(&["1", "2 1"], &[flag]);
+    read("hanoi", "3\n1 1\n1 2\n4 4").fails(1, &[flag, "--skip-lines 0 to keep it"]);
+    read("hanoi", "4\n1 2 3 1").fails(1, &[flag]);
+    read("hanoi", "2\n3\n1 1 1").fails(2, &["--skip-lines 2"]);
+    read("hanoi", "1 3\n1 2 3").fails(2, &[flag]);
+    read("pancake", "1\n2 1").fails(2, &[flag]);
+    read_words(open("hanoi").layout().skip_lines(0), "4\n1 2 3").is(&["4", "1 2 3"], &[]);
+    read("hanoi", "2\n3\n4").is(&["2", "3", "4"], &[]);
     read("hanoi", "7\n1 1").fails(0, &["f:1:", "a count or a size", flag]);
     read("pancake", "# stacks\n2\n2 1\n1 2").fails(0, &["f:2:", "--skip-lines 2"]);
     read("hanoi", "1\n1 1\n1 1 1").is(&["1", "1 1", "1 1 1"], &[]);
@@ -158,8 +160,8 @@ fn a_header_tells_of_an_index() {
 }
 
 #[test]
-fn a_header_that_is_out_of_order_gets_a_warning() {
-    read("hanoi", "d2,d0,d1\n1,2,3").is(&["1 2 3"], &["skipped", "out of order"]);
+fn a_header_that_is_out_of_order_is_an_error() {
+    read("hanoi", "d2,d0,d1\n1,2,3").fails(0, &["f:1:", "out of order", "--skip-lines 1"]);
 }
 
 #[test]
@@ -169,10 +171,9 @@ fn whole_numbers_may_have_a_point() {
 }
 
 #[test]
-fn a_header_that_is_a_valid_instance_gets_a_warning() {
+fn a_header_that_is_a_valid_instance_needs_the_flag() {
     let file = format!("0,1,2,3,4,5,6,7,8\n{}", EIGHT.replace(' ', ","));
-    read("tiles", &file)
-        .is(&["0 1 2 3 4 5 6 7 8", EIGHT], &["a header; if so, give --skip-lines 1"]);
+    read("tiles", &file).fails(1, &["f:1:", "a header or the first board", "--skip-lines 1"]);
 }
 
 #[test]

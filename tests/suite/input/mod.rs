@@ -2,7 +2,9 @@
 
 mod commands;
 mod contests;
+mod doubts;
 mod forms;
+mod goals;
 mod slips;
 
 use std::sync::mpsc;

@@ -1,4 +1,4 @@
-//! Seeded files in every accepted form read like clean ones, and a slip never misleads in silence.
+//! Seeded files in every accepted form read like clean ones, and a slip that would mislead is an error.
 
 use deepen::catalog::{Catalog, Solver};
 use deepen::notation::Options;
@@ -69,9 +69,11 @@ impl File {
     fn bytes(&self, rng: &mut Rng) -> Vec<u8> {
         let end = pick(rng, &["\n", "\r\n", "\r"]);
         let text = self.lines.iter().map(|(words, _)| words.join(self.separator)).join(end);
-        let text = [pick(rng, &["", "\u{feff}"]), &text, pick(rng, &["", end])].concat();
+        let text = text + pick(rng, &["", end]);
+        let marked = format!("\u{feff}{text}");
         match rng.below(4) {
-            0 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            1 => marked.into_bytes(),
+            0 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             _ => text.into_bytes(),
         }
     }
@@ -133,19 +135,16 @@ fn every_form_reads_clean_and_no_slip_misleads_in_silence() {
             let check = |file: &File, rng: &mut Rng| {
                 let bytes = file.bytes(rng);
                 let shown = format!("{name}, seed {seed}: {:?}", String::from_utf8_lossy(&bytes));
-                let mut reading = read_by(&solver, &bytes);
-                // The title and the header are meant to be skipped.
-                reading.warnings.retain(|it| !it.contains("collected") && !it.contains("0,1,2"));
-                reading.warnings.retain(|it| !it.contains("is an index"));
-                reading.warnings.retain(|it| !it.contains("0;1;2") && !it.contains("0\\t1\\t2"));
+                let reading = read_by(&solver, &bytes);
                 (reading, shown)
             };
             let (reading, shown) = check(&file, rng);
             assert!(reading.instances == clean && reading.error.is_none(), "{shown}\n{reading:#?}");
-            assert!(reading.warnings.is_empty(), "{shown}\n{reading:#?}");
+            let is_expected = |it: &String| it.contains("as a title") || it.contains("is an index");
+            assert!(reading.warnings.iter().all(is_expected), "{shown}\n{reading:#?}");
             if file.slip(name, rng) {
                 let (reading, shown) = check(&file, rng);
-                let is_told = reading.error.is_some() || !reading.warnings.is_empty();
+                let is_told = reading.error.is_some();
                 assert!(is_told || reading.instances == clean, "{shown}\n{reading:#?}");
                 (slips, refused) = (slips + 1, refused + usize::from(reading.error.is_some()));
             }

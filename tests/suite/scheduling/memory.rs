@@ -108,7 +108,7 @@ fn a_search_that_lacks_memory_waits_for_none_with_another_budget() {
 #[test]
 fn listings_that_would_crowd_each_other_out_take_turns() {
     let options = "--engine bfs --all --memory-limit 9M --threads 3";
-    assert_as_alone(&format!("solve tiles {options}"), &[HARD; 3]);
+    assert_as_alone(&format!("solve tiles --goal blank-first {options}"), &[HARD; 3]);
 }
 
 /// Takes two thirds of the memory. The first two searches do so at the same moment.

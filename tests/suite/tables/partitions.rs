@@ -134,7 +134,7 @@ fn groups_that_cannot_be_are_refused_with_the_cause() {
         ("pdb:", "as in 7-8"),
         ("slopes:7-1", "at most 4 groups of at most 6"),
     ] {
-        let run = deepen.run(&format!("solve tiles --heuristic {name}"), board);
+        let run = deepen.run(&format!("solve tiles --goal blank-first --heuristic {name}"), board);
         assert!(run.code == Some(2) && run.err.contains(cause), "{name}: {run:?}");
     }
     let puzzle = Tiles::new(4, 4, Goal::BlankFirst).unwrap();
@@ -152,14 +152,16 @@ fn groups_that_cannot_be_are_refused_with_the_cause() {
 fn auto_uses_the_tables_that_were_built_ahead() {
     let (deepen, board) = (Deepen::new(), "8 0 6 5 4 7 2 3 1");
     let heuristic = || {
-        records(&deepen.run("solve tiles --format jsonl", board).success())[0]["heuristic"].clone()
+        records(&deepen.run("solve tiles --goal blank-first --format jsonl", board).success())[0]["heuristic"].clone()
     };
     assert_ne!(heuristic(), "pdb:8");
     assert_eq!(deepen.run("cache clear", "").code, Some(0));
     let built = deepen.run("cache build tiles --size 3x3", "").success();
     assert!(built.starts_with("built pdb:8: added 1 table ("), "{built}");
     assert_eq!(heuristic(), "pdb:8");
-    let again = deepen.run("cache build tiles -", format!("{board}\n0 1 2 3 4 5 6 7 8")).success();
+    let again = deepen
+        .run("cache build tiles --goal blank-first -", format!("{board}\n0 1 2 3 4 5 6 7 8"))
+        .success();
     assert!(again.starts_with("built pdb:8: added 0 tables ("), "{again}");
 }
 
@@ -190,8 +192,12 @@ fn the_known_partitions_have_every_tile_once_and_fit_one_heuristic() {
 fn auto_uses_cached_groups_of_any_sizes() {
     let (deepen, board) = (Deepen::new(), "11 10 9 8 7 6 5 4 3 1 2 0");
     let solve = |options: &str| {
-        let run = deepen
-            .run(&format!("solve tiles --size 3x4 --format jsonl --threads 1 {options}"), board);
+        let run = deepen.run(
+            &format!(
+                "solve tiles --goal blank-first --size 3x4 --format jsonl --threads 1 {options}"
+            ),
+            board,
+        );
         records(&run.success()).remove(0)
     };
     deepen.run("cache build tiles --size 3x4 --heuristic pdb:3-4-4", "").success();

@@ -36,7 +36,7 @@ impl Definition {
     /// # Errors
     /// [`Error::Input`] if it is malformed or past a limit, [`Error::Io`] if `source` fails.
     pub fn read(source: impl Read, name: &str) -> Result<Self> {
-        let (text, path) = (read_text_up_to(MAX_BYTES, source, name)?, Path::new(name));
+        let (text, path) = (read_text_up_to(MAX_BYTES, source, name, is_remark)?, Path::new(name));
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let mut definition = Self { file: Some(name.into()), ..Self::new(&stem) };
         let is_json = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
@@ -47,4 +47,9 @@ impl Definition {
         });
         ending.map_err(|fault| definition.error(fault)).map(|()| definition)
     }
+}
+
+/// Whether a comment or the puzzle's name has begun in this start of a line.
+fn is_remark(start: &str) -> bool {
+    start.contains('#') || start.trim_start().starts_with("Name") || start.contains("\"name\"")
 }
