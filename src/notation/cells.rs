@@ -58,17 +58,21 @@ impl Cells {
         }
     }
 
-    /// Writes `3.0` and `3.00e+00` as `3`, as they come from tables of floating-point numbers.
-    pub fn round_whole_numbers(&mut self) {
+    /// Writes `3.0` and `3E+00` as `3`, as they come from tables of floating-point numbers. A word with
+    /// an exponent must give one value, as a run of digits such as `1.01E+11` has lost its last ones.
+    pub fn round_whole_numbers(&mut self, is_value: impl Fn(&str) -> bool) {
         let whole = |word: &str| {
+            let has_exponent = word.contains(['e', 'E']);
             let is_decimal =
                 word.split_once('.').is_some_and(|(a, b)| !a.is_empty() && !b.is_empty());
-            let number =
-                word.parse::<f64>().ok().filter(|number| is_decimal && number.fract() == 0.0);
-            number.map(|number| format!("{number:.0}"))
+            let number = word.parse::<f64>().ok().filter(|number| number.fract() == 0.0)?;
+            let digits = format!("{number:.0}");
+            let is_exact =
+                if has_exponent { number < 100.0 || is_value(&digits) } else { is_decimal };
+            is_exact.then_some(digits)
         };
         let is_numeric = |word: &str| word.parse::<f64>().is_ok();
-        if self.words.text().contains(".0") && self.words.iter().all(is_numeric) {
+        if self.words.text().contains(['.', 'e', 'E']) && self.words.iter().all(is_numeric) {
             for word in std::mem::take(&mut self.words).iter() {
                 self.words.push(whole(word).as_deref().unwrap_or(word));
             }

@@ -287,7 +287,7 @@ impl Parser {
             return Ok(());
         }
         if matches!(self.layout.alphabet, Alphabet::Numbers(_)) {
-            self.cells.round_whole_numbers();
+            self.cells.round_whole_numbers(|word| self.layout.alphabet.contains(word));
         }
         let is_at_top = !self.gatherer.has_begun()
             && self.lookahead.as_ref().is_none_or(Lookahead::has_only_headings);

@@ -167,6 +167,9 @@ fn a_header_that_is_out_of_order_is_an_error() {
 #[test]
 fn whole_numbers_may_have_a_point() {
     read("hanoi", "1.0,2.0,\n4.000e+00 1.000e+00").is(&["1 2", "4 1"], &[]);
+    read("hanoi", "1E+00,3e0").is(&["1 3"], &[]);
+    let bits = deepen::notation::Layout::values([12]).numbers(0..=1);
+    read_words(bits, "1.01101E+11").fails(0, &["f:1: found `.`"]);
     read("hanoi", "1.0,2.5").fails(0, &["found `2.5`"]);
 }
 
