@@ -113,7 +113,7 @@ impl Variant {
 
     /// Builds the heuristic called `name`, or else the strongest of `auto`'s that fits, and names it.
     pub(super) fn build_heuristic(&self, name: &str, setup: &Setup) -> Result<&str> {
-        let definition = &*self.opened.definition;
+        let (definition, setup) = (&*self.opened.definition, &setup.pinning_tables());
         let mut numbers = match name {
             AUTO => self.preference()?.heuristics.clone(),
             name => vec![definition.heuristic(name)?],

@@ -1,11 +1,11 @@
 //! Groups of options that several commands take.
 
-use std::ffi::OsStr;
 use std::num::NonZero;
 use std::time::Duration;
 
-use clap::{ArgMatches, Args, ValueEnum};
+use clap::{Args, ValueEnum};
 
+use crate::Error;
 use crate::limits::{Cancel, Cores, Limits, Memory};
 use crate::search::TieBreak;
 
@@ -127,17 +127,27 @@ pub(super) fn parse_name(text: &str) -> Result<String, &'static str> {
     Some(text.trim().to_owned()).filter(|name| !name.is_empty()).ok_or("expected a name")
 }
 
-pub(super) fn parse_time(text: &str) -> Result<Duration, &'static str> {
-    humantime::parse_duration(text).map_err(|_| "expected a time with a unit: 500ms, 10s, 5m or 2h")
+pub(super) fn parse_time(text: &str) -> Result<Duration, String> {
+    let time = humantime::parse_duration(text)
+        .map_err(|_| "expected a time with a unit: 500ms, 10s, 5m or 2h")?;
+    if text.contains('M') {
+        let [minutes, months] = ["m", "months"].map(|unit| text.replace('M', unit));
+        return Err(format!("for minutes, write {minutes}; for months, {months}"));
+    }
+    Ok(time)
 }
 
-/// A warning if a time was given in `M`, which is months.
-pub(super) fn months_warning(matches: &ArgMatches) -> Option<String> {
-    let (_, command) = matches.subcommand()?;
-    let times = ["time_limit", "setup_time"].map(|id| command.try_get_raw(id).ok().flatten());
-    let mut texts = times.into_iter().flatten().flatten().filter_map(OsStr::to_str);
-    let months = texts.find(|text| text.contains('M'))?;
-    Some(format!("the time {months} is in months; for minutes, write {}", months.to_lowercase()))
+/// The bytes in `$DEEPEN_CACHE_LIMIT`, if that is set.
+pub(super) fn cache_limit() -> Result<Option<u64>, Error> {
+    const NAME: &str = "DEEPEN_CACHE_LIMIT";
+    let text = std::env::var_os(NAME).unwrap_or_default();
+    match text.to_string_lossy().trim() {
+        "" => Ok(None),
+        "0" => Ok(Some(0)),
+        text => parse_size(text)
+            .map(Some)
+            .map_err(|cause| Error::Invalid(format!("{NAME} is {text:?}: {cause}"))),
+    }
 }
 
 /// The budget is made here, so that the puzzle and the searches share one.
@@ -145,12 +155,15 @@ fn parse_memory(text: &str) -> Result<Memory, &'static str> {
     parse_bytes(text).map(Memory::new)
 }
 
-fn parse_bytes(text: &str) -> Result<usize, &'static str> {
+fn parse_size(text: &str) -> Result<u64, &'static str> {
     // A bare 512 means megabytes to Slurm and bytes to most other programs.
     let has_unit = text.ends_with(char::is_alphabetic);
     let bytes = parse_size::Config::new().with_binary().parse_size(text).ok().filter(|_| has_unit);
-    let bytes = bytes.and_then(|bytes| usize::try_from(bytes).ok());
     bytes.ok_or("expected a size with a unit: 512M or 4G")
+}
+
+fn parse_bytes(text: &str) -> Result<usize, &'static str> {
+    usize::try_from(parse_size(text)?).map_err(|_| "that is more than this machine can address")
 }
 
 fn parse_threads(text: &str) -> Result<NonZero<usize>, String> {

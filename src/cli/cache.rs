@@ -8,7 +8,7 @@ use clap::{Args, Subcommand};
 use indicatif::HumanBytes;
 use itertools::Itertools;
 
-use super::arguments::ResourceArgs;
+use super::arguments::{ResourceArgs, cache_limit};
 use super::input::InputArgs;
 use super::puzzle::PuzzleArgs;
 use super::session::{Session, Status};
@@ -23,7 +23,7 @@ pub(super) enum Cache {
     List,
     /// Delete the stored tables, and no other file
     Clear,
-    /// Build a puzzle's tables ahead of time
+    /// Build a puzzle's tables ahead of time, and pin them: the cache's limit never deletes them
     Build(Build),
 }
 
@@ -81,9 +81,12 @@ impl Cache {
                 let tables = cache::list(&folder)?;
                 for table in &tables {
                     let size = HumanBytes(table.bytes()).to_string();
-                    let _ = writeln!(text, "{size:>11}  {}", name(table));
+                    let pinned = if table.is_pinned() { "pinned" } else { "" };
+                    let _ = writeln!(text, "{size:>11}  {pinned:6}  {}", name(table));
                 }
-                format!("{} in", summarise(&tables))
+                let limit = cache_limit()?.or_else(|| cache::default_limit(&folder));
+                let limit = limit.map(|it| format!(", with a limit of {},", HumanBytes(it)));
+                format!("{}{} in", summarise(&tables), limit.unwrap_or_default())
             }
             Self::Build(build) => {
                 let before: HashSet<_> =

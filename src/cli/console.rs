@@ -107,6 +107,10 @@ impl Progress for Console {
     fn warn(&self, message: &str) {
         self.note(format_args!("warning: {message}"));
     }
+
+    fn inform(&self, message: &str) {
+        self.note(format_args!("note: {message}"));
+    }
 }
 
 impl Bars {

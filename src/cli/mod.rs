@@ -40,7 +40,6 @@ use session::{Session, Status};
 
 use crate::Result;
 use crate::catalog::Catalog;
-use crate::setup::Progress;
 
 /// Optimal solutions to puzzles, and comparisons of the searches that find them
 #[derive(Debug, Parser)]
@@ -124,10 +123,8 @@ pub fn run_with(
 }
 
 fn parse_and_run(catalog: &Catalog, arguments: Vec<OsString>, session: &Session) -> Result<Status> {
+    arguments::cache_limit()?;
     let matches = program(catalog)?.try_get_matches_from(arguments);
-    if let Some(warning) = matches.as_ref().ok().and_then(arguments::months_warning) {
-        session.console.warn(&warning);
-    }
     match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
         Ok(Arguments { command }) => command.run(catalog, session),
         Err(usage) => explain(&usage),

@@ -3,6 +3,7 @@
 use std::io::ErrorKind;
 use std::sync::Arc;
 
+use super::arguments::cache_limit;
 use super::console::{Console, is_closed_pipe};
 use super::interrupt;
 use crate::heuristic::cache;
@@ -39,6 +40,8 @@ impl Session {
             .with_threads(limits.cores().total())
             .with_cancel(limits.cancel().clone())
             .with_progress(self.console.clone());
+        // A limit that cannot be read has stopped the command by now.
+        let setup = cache_limit().into_iter().flatten().fold(setup, Setup::with_cache_limit);
         match cache::default_folder() {
             Some(folder) => setup.with_cache(folder),
             None => setup,

@@ -1,6 +1,7 @@
 //! The work done before a search: building tables and learning pruners.
 
 mod allowance;
+mod cache_log;
 mod products;
 
 use std::any::Any;
@@ -11,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use allowance::Allowance;
+use cache_log::CacheLog;
 use products::Products;
 
 use crate::limits::{Account, Cancel, Cores, Memory};
@@ -29,6 +31,9 @@ pub trait Progress: Send + Sync {
 
     /// Something went wrong that costs only time, such as a cache that cannot be written.
     fn warn(&self, _message: &str) {}
+
+    /// Something happened that is no fault but that the user should know, such as a large table being stored.
+    fn inform(&self, _message: &str) {}
 }
 
 struct Silent;
@@ -47,6 +52,10 @@ impl Progress for Silent {}
 #[derive(Clone)]
 pub struct Setup {
     cache: Option<PathBuf>,
+    cache_limit: Option<u64>,
+    cache_log: Arc<CacheLog>,
+    /// Whether the tables that it stores or loads are protected from eviction.
+    pins_tables: bool,
     memory: Memory,
     cancel: Cancel,
     threads: Option<usize>,
@@ -65,6 +74,9 @@ impl Setup {
     pub fn new() -> Self {
         Self {
             cache: None,
+            cache_limit: None,
+            cache_log: Arc::new(CacheLog::new()),
+            pins_tables: false,
             memory: Memory::default(),
             cancel: Cancel::new(),
             threads: None,
@@ -80,7 +92,14 @@ impl Setup {
     /// Keeps tables in `folder` between runs.
     #[must_use]
     pub fn with_cache(self, folder: impl Into<PathBuf>) -> Self {
-        Self { cache: Some(folder.into()), ..self }
+        Self { cache: Some(folder.into()), cache_log: Arc::new(CacheLog::new()), ..self }
+    }
+
+    /// Keeps the cache within `bytes`, by deleting the least recently used tables that are not
+    /// [pinned](crate::heuristic::cache::CachedTable::is_pinned). The default is a tenth of its disk.
+    #[must_use]
+    pub fn with_cache_limit(self, bytes: u64) -> Self {
+        Self { cache_limit: Some(bytes), ..self }
     }
 
     /// Draws on this budget. Give searches the same one.
@@ -176,6 +195,23 @@ impl Setup {
     /// The set-up for the parts of work that was [afforded](Self::afford) as a whole.
     pub(crate) fn prepaid(&self) -> Self {
         Self { is_prepaid: true, ..self.clone() }
+    }
+
+    pub(crate) fn cache_limit(&self) -> Option<u64> {
+        self.cache_limit
+    }
+
+    pub(crate) fn cache_log(&self) -> &CacheLog {
+        &self.cache_log
+    }
+
+    /// The set-up for building ahead of time. It shares no tables, as it pins those that it fetches.
+    pub(crate) fn pinning_tables(&self) -> Self {
+        Self { pins_tables: true, products: Arc::default(), ..self.clone() }
+    }
+
+    pub(crate) fn pins_tables(&self) -> bool {
+        self.pins_tables
     }
 
     pub(crate) fn without_cache(&self) -> Self {

@@ -1,6 +1,6 @@
 //! Files of version 2: the parts of a packed table, mapped into memory.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -61,6 +61,11 @@ pub(crate) fn padding<const PARTS: usize>(identity: &Identity) -> usize {
 /// `None` if the file is missing or damaged.
 fn load<const PARTS: usize>(identity: &Identity, setup: &Setup) -> Result<Option<[Buffer; PARTS]>> {
     let Some((file, path)) = identity.open(setup) else { return Ok(None) };
+    // Eviction spares a locked table: on NFS, deleting it would end a search on another machine.
+    // Linux holds the lock for as long as the file is mapped.
+    if matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)) {
+        return Ok(None);
+    }
     let parts = map(file, identity.header.len(), setup)?;
     if parts.is_none() {
         warn_of_damage(&path, setup);

@@ -26,13 +26,23 @@
 //! | 8 | the XXH3 hash of the XXH3 hashes of each 4 MiB of each part |
 //! | the rest | the parts |
 //!
-//! A file may be deleted, or replaced by renaming, while it is in use. It must not be written to.
+//! A table's file must never be written to. On a local disk it may be deleted, or replaced by renaming,
+//! while it is in use.
+//!
+//! A table that a search stored has a marker beside it, `NAME.deepen-used`, which holds `evictable`, the
+//! table's length and the time of its writing in nanoseconds since 1970. The marker's own time is that of
+//! the last use. Only tables with a marker that fits them are deleted to keep to the
+//! [limit](crate::setup::Setup::with_cache_limit).
 
+mod claim;
+mod eviction;
 mod identity;
 mod listing;
 pub(crate) mod mapped;
 pub(super) mod plain;
+mod usage;
 mod writing;
 
+pub use eviction::default_limit;
 pub(crate) use identity::Identity;
 pub use listing::{CachedTable, clear, default_folder, list};

@@ -58,8 +58,9 @@ fn heuristics_and_generated_boards_follow_the_goal() {
 }
 
 #[test]
-fn a_time_in_months_gets_a_warning() {
+fn a_time_in_capital_m_is_refused_as_ambiguous() {
     let run = |time| Deepen::new().run(&format!("solve hanoi --time-limit {time}"), "1");
-    assert!(run("5M").err.contains("for minutes, write 5m"));
+    assert!(run("5M").code == Some(2) && run("5M").err.contains("write 5m; for months, 5months"));
+    assert_eq!(run("5months").err, "");
     assert_eq!(run("5m").err, "");
 }

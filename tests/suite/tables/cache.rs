@@ -14,6 +14,7 @@ use super::Network;
 pub struct Heard {
     pub builds: usize,
     pub warnings: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 struct Listener(Arc<Mutex<Heard>>);
@@ -25,6 +26,10 @@ impl Progress for Listener {
 
     fn warn(&self, message: &str) {
         self.0.lock().unwrap().warnings.push(message.into());
+    }
+
+    fn inform(&self, message: &str) {
+        self.0.lock().unwrap().notes.push(message.into());
     }
 }
 
@@ -43,9 +48,11 @@ fn fetch(folder: &Path, cost: Cost) -> Heard {
     })
 }
 
+/// The one table in `folder`, which holds nothing else but the table's marker.
 pub fn only_file(folder: &Path) -> PathBuf {
-    assert_eq!(fs::read_dir(folder).unwrap().count(), 1);
-    cache::list(folder).unwrap()[0].path().to_owned()
+    let table = &cache::list(folder).unwrap()[0];
+    assert_eq!(fs::read_dir(folder).unwrap().count(), if table.is_pinned() { 1 } else { 2 });
+    table.path().to_owned()
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod building;
 mod cache;
 mod compact;
+mod eviction;
 mod heuristics;
 mod mapped;
 mod packed;
