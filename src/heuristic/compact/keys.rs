@@ -1,5 +1,6 @@
 //! Patterns, and classes of them, as hashes.
 
+use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::quality::FixedState;
@@ -87,6 +88,33 @@ impl<P: Puzzle, K: Hash, F: Fn(&P::State) -> K> Keys<P, F> {
 pub(super) struct Backwards<'a, P: Puzzle, F> {
     pub puzzle: &'a P,
     pub keys: &'a Keys<P, F>,
+}
+
+impl<P: Reversible, K: Hash, F: Fn(&P::State) -> K + Sync> Backwards<'_, P, F> {
+    /// Visits the keys of the goals, and of the moves into the patterns nearest them with their costs. A
+    /// walk alone starts from one goal, and in a maze it stays near that.
+    pub(super) fn sample(&self, visit: &mut dyn FnMut(u128, Cost)) {
+        const MOST_VISITS: usize = 4 * SAMPLES;
+        let (mut seen, mut queue) = (foldhash::HashSet::default(), VecDeque::new());
+        let mut meet = |state: P::State, cost, queue: &mut VecDeque<_>| {
+            let key = self.key(&state);
+            visit(key, cost);
+            queue.extend(seen.insert(key).then_some(state));
+        };
+        for goal in self.puzzle.goals().into_iter().take(MOST_VISITS) {
+            meet(goal, 0, &mut queue);
+        }
+        let mut left = MOST_VISITS;
+        while left > 0
+            && let Some(state) = queue.pop_front()
+        {
+            for (before, mv) in self.puzzle.predecessors(&state).into_iter().take(left) {
+                let cost = self.puzzle.cost(&before, mv);
+                meet(before, cost, &mut queue);
+                left -= 1;
+            }
+        }
+    }
 }
 
 impl<P: Reversible, K: Hash, F: Fn(&P::State) -> K + Sync> HashedSpace for Backwards<'_, P, F> {

@@ -100,9 +100,9 @@ impl<P: Reversible, K: Hash, F: Fn(&P::State) -> K + Sync> CompactDatabase<P, F>
             hash.update(
                 format!("{} {:?}", std::any::type_name::<(P, F)>(), keys.symmetries).as_bytes(),
             );
-            walk(puzzle, |state, cost| {
-                hash.update(&(space.key(state) ^ u128::from(cost)).to_le_bytes());
-            });
+            let mut record = |key: u128, cost| hash.update(&(key ^ u128::from(cost)).to_le_bytes());
+            space.sample(&mut record);
+            walk(puzzle, |state, cost| record(space.key(state), cost));
             hash
         };
         let [shape, words] =

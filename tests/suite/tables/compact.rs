@@ -274,3 +274,49 @@ fn a_puzzle_that_does_not_just_permute_gets_no_permutation_table() {
         );
     }
 }
+
+/// Cells from 0 to 999 in a row. Its cache key forgets that it has a second exit.
+struct Corridor {
+    second_exit: u16,
+}
+
+impl Puzzle for Corridor {
+    type State = u16;
+    type Move = i16;
+
+    fn moves(&self, &cell: &u16) -> impl IntoIterator<Item = i16> {
+        [(cell > 0).then_some(-1), (cell < 999).then_some(1)].into_iter().flatten()
+    }
+
+    fn apply(&self, cell: &u16, step: i16) -> u16 {
+        cell.wrapping_add_signed(step)
+    }
+
+    fn is_goal(&self, &cell: &u16) -> bool {
+        cell == 0 || cell == self.second_exit
+    }
+
+    fn cache_key(&self) -> Option<String> {
+        Some("corridor".into())
+    }
+}
+
+impl Reversible for Corridor {
+    fn goals(&self) -> impl IntoIterator<Item = u16> {
+        [0, self.second_exit]
+    }
+
+    fn predecessors(&self, cell: &u16) -> impl IntoIterator<Item = (u16, i16)> {
+        self.moves(cell).into_iter().map(|step| (self.apply(cell, step), -step)).collect_vec()
+    }
+}
+
+#[test]
+fn a_cache_key_that_forgets_a_goal_does_not_bring_back_another_puzzles_table() {
+    let folder = tempfile::tempdir().unwrap();
+    for second_exit in [999, 900] {
+        let (puzzle, setup) = (Corridor { second_exit }, Setup::new().with_cache(folder.path()));
+        let table = CompactDatabase::build(&puzzle, "cell", |&cell: &u16| cell, &setup).unwrap();
+        assert_eq!(table.estimate(&puzzle, &890).0, Cost::from(second_exit - 890));
+    }
+}
