@@ -165,6 +165,10 @@ impl<P: Puzzle> DynPuzzle for Adapter<'_, P> {
         self.puzzle.has_free_moves()
     }
 
+    fn cost_period(&self) -> Cost {
+        self.puzzle.cost_period()
+    }
+
     fn is_unsolvable(&self, state: Slot) -> bool {
         self.puzzle.is_unsolvable(&self.state(state))
     }

@@ -50,6 +50,7 @@ impl HeuristicTest<'_> {
             states: ids.len(),
             mean_estimate: mean(&|id| self.estimate(self.graph.state(id))),
             mean_distance,
+            greatest_distance: ids.iter().map(|&id| self.graph.distance(id)).max().unwrap_or(0),
         })
     }
 

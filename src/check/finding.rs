@@ -51,6 +51,8 @@ pub enum Kind {
     WrongConsistent,
     /// [`Puzzle::state_number`](crate::Puzzle::state_number) is too large, or is the same for two states.
     StateNumber,
+    /// The costs of two solutions do not differ by a multiple of [`Puzzle::cost_period`](crate::Puzzle::cost_period).
+    CostPeriod,
 }
 
 /// A broken contract, shown at the state nearest a goal among those explored.

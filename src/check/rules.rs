@@ -61,6 +61,27 @@ pub(super) fn zero_cost(graph: &Graph) -> Result<Option<Finding>> {
     })
 }
 
+/// If each move changes the cost of a solution by a multiple of the period, so does any detour.
+pub(super) fn cost_period(graph: &Graph) -> Result<Option<Finding>> {
+    let period = graph.puzzle.rules.cost_period();
+    if period <= 1 {
+        return Ok(None);
+    }
+    graph.find_map(graph.solved(), |id, _| {
+        graph.edges_into(id).find_map(|(parent, mv)| {
+            let (state, least) = (graph.state(parent), graph.distance(parent));
+            let cost = state.cost(mv).saturating_add(graph.distance(id));
+            (cost % period != least % period && !state.is_goal()).then(|| {
+                let message = format!(
+                    "`cost_period` is {period}, but this solution costs {cost} and another {least}"
+                );
+                let moves = [mv].into_iter().chain(graph.solution(id)).collect_vec();
+                graph.puzzle.finding(Kind::CostPeriod, message, state, &moves)
+            })
+        })
+    })
+}
+
 pub(super) fn unsolvable(graph: &Graph) -> Result<Option<Finding>> {
     graph.find_map(graph.solved(), |id, state| {
         state.is_unsolvable().then(|| {

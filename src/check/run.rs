@@ -36,6 +36,7 @@ pub(super) fn check(checklist: Checklist, scope: &Scope, setup: &Setup) -> Resul
     let guide = strongest(&heuristics, &samples);
     let coverage = survey::explore(&mut graph, &samples, guide, &runner.scope)?;
     (runner.verdict.is_whole, runner.verdict.states) = (coverage.is_whole, graph.len());
+    runner.verdict.unmeasured = coverage.unmeasured;
 
     runner.check_rules(&graph, &samples)?;
     for (name, heuristic) in &heuristics {
@@ -137,6 +138,7 @@ impl TestRunner<'_> {
         self.add(rules::move_order(graph)?);
         self.add(rules::moves_after(graph)?);
         self.add(rules::zero_cost(graph)?);
+        self.add(rules::cost_period(graph)?);
         self.add(rules::unsolvable(graph)?);
         self.add(rules::state_numbers(graph)?);
         self.add(rules::notation(graph)?);

@@ -29,6 +29,8 @@ pub(super) struct Coverage {
     pub(super) is_whole: bool,
     /// The states whose distance in the graph is the true one, if the guide is admissible.
     pub(super) exact: Vec<Id>,
+    /// The number of samples that are not among those.
+    pub(super) unmeasured: usize,
 }
 
 /// Fills and measures `graph`. `guide` only steers searches, and so may be wrong.
@@ -63,7 +65,9 @@ pub(super) fn explore<'a>(
     let is_whole = expand_all(graph, &samples.listed_goals, scope.states)? && samples.has_all_goals;
     let solved = if is_whole { Vec::new() } else { solve(graph, &origins, guide, scope)? };
     graph.measure()?;
-    Ok(Coverage { is_whole, exact: if is_whole { graph.solved().collect() } else { solved } })
+    let unmeasured = if is_whole { 0 } else { origins.len() - solved.len() };
+    let exact = if is_whole { graph.solved().collect() } else { solved };
+    Ok(Coverage { is_whole, exact, unmeasured })
 }
 
 /// Expands states until the graph has `size`.

@@ -33,6 +33,7 @@ pub(super) trait DynPuzzle {
     fn cost(&self, state: Slot, mv: Move) -> Cost;
     fn is_goal(&self, state: Slot) -> bool;
     fn has_free_moves(&self) -> bool;
+    fn cost_period(&self) -> Cost;
     fn is_unsolvable(&self, state: Slot) -> bool;
     fn heap_bytes(&self, state: Slot) -> usize;
     /// Its number and how many there are, if states have numbers.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::finding::Finding;
+use crate::Cost;
 
 /// The findings of a check, how much it saw, and how good each heuristic is.
 ///
@@ -14,6 +15,8 @@ pub struct Verdict {
     pub(super) states: usize,
     pub(super) findings: Vec<Finding>,
     pub(super) qualities: Vec<Quality>,
+    /// The samples whose distance a short search did not find.
+    pub(super) unmeasured: usize,
     pub(super) pruners: Vec<String>,
     pub(super) skipped: Vec<String>,
 }
@@ -57,6 +60,34 @@ impl Verdict {
     pub fn skipped(&self) -> &[String] {
         &self.skipped
     }
+
+    fn write_qualities(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(Quality { states, mean_distance, greatest_distance, .. }) = self.qualities.first()
+        else {
+            return Ok(());
+        };
+        write!(f, "true distance: mean {mean_distance:.2} over {states} solved states")?;
+        let mut range = String::new();
+        if !self.is_whole {
+            range = format!(" up to {greatest_distance}");
+            write!(f, "; nothing was measured beyond distance {greatest_distance}")?;
+            if self.unmeasured > 0 {
+                let all = states + self.unmeasured;
+                write!(f, ", and {} of {all} samples were not solved", self.unmeasured)?;
+            }
+        }
+        writeln!(f)?;
+        for Quality { heuristic, mean_estimate, mean_distance, .. } in &self.qualities {
+            // Rounding must not make a heuristic look perfect.
+            let most = if mean_estimate < mean_distance { 99.0 } else { f64::INFINITY };
+            let share = (100.0 * mean_estimate / mean_distance).min(most);
+            writeln!(
+                f,
+                "heuristic {heuristic}: mean {mean_estimate:.2}, {share:.0}% of the distance{range}"
+            )?;
+        }
+        Ok(())
+    }
 }
 
 impl fmt::Display for Verdict {
@@ -66,16 +97,7 @@ impl fmt::Display for Verdict {
         } else if self.states > 0 {
             writeln!(f, "sampled: {} states, around goals and seeded samples", self.states)?;
         }
-        if let Some(Quality { states, mean_distance, .. }) = self.qualities.first() {
-            writeln!(f, "true distance: mean {mean_distance:.2} over {states} solved states")?;
-        }
-        for Quality { heuristic, mean_estimate, mean_distance, .. } in &self.qualities {
-            let share = 100.0 * mean_estimate / mean_distance;
-            writeln!(
-                f,
-                "heuristic {heuristic}: mean {mean_estimate:.2}, {share:.0}% of the distance"
-            )?;
-        }
+        self.write_qualities(f)?;
         if !self.pruners.is_empty() {
             writeln!(f, "pruning checked: {}", self.pruners.join(", "))?;
         }
@@ -92,13 +114,15 @@ impl fmt::Display for Verdict {
 /// A heuristic's mean estimate beside the mean true distance of the same states.
 ///
 /// After a whole exploration those are all solvable states. Otherwise they are the samples that a
-/// short A* search solved with the strongest heuristic, and so lean to the easy side.
+/// short A* search solved with the strongest heuristic, and say nothing about states beyond
+/// the [greatest distance](Self::greatest_distance) among them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Quality {
     pub(super) heuristic: String,
     pub(super) states: usize,
     pub(super) mean_estimate: f64,
     pub(super) mean_distance: f64,
+    pub(super) greatest_distance: Cost,
 }
 
 impl Quality {
@@ -120,5 +144,10 @@ impl Quality {
     /// The mean of their true distances.
     pub fn mean_distance(&self) -> f64 {
         self.mean_distance
+    }
+
+    /// The greatest of their true distances.
+    pub fn greatest_distance(&self) -> Cost {
+        self.greatest_distance
     }
 }

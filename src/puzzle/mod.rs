@@ -145,7 +145,7 @@ pub trait Puzzle: Send + Sync {
     }
 
     /// A number that the costs of any two solutions of one instance differ by a multiple of: 2 for sliding tiles,
-    /// whose blank changes colour with each move. BAE* and NBS then end sooner. `check` does not test this.
+    /// whose blank changes colour with each move. BAE* and NBS then end sooner.
     fn cost_period(&self) -> Cost {
         1
     }

@@ -2,6 +2,7 @@
 
 mod claims;
 mod graphs;
+mod line;
 mod lock;
 mod planted;
 mod values;
