@@ -35,6 +35,12 @@ impl<'a> Answer<'a> {
         self.names[2]
     }
 
+    /// The instance in its puzzle's notation.
+    #[cfg(feature = "cli")]
+    pub(crate) fn instance_text(&self) -> String {
+        self.puzzle.write(self.start)
+    }
+
     /// How the search ended. For the moves, see [`moves`](Self::moves).
     pub fn outcome(&self) -> &Outcome<()> {
         self.found.report.outcome()

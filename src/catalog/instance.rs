@@ -125,9 +125,14 @@ impl Instance {
         Ok(Box::new(all.map(move |found| self.answer(Solved { found, ..solved }))))
     }
 
-    /// Refuses a strategy whose engine says that it cannot serve this puzzle.
+    /// Refuses a strategy that this puzzle's type lacks a part of, or whose engine cannot serve it.
     #[cfg(feature = "compare")]
     pub(crate) fn admit(&self, strategy: &Strategy) -> Result<()> {
+        if let Some(entry) = &self.variant.other_entry {
+            entry.plan(strategy).map_err(|error| {
+                crate::Error::Unsupported(format!("for instances of this size, {error}"))
+            })?;
+        }
         let engine = self.variant.opened.definition.plan(strategy)?.engine;
         engine.map_or(Ok(()), |engine| engine.admit(self.has_free_moves()))
     }

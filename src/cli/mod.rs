@@ -23,6 +23,7 @@ mod generate;
 mod input;
 mod interrupt;
 mod list;
+mod optimal;
 mod pipeline;
 mod puzzle;
 mod report;

@@ -6,11 +6,10 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::arguments::parse_name;
-use super::input::Input;
+use super::optimal;
 use super::session::{Session, Status};
 use crate::compare::units::printable;
 use crate::compare::{Format, Plot, Runs, Summary};
-use crate::notation::{Layout, Misread, Words, quote};
 use crate::setup::Progress;
 use crate::{Error, Result};
 
@@ -68,7 +67,7 @@ pub(super) struct ViewArgs {
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = parse_name)]
     without: Vec<String>,
 
-    /// A file of the instances' optimal costs, one a line
+    /// A file of the instances' optimal costs, one a line, with or without a header
     #[arg(long, value_name = "FILE")]
     optimal: Option<PathBuf>,
 }
@@ -106,18 +105,7 @@ enum PlotArg {
 impl ViewArgs {
     /// The optimal lengths, if a file of them is given.
     pub fn optimal(&self, session: &Session) -> Result<Option<Vec<f64>>> {
-        let Some(file) = &self.optimal else { return Ok(None) };
-        let length = |words: &Words| {
-            let length = words.text().parse().ok().filter(|it| (0.0..f64::INFINITY).contains(it));
-            length.ok_or_else(|| {
-                Misread::new(format!("found {}, expected one cost", quote(words.text())))
-            })
-        };
-        let mut input =
-            Input::new(std::slice::from_ref(file), Layout::line().nouns("value", "cost"), session);
-        std::iter::from_fn(|| input.read(length, || Ok(())).transpose())
-            .collect::<Result<_>>()
-            .map(Some)
+        self.optimal.as_deref().map(|file| optimal::read(file, session)).transpose()
     }
 
     /// Whether it names any contender.

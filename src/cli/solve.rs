@@ -215,7 +215,7 @@ impl Solving<'_> {
         }
         output.write(|out| match self.options.format {
             Format::Jsonl => {
-                _ = writeln!(out, "{}", Record::new(self.solver.name(), number, answer));
+                _ = writeln!(out, "{}", Record::of_solve(self.solver, number, answer));
             }
             Format::Text if self.options.show => show(number, answer, out),
             Format::Text => answer.write_case(number, out),

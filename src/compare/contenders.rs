@@ -36,11 +36,16 @@ pub(super) struct Contender {
 impl Contender {
     /// The name leaves out what the engine ignores, and the pruning unless that is compared or
     /// needs set-up.
-    fn new(solver: &Solver, strategy: &Strategy, names_pruning: bool) -> Result<Self> {
+    fn new(
+        solver: &Solver,
+        strategy: &Strategy,
+        usual_pruning: &str,
+        names_pruning: bool,
+    ) -> Result<Self> {
         let mut strategy = solver.resolve(strategy)?;
         if strategy.pruning() == AUTO && ![strategy.engine(), strategy.heuristic()].contains(&AUTO)
         {
-            strategy = strategy.with_pruning(solver.preferred_pruning()?);
+            strategy = strategy.with_pruning(usual_pruning);
         }
         let open = solver.resolve(&Strategy::new().with_engine(strategy.engine()))?;
         let is_blind = open.heuristic() == ZERO;
@@ -72,14 +77,23 @@ pub(super) struct Contenders {
 
 impl Contenders {
     /// Combinations that come to the same run once. Those that cannot run are left out.
-    pub fn new(solver: &Solver, choices: &Choices, setup: Setup, limits: Limits) -> Result<Self> {
+    ///
+    /// There are no `instances` yet if they are to be generated.
+    pub fn new(
+        solver: &Solver,
+        choices: &Choices,
+        instances: &[Instance],
+        setup: Setup,
+        limits: Limits,
+    ) -> Result<Self> {
+        let usual_pruning = usual_pruning(solver, instances)?;
         let [engines, heuristics, prunings] = choices.or_defaults(solver);
         let names_pruning = prunings.iter().any(|pruning| pruning != AUTO);
         let (mut contenders, mut refusals) = (BTreeMap::new(), Vec::new());
         for (engine, heuristic, pruning) in iproduct!(&engines, &heuristics, &prunings) {
             let strategy = Strategy::new().with_engine(engine).with_heuristic(heuristic);
             let strategy = strategy.with_pruning(pruning).with_tie_break(choices.tie_break);
-            match Contender::new(solver, &strategy, names_pruning) {
+            match Contender::new(solver, &strategy, usual_pruning, names_pruning) {
                 Ok(contender) => drop(contenders.insert(contender.name.clone(), contender)),
                 Err(Error::Unsupported(cause)) => refusals.push(cause),
                 Err(error) => return Err(error),
@@ -97,18 +111,19 @@ impl Contenders {
         Ok(contenders)
     }
 
-    /// Leaves out the engines that refuse `instance`, as breadth-first search does where costs are
-    /// uneven. Only blind ones are tried on it, since the others may need their tables to answer.
-    pub fn drop_unfit(&mut self, instance: &Instance) -> Result<()> {
+    /// Leaves out the contenders that refuse some of the `instances`, as breadth-first search does where
+    /// costs are uneven. Only blind ones are tried on the first, since the others may need their tables.
+    pub fn drop_unfit(&mut self, instances: &[Instance]) -> Result<()> {
         /// Enough to meet every kind of move in most puzzles.
         const GLANCE: u64 = 2000;
         let (limits, mut refusals) = (self.node_limit(GLANCE), Vec::new());
+        let puzzles = one_of_each_puzzle(instances).collect_vec();
         self.all.retain(|contender| {
-            let glance = if contender.is_blind {
-                catching(|| instance.solve(&contender.strategy, &limits, &self.setup)).map(drop)
-            } else {
-                instance.admit(&contender.strategy)
-            };
+            let Contender { strategy, is_blind, .. } = contender;
+            let mut glance = puzzles.iter().try_for_each(|instance| instance.admit(strategy));
+            if let Some(first) = puzzles.first().filter(|_| *is_blind && glance.is_ok()) {
+                glance = catching(|| first.solve(strategy, &limits, &self.setup)).map(drop);
+            }
             let Err(Error::Unsupported(cause)) = glance else { return true };
             refusals.push(format!("{}: {cause}", contender.name));
             false
@@ -173,6 +188,19 @@ impl Contenders {
         let limits = Limits::new().with_nodes(nodes).with_cores(Cores::new(1));
         limits.with_memory(self.limits.memory().clone()).with_cancel(self.limits.cancel().clone())
     }
+}
+
+/// The first of each run of `instances` that share their puzzle.
+fn one_of_each_puzzle(instances: &[Instance]) -> impl Iterator<Item = &Instance> {
+    instances.iter().dedup_by(|one, next| one.has_puzzle_of(next))
+}
+
+/// The pruning that `auto` settles on, or else the built-in one if some of the `instances` lack that.
+fn usual_pruning<'a>(solver: &'a Solver, instances: &[Instance]) -> Result<&'a str> {
+    let preferred = solver.preferred_pruning()?;
+    let strategy = Strategy::new().with_pruning(preferred);
+    let suits_all = one_of_each_puzzle(instances).all(|it| it.admit(&strategy).is_ok());
+    Ok(if suits_all { preferred } else { "builtin" })
 }
 
 /// The result of `work`, where a panic is [`Error::Failed`].

@@ -43,12 +43,12 @@ impl Design {
         shard: Shard,
         output: Option<PathBuf>,
     ) -> Result<Self> {
-        let Some(first) = instances.first().filter(|_| repeats > 0) else {
+        if instances.is_empty() || repeats == 0 {
             return Err(Error::Invalid(
                 "a comparison needs at least one instance and repeat".into(),
             ));
-        };
-        contenders.drop_unfit(first)?;
+        }
+        contenders.drop_unfit(&instances)?;
         let runs = instances.len() as u128 * contenders.all.len() as u128 * u128::from(repeats);
         if runs > MOST_RUNS.into() {
             return Err(Error::Invalid(format!(

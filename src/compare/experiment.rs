@@ -152,7 +152,8 @@ impl<'a> Experiment<'a> {
         if is_quick_look && limits.time().is_none() && limits.nodes().is_none() {
             limits = limits.with_time(DEFAULT_TIME_LIMIT);
         }
-        let mut contenders = Contenders::new(solver, &choices, setup, limits)?;
+        let given = instances.as_deref().unwrap_or_default();
+        let mut contenders = Contenders::new(solver, &choices, given, setup, limits)?;
         let instances = match instances {
             Some(instances) => instances,
             None => sample::instances(solver, &mut contenders)?,

@@ -41,6 +41,8 @@ pub(super) struct ExperimentRuns {
 #[derive(Clone, Debug, Default)]
 pub(super) struct InstanceInfo {
     pub text_hash: Option<u64>,
+    /// Whether some record has only its number, as those of `solve` in earlier releases do.
+    pub is_unverified: bool,
     pub referee: Referee,
     /// The least length that was given with it.
     pub optimal: Option<f64>,
@@ -210,12 +212,20 @@ impl InstanceInfo {
     }
 
     fn learn(&mut self, record: &Record, contender: &Arc<str>) -> Result<()> {
-        if let Some(hash) = record.text.as_deref().map(text_hash)
+        let identity = record.text.as_deref().or(record.digest.as_deref());
+        self.is_unverified |= identity.is_none();
+        if let Some(hash) = identity.map(text_hash)
             && *self.text_hash.get_or_insert(hash) != hash
         {
-            let cause =
-                format!("an earlier run has another `text` for instance {}", record.instance);
-            return Err(Error::Invalid(cause));
+            let number = record.instance;
+            return Err(Error::Invalid(if record.text.is_some() {
+                format!("an earlier run has another `text` for instance {number}")
+            } else {
+                format!(
+                    "instance {number} or the puzzle's options differ from an earlier run of \
+                     `solve`; report the two separately, or solve the same file in both"
+                )
+            }));
         }
         self.optimal = self.optimal.or(record.optimal);
         self.referee

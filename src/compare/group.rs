@@ -28,6 +28,8 @@ pub(super) struct Group {
     /// The number of instances, and of those solved by every contender that solved any.
     pub count: u64,
     pub common: u64,
+    /// The number of instances that some contender solved.
+    pub solved_by_any: u64,
     pub instances: HashMap<u64, InstanceInfo>,
     pub duplicates: u64,
     pub missing: Option<String>,
@@ -44,6 +46,8 @@ impl Group {
         let has_unlike_tables = tell_tables_apart(&mut joined);
         let mut cells = cells(&mut joined);
         let common = mark_common(&mut cells);
+        let solved = cells.iter().filter(|cell| cell.is_solved()).map(|cell| cell.run.instance);
+        let solved_by_any = solved.dedup().count() as u64;
 
         let mut by_contender = vec![Vec::new(); names.len()];
         for cell in cells {
@@ -81,6 +85,7 @@ impl Group {
             cheapest,
             count,
             common,
+            solved_by_any,
             instances,
             duplicates,
             missing,
@@ -90,6 +95,20 @@ impl Group {
         group.rate_costs();
         slowest.inspect(|name| _ = group.set_baseline(name));
         group
+    }
+
+    /// A sentence that names the contenders because of which solved instances are left out of the means.
+    pub fn narrowing(&self) -> Option<String> {
+        let narrows = |row: &&Row| (1..self.solved_by_any).contains(&row.solved());
+        let rows = self.rows.iter().filter(narrows).sorted_by_key(|row| row.solved());
+        let who = units::some_of(rows.map(|row| format!("{} solved {}", row.name, row.solved())))?;
+        let (common, all) = (self.common, units::plural(self.count, "instance"));
+        let effect = if common == 0 {
+            format!("None of the {all} was solved by all, so the means do not compare")
+        } else {
+            format!("The means and medians are narrowed to {common} of {all}")
+        };
+        Some(format!("{effect}: {who}. Use --without to leave a contender out."))
     }
 
     /// Measures time and nodes against the row called `name`. Says whether there is one.

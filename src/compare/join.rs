@@ -86,6 +86,7 @@ impl Joined {
                 Entry::Occupied(ours) => {
                     let ours = ours.into_mut();
                     ours.optimal = ours.optimal.or(theirs.optimal);
+                    ours.is_unverified |= theirs.is_unverified;
                     let merged = ours.referee.merge(&theirs.referee);
                     merged
                         .map_err(|claims| disagreement(&format!("instance {number}"), &claims))?;

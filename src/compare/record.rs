@@ -78,6 +78,9 @@ pub(crate) struct Record<'a> {
     pub(super) seconds: f64,
     pub(super) setup_seconds: f64,
     pub(super) peak_bytes: u64,
+    /// Stands for the instance and the puzzle's options. Only `solve` writes it, as `compare` stores both.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) digest: Option<String>,
 
     // Only `compare` writes the rest. With it, any line can be repeated and reported on its own.
     /// The name in reports. Under `auto`, the engine and heuristic above differ from run to run.
@@ -137,8 +140,21 @@ pub(super) enum Ending {
 }
 
 impl<'a> Record<'a> {
+    /// The record that `solve` prints.
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_solve(
+        solver: &'a crate::catalog::Solver,
+        instance: u64,
+        answer: &Answer<'a>,
+    ) -> Self {
+        let text = answer.instance_text();
+        let options = solver.options().iter().flat_map(<[&str; 2]>::from);
+        let digest = Some(super::settings::digest(options.chain([&*text])));
+        Self { digest, ..Self::new(solver.name(), instance, answer) }
+    }
+
     /// The record of `answer` to the instance of `puzzle` with this number, counted from 1.
-    pub(crate) fn new(puzzle: &'a str, instance: u64, answer: &Answer<'a>) -> Self {
+    pub(super) fn new(puzzle: &'a str, instance: u64, answer: &Answer<'a>) -> Self {
         let statistics = answer.statistics();
         let second_pass = |count| (statistics.tie_break_expanded() > 0).then_some(count);
         let mut record = Self {

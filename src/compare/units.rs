@@ -50,6 +50,17 @@ pub(crate) fn plural(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The first few `items` as a list, and how many more there are. `None` if there are none.
+pub(super) fn some_of(items: impl IntoIterator<Item = String>) -> Option<String> {
+    const MOST: usize = 6;
+    let mut items = Vec::from_iter(items);
+    if items.len() > MOST {
+        let more = items.split_off(MOST - 1).len();
+        items.push(format!("and {more} more"));
+    }
+    (!items.is_empty()).then(|| items.join(", "))
+}
+
 /// `3` or `3-7`.
 pub(crate) fn range(range: &RangeInclusive<u64>) -> String {
     let (first, last) = (range.start(), range.end());

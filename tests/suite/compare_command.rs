@@ -202,3 +202,76 @@ fn sbatch_gets_the_extra_arguments_and_its_failures_exit_with_1() {
     desk.sbatch("exit 1");
     assert!(ends(0, &mut submit("")).1.contains("nothing to submit"));
 }
+
+#[test]
+fn report_refuses_outputs_of_solve_on_other_instances_or_options() {
+    let desk = Desk::new();
+    // Both boards take one move under either kind of costs, so the answers agree.
+    fs::write(desk.path("left"), "1 0 2 3 4 5 6 7 8").unwrap();
+    fs::write(desk.path("up"), "3 1 2 0 4 5 6 7 8").unwrap();
+    let solve = |name, arguments: &str| {
+        let line = format!("solve tiles --goal blank-first --format jsonl {arguments}");
+        fs::write(desk.path(name), ends(0, &mut desk.deepen(&line)).0).unwrap();
+    };
+    solve("a", "left --engine ida");
+    for other in ["up --engine astar", "up --engine ida", "left --engine astar --costs heavy"] {
+        solve("b", other);
+        assert!(
+            ends(2, &mut desk.deepen("report a b")).1.contains("b:1: instance 1 or"),
+            "{other}"
+        );
+    }
+    solve("b", "left --engine astar");
+    assert_eq!(ends(0, &mut desk.deepen("report a b --format csv")).1, "");
+    // Earlier releases wrote no digest.
+    fs::write(desk.path("b"), desk.read("b").replace("digest", "ignored")).unwrap();
+    assert!(ends(0, &mut desk.deepen("report a b")).0.contains("may be on other instances"));
+}
+
+#[test]
+fn large_boards_are_compared_alone_or_among_small_ones() {
+    let desk = Desk::new();
+    let [small, large] = [9, 36].map(|cells| format!("1 2 0 {}\n", (3..cells).join(" ")));
+    for (boards, solved) in [
+        (large.clone(), " 1/1 "),
+        (format!("{small}{large}"), " 2/2 "),
+        (format!("{large}{small}"), " 2/2 "),
+    ] {
+        fs::write(desk.path("boards"), boards).unwrap();
+        let line = "compare tiles boards --goal blank-first --heuristics manhattan";
+        let (table, errors) = ends(0, &mut desk.deepen(line));
+        assert_eq!((table.matches(solved).count(), &*errors), (4, ""), "{table}");
+
+        let line = format!("{line},slopes:4-4 --engines ida --prunings builtin,learned");
+        let (table, errors) = ends(0, &mut desk.deepen(&line));
+        assert!(table.starts_with("tiles: 1 contender on"), "{table}");
+        assert_eq!(errors.matches("left out of the comparison").count(), 3, "{errors}");
+    }
+}
+
+#[test]
+fn optimal_costs_may_have_a_header_but_no_damaged_line() {
+    let desk = Desk::new();
+    fs::write(desk.path("stacks"), "2 1 3\n1 3 2\n").unwrap();
+    ends(
+        0,
+        &mut desk.deepen("compare pancake stacks --engines greedy --heuristics gap --out runs"),
+    );
+    let report = |code, text: &str| {
+        fs::write(desk.path("least"), text).unwrap();
+        ends(code, &mut desk.deepen("report runs --optimal least"))
+    };
+    let clean = report(0, "1\n3\n");
+    assert!(clean.0.contains("known for 2 instances"), "{clean:?}");
+    for header in
+        ["cost", "\"Optimal_Length\"", "Least flips of 2 stacks\n\nflips", "3-stack optima"]
+    {
+        assert_eq!(report(0, &format!("{header}\r\n1\r\n3\r\n")), clean, "{header}");
+    }
+    for damaged in ["l", "1O", "n/a", "?", "NaN", "unsolvable", "1 move", "1move", "about 1", "-1"]
+    {
+        assert!(report(2, &format!("cost\n{damaged}\n1\n3\n")).1.contains("least:2"), "{damaged}");
+    }
+    assert!(report(2, "stack,cost\n1,1\n2,3\n").1.contains("no other column"));
+    assert!(report(2, "1\ncost\n3\n").1.contains("least:2"));
+}

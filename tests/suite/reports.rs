@@ -378,3 +378,44 @@ fn a_record_cut_anywhere_is_skipped_even_when_another_shard_follows() {
         assert_eq!((runs.len(), runs.warnings().count()), (2, 3), "{half}");
     }
 }
+
+/// The text of a plot, without its markup.
+fn words(summary: &Summary, plot: Plot) -> String {
+    summary.plot(plot).lines().filter(|line| !line.starts_with('<')).join(" ")
+}
+
+#[test]
+fn every_plot_and_format_of_means_says_who_narrowed_them() {
+    let found = json!({"suboptimality": 2.0, "improvements": [{"cost": 10, "seconds": 0.01, "generated": 1}]});
+    let rough = series("rough", &FAST).into_iter().map(|run| with(run, &found));
+    let weak = [solved("<weak>", 1, 0.1), solved("<weak>", 2, 0.1)];
+    let rest = (3..=5).map(|it| stopped("<weak>", it)).chain([stopped("hopeless", 1)]);
+    let runs = || read(rough.clone().chain(weak.clone()).chain(rest.clone()).join("\n")).unwrap();
+
+    let summary = Summary::new(runs()).unwrap();
+    for text in [Plot::Quality, Plot::Anytime].map(|plot| words(&summary, plot)) {
+        assert!(text.contains("narrowed to 2 of 5 instances: &lt;weak&gt; solved 2."), "{text}");
+        assert!(text.contains("solved none: hopeless."), "{text}");
+    }
+    assert!(words(&summary, Plot::Nodes).contains("the 2 of 5 instances whose optimum is known"));
+    let formats = [Format::Markdown, Format::Html, Format::Latex].map(|it| summary.render(it));
+    for text in formats.into_iter().chain([summary.cautions().concat()]) {
+        assert!(text.contains("narrowed to 2 of 5 instances"), "{text}");
+    }
+
+    let whole = Summary::new(runs().only(["rough"]).unwrap()).unwrap();
+    assert!(words(&whole, Plot::Quality).ends_with("Over 5 instances."));
+    assert_eq!(whole.cautions(), [""; 0]);
+}
+
+#[test]
+fn a_plot_says_when_its_points_do_not_compare_or_runs_are_missing() {
+    let records = [solved("a", 1, 0.1), stopped("a", 2), stopped("b", 1), solved("b", 2, 0.2)];
+    assert!(words(&summarise(&records).unwrap(), Plot::Quality).contains("do not compare"));
+    let settings = json!({"instances": 3, "digest": "", "repeats": 1, "contenders": ["a", "b"]});
+    let plan = json!({"experiment": "x", "repeat": 1, "settings": settings});
+    let summary = summarise(&records.map(|run| with(run, &plan))).unwrap();
+    for plot in [Plot::Solved, Plot::Versus, Plot::VersusNodes, Plot::Quality] {
+        assert!(words(&summary, plot).contains("2 runs missing"), "{plot:?}");
+    }
+}

@@ -8,7 +8,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::Axis;
-use super::figure::{Figure, Panel, Point, Series};
+use super::figure::{Captioned, Figure, Panel, Point, Series};
 use super::look::{Area, COLOURS, Drawn, Look, Pixel};
 use crate::compare::units::printable;
 
@@ -26,14 +26,15 @@ const FONT: (&str, i32) = ("sans-serif", 15);
 const GREY: RGBColor = RGBColor(0x88, 0x88, 0x88);
 
 /// The `figures` below each other, each under its heading. A contender looks the same in all.
-pub(super) fn svg(title: &str, figures: &[(Option<&str>, Figure)]) -> String {
-    let heights = figures
-        .iter()
-        .map(|(heading, figure)| size(figure).1 + LEADING * u32::from(heading.is_some()));
-    let width = figures.iter().map(|(_, figure)| size(figure).0).max().unwrap_or(0);
+pub(super) fn svg(title: &str, figures: &[Captioned]) -> String {
+    let width = figures.iter().map(|it| size(&it.figure).0).max().unwrap_or(0);
+    let lines = |notes: &[String]| notes.iter().flat_map(|note| wrap(note, width)).collect_vec();
+    let heights = figures.iter().map(|Captioned { heading, figure, notes }| {
+        size(figure).1 + LEADING * (u32::from(heading.is_some()) + lines(notes).len() as u32)
+    });
     let names = figures
         .iter()
-        .flat_map(|(_, figure)| series_of(figure))
+        .flat_map(|it| series_of(&it.figure))
         .map(|series| series.name)
         .unique()
         .collect_vec();
@@ -43,7 +44,7 @@ pub(super) fn svg(title: &str, figures: &[(Option<&str>, Figure)]) -> String {
             SVGBackend::with_string(&mut svg, (width, heights.clone().sum())).into_drawing_area();
         // The white ground keeps it readable on a dark page.
         rest.fill(&WHITE)?;
-        for (heading, figure) in figures {
+        for Captioned { heading, figure, notes } in figures {
             if let Some(heading) = heading {
                 text(&rest, &label(heading), (8, 14), HPos::Left)?;
                 rest = rest.split_vertically(LEADING).1;
@@ -55,12 +56,30 @@ pub(super) fn svg(title: &str, figures: &[(Option<&str>, Figure)]) -> String {
                 Figure::Scatter { x, panels } => scatter(&area, x, panels)?,
                 Figure::Notice(notice) => text(&area, notice, (8, 20), HPos::Left)?,
             }
+            for line in lines(notes) {
+                text(&rest, &line, (8, 10), HPos::Left)?;
+                rest = rest.split_vertically(LEADING).1;
+            }
         }
         rest.present()
     };
     // Writing to memory cannot fail.
     let _ = draw();
     svg.replacen('>', &format!(" role=\"img\">\n<title>{title}</title>"), 1)
+}
+
+/// `sentence` in lines that fit `width` pixels.
+fn wrap(sentence: &str, width: u32) -> Vec<String> {
+    let (room, mut lines) = (width as usize / 7, Vec::<String>::new());
+    for word in printable(sentence).split(' ').map(label) {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < room => {
+                line.extend([" ", &word]);
+            }
+            _ => lines.push(word),
+        }
+    }
+    lines
 }
 
 fn series_of<'a>(figure: &'a Figure) -> &'a [Series<'a>] {

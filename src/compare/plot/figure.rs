@@ -17,6 +17,13 @@ pub(super) enum Figure<'a> {
     Notice(&'static str),
 }
 
+/// A figure, with its heading above it and the sentences below it.
+pub(super) struct Captioned<'a> {
+    pub heading: Option<&'a str>,
+    pub figure: Figure<'a>,
+    pub notes: Vec<String>,
+}
+
 #[derive(Default)]
 pub(super) struct Series<'a> {
     pub name: &'a str,

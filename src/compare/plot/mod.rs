@@ -6,10 +6,11 @@ mod figure;
 mod look;
 mod nodes;
 mod quality;
+mod scope;
 mod solved;
 mod versus;
 
-use figure::Figure;
+use figure::{Captioned, Figure};
 use itertools::Itertools;
 
 use super::experiment_runs::Timing;
@@ -88,10 +89,12 @@ impl Summary {
     /// `plot` as an SVG image, which can stand alone as a file. Groups are drawn below each other.
     pub fn plot(&self, plot: Plot) -> String {
         let has_headings = self.groups.len() > 1;
-        let figures = self
-            .groups
-            .iter()
-            .map(|group| (has_headings.then_some(&*group.label), plot.figure(group)));
+        let figures = self.groups.iter().map(|group| {
+            let figure = plot.figure(group);
+            let is_drawn = !matches!(figure, Figure::Notice(_));
+            let notes = if is_drawn { scope::sentences(plot, group) } else { Vec::new() };
+            Captioned { heading: has_headings.then_some(&*group.label), figure, notes }
+        });
         drawing::svg(plot.words().0, &figures.collect_vec())
     }
 }

@@ -66,7 +66,7 @@ fn method(group: &Group) -> Vec<String> {
             ),
             (0, None) => "as no optimum is known, only ".to_owned(),
             (known, None) => format!(
-                "the mean ratio to the optimum, which is known for {}, with ",
+                "the mean ratio to the optimum, which is known for {}, over those that each solved, with ",
                 plural(known, "instance")
             ),
         };
@@ -79,8 +79,8 @@ fn method(group: &Group) -> Vec<String> {
 }
 
 impl Summary {
-    /// Sentences on what may make the figures mislead: runs that are missing or failed, unlike conditions, or a
-    /// busy machine.
+    /// Sentences on what may make the figures mislead: runs that are missing or failed, a contender that
+    /// narrows the means to few instances, unlike conditions, or a busy machine.
     pub fn cautions(&self) -> Vec<String> {
         let contenders = self.each_row().map(|row| &row.contender);
         let mut notes = self.notes_by_group(cautions);
@@ -103,6 +103,13 @@ impl Summary {
 
 fn cautions(group: &Group) -> Vec<String> {
     let mut notes = Vec::from_iter(group.missing.clone());
+    notes.extend(group.narrowing());
+    if group.rows.len() > 1 && group.instances.values().any(|instance| instance.is_unverified) {
+        notes.push(
+            "Some runs give only the number of their instance, so they may be on other instances."
+                .to_owned(),
+        );
+    }
     if group.duplicates > 0 {
         notes.push(format!("{} found twice and counted once.", plural(group.duplicates, "run")));
     }

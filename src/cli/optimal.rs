@@ -1,0 +1,71 @@
+//! The file of `--optimal`: one cost a line, below any title or header.
+
+use std::cell::Cell;
+use std::path::Path;
+
+use super::input::Input;
+use super::session::Session;
+use crate::Result;
+use crate::notation::{Layout, Misread, Words, quote};
+
+/// What programs and people write in place of a cost that they lack.
+const NO_COST: [&str; 12] = [
+    "error",
+    "failed",
+    "inf",
+    "infinity",
+    "nan",
+    "none",
+    "null",
+    "stopped",
+    "timeout",
+    "unknown",
+    "unsolvable",
+    "unsolved",
+];
+
+pub(super) fn read(file: &Path, session: &Session) -> Result<Vec<f64>> {
+    let has_begun = Cell::new(false);
+    let cost = |words: &Words| {
+        let text = words.text();
+        match text.parse() {
+            Ok(cost) if (0.0..f64::INFINITY).contains(&cost) => {
+                has_begun.set(true);
+                Ok(Some(cost))
+            }
+            _ if !has_begun.get() && is_title(text) => Ok(None),
+            _ => {
+                let advice = if text.starts_with(|c: char| c.is_ascii_digit()) && words.len() > 1 {
+                    " a line, with no other column, and with a point before any decimals"
+                } else if has_begun.get() {
+                    ""
+                } else {
+                    "; if it is a title, put # before it"
+                };
+                Err(Misread::new(format!("found {}, expected one cost{advice}", quote(text))))
+            }
+        }
+    };
+    let mut input = Input::new(&[file.to_owned()], Layout::line().nouns("value", "cost"), session);
+    let mut costs = Vec::new();
+    while let Some(line) = input.read(cost, || Ok(()))? {
+        costs.extend(line);
+    }
+    Ok(costs)
+}
+
+/// Whether `line` cannot be a damaged cost, as `3l`, `n/a`, `31 moves` and `about 31` can.
+fn is_title(line: &str) -> bool {
+    let words: Vec<_> = line.split(' ').collect();
+    let has_name =
+        |word: &str| word.split(|c: char| !c.is_alphabetic()).any(|letters| letters.len() >= 3);
+    let is_figure = |word: &str| word.contains(|c: char| c.is_ascii_digit()) && !has_name(word);
+    let lacks_cost =
+        NO_COST.iter().any(|word| words[0].trim_end_matches(':').eq_ignore_ascii_case(word));
+    let is_cost_with_word = match words[..] {
+        [one] => one.starts_with(|c: char| c.is_ascii_digit()),
+        [one, other] => is_figure(one) || is_figure(other),
+        _ => is_figure(words[0]),
+    };
+    words.iter().any(|word| has_name(word)) && !lacks_cost && !is_cost_with_word
+}
