@@ -6,7 +6,7 @@ use crate::hardware::address_space_bytes;
 
 /// The least of the machine's memory, its control group's, its Slurm job's, and the process's address space.
 pub(super) fn usable_bytes() -> u64 {
-    [control_group_bytes(), slurm_bytes(), address_space_bytes()]
+    [control_group_bytes(), slurm_bytes(slurm), address_space_bytes()]
         .into_iter()
         .flatten()
         .fold(ram_bytes(), u64::min)
@@ -14,21 +14,22 @@ pub(super) fn usable_bytes() -> u64 {
 
 /// The cores that Slurm gave this task. Many clusters leave it to the task to keep to its allocation.
 pub(super) fn slurm_cores() -> Option<u64> {
-    slurm("SLURM_CPUS_PER_TASK")
+    slurm("SLURM_CPUS_PER_TASK").filter(|&cores| cores > 0)
 }
 
-/// Slurm counts in mebibytes. Unless a job asks for cores for each task, those on the node are its own.
-fn slurm_bytes() -> Option<u64> {
-    let cores = || slurm_cores().or_else(|| slurm("SLURM_CPUS_ON_NODE")).unwrap_or(1);
-    let per_core = slurm("SLURM_MEM_PER_CPU").map(|each| each.saturating_mul(cores()));
-    per_core
-        .or_else(|| slurm("SLURM_MEM_PER_NODE"))
-        .map(|mebibytes| mebibytes.saturating_mul(1 << 20))
+/// The smaller of Slurm's two limits, which it gives in mebibytes. Unless a job asks for cores for each task,
+/// those on the node are its own.
+fn slurm_bytes(slurm: impl Fn(&str) -> Option<u64>) -> Option<u64> {
+    // A size of 0 grants all of the node's memory, says `man sbatch`.
+    let positive = |variable| slurm(variable).filter(|&number| number > 0);
+    let cores = positive("SLURM_CPUS_PER_TASK").or_else(|| positive("SLURM_CPUS_ON_NODE"));
+    let by_core = positive("SLURM_MEM_PER_CPU").map(|each| each.saturating_mul(cores.unwrap_or(1)));
+    let mebibytes = by_core.into_iter().chain(positive("SLURM_MEM_PER_NODE")).min()?;
+    Some(mebibytes.saturating_mul(1 << 20))
 }
 
-/// `--mem=0` asks for all that there is.
 fn slurm(variable: &str) -> Option<u64> {
-    std::env::var(variable).ok()?.parse().ok().filter(|&number| number > 0)
+    std::env::var(variable).ok()?.parse().ok()
 }
 
 fn ram_bytes() -> u64 {
@@ -66,6 +67,25 @@ fn tightest_limit(mount: &Path, membership: &str) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_smaller_of_slurms_limits_counts_unless_it_is_zero() {
+        for (per_cpu, per_node, mebibytes) in [
+            (100, 250, Some(250)),
+            (100, 900, Some(400)),
+            (0, 900, Some(900)),
+            (100, 0, Some(400)),
+            (0, 0, None),
+        ] {
+            let bytes = slurm_bytes(|variable| match variable {
+                "SLURM_MEM_PER_CPU" => Some(per_cpu),
+                "SLURM_MEM_PER_NODE" => Some(per_node),
+                "SLURM_CPUS_PER_TASK" => Some(4),
+                _ => None,
+            });
+            assert_eq!(bytes.map(|bytes| bytes >> 20), mebibytes, "{per_cpu} and {per_node}");
+        }
+    }
 
     #[test]
     fn a_limit_on_an_ancestor_group_counts() {
