@@ -1,4 +1,4 @@
-//! Dealings with the processor, the kernel and the allocator, all of them about memory.
+//! Dealings with the processor, the kernel and the allocator.
 #![allow(unsafe_code)]
 
 use bytemuck::Zeroable;
@@ -95,5 +95,43 @@ pub(crate) fn share_one_heap() {
     // SAFETY: as for `return_freed_memory`.
     unsafe {
         libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
+/// The memory that the process holds, with the pages of mapped files that it has read.
+#[cfg(target_os = "linux")]
+pub(crate) fn resident_bytes() -> Option<usize> {
+    let sizes = std::fs::read_to_string("/proc/self/statm").ok()?;
+    let pages: usize = sizes.split(' ').nth(1)?.parse().ok()?;
+    // SAFETY: the call takes no pointer and changes nothing.
+    let page_bytes = unsafe { libc::sysconf(libc::_SC_PAGESIZE) };
+    pages.checked_mul(page_bytes.try_into().ok()?)
+}
+
+/// Other systems count freed memory as resident, and have no way to give it back.
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn resident_bytes() -> Option<usize> {
+    None
+}
+
+/// Makes the allocator give its free pages back to the system.
+pub(crate) fn trim_heap() {
+    // The GNU allocator shortens a thread's own heap only when that thread frees 64 KiB or more at once.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(96 << 10)));
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the call takes no pointer, and touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
+/// Whether the program neither handles nor ignores `signal`.
+#[cfg(all(unix, feature = "cli"))]
+pub(crate) fn has_default_action(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros are a valid `sigaction`. With no new action, the call only writes the current one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0
+            && action.sa_sigaction == libc::SIG_DFL
     }
 }

@@ -99,6 +99,9 @@ impl<'a> Answer<'a> {
                     } else {
                         writeln!(out, "  # perhaps not the least cost")
                     };
+                } else if solution.is_perhaps_not_first() {
+                    out.truncate(out.strip_suffix('\n').unwrap_or(out).len());
+                    out.push_str("  # the least cost, but perhaps not the first answer\n");
                 }
             }
             Outcome::Unsolvable => self.puzzle.write_unsolvable(self.start, out),

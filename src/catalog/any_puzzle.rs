@@ -9,6 +9,7 @@ use crate::notation::{Layout, Misread, Notation, Options, Words};
 use crate::schedule::{Built, Erased, Found, Review, Tools};
 use crate::search::{Context, Report, Search, Solution, StateTracer};
 use crate::setup::Setup;
+use crate::store::{Reachable, reachable};
 #[cfg(feature = "cli")]
 use crate::trace::{Detail, Recording, Trace};
 use crate::{Cost, Outcome, Puzzle, Reason, Result};
@@ -63,6 +64,7 @@ pub(super) trait AnyPuzzle: Any + Send + Sync {
     fn verify(&self, start: &Erased, moves: &Erased, cost: Cost) -> Result<()>;
     fn has_free_moves(&self) -> bool;
     fn is_unsolvable(&self, start: &Erased) -> bool;
+    fn reachable<'a>(&'a self, start: &'a Erased) -> Box<dyn Reachable + 'a>;
 
     /// As [`Job::search`](crate::schedule::Job::search).
     fn search(
@@ -239,6 +241,10 @@ impl<P: Playable> AnyPuzzle for Typed<P> {
 
     fn is_unsolvable(&self, start: &Erased) -> bool {
         self.0.is_unsolvable(Self::state(start))
+    }
+
+    fn reachable<'a>(&'a self, start: &'a Erased) -> Box<dyn Reachable + 'a> {
+        reachable(&self.0, Self::state(start))
     }
 
     fn search(

@@ -42,10 +42,12 @@ standard! {
         Ok(stepped::<P, _>(Ida::new(), |_, it| Box::new(IdaDriver::new(it.tree(), it.tracer()))))
     };
     "astar", "A*: stores states; for many cycles or uneven costs" => |_| {
-        Ok(stepped::<P, _>(AStar::new(), |_, it| it.best_first(Priority::AStar)))
+        let astar = stepped::<P, _>(AStar::new(), |_, it| it.best_first(Priority::AStar));
+        Ok(AnyEngine { nature: Nature { stores_states: true, ..astar.nature }, ..astar })
     };
     "bfs", "breadth-first search: blind; for moves of equal cost" => |_| {
-        Ok(stepped::<P, _>(Bfs::new(), |_, it| Box::new(BfsDriver::new(it.puzzle, it.start(), it.tracer))))
+        let bfs = stepped::<P, _>(Bfs::new(), |_, it| Box::new(BfsDriver::new(it.puzzle, it.start(), it.tracer)));
+        Ok(AnyEngine { nature: Nature { stores_states: true, ..bfs.nature }, ..bfs })
     };
     "bidirectional", "meets in the middle: blind; for reversible puzzles" => not_reversible;
     "bts", "budgeted tree search: little memory; for few cycles and uneven costs" => |_| {

@@ -62,13 +62,6 @@ impl Strategy {
     pub fn tie_break(&self) -> Option<TieBreak> {
         self.tie_break
     }
-
-    /// A warning, if the engine would ignore some of `limits`.
-    #[cfg(feature = "compare")]
-    pub(crate) fn unkept_limits(&self, limits: &crate::Limits) -> Option<&'static str> {
-        (limits.depth().is_some() && self.engine.starts_with("pathfinding-"))
-            .then_some("the pathfinding engines keep to no limit on depth")
-    }
 }
 
 impl Default for Strategy {

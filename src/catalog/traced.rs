@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::answer::Answer;
 use super::instance::Instance;
 use crate::Result;
-use crate::schedule::{Built, Found, Job, Preference, Review, Tool, Tools, Worker, Workload};
+use crate::schedule::{
+    Built, Found, Job, Preference, Review, Subject, Tool, Tools, Worker, Workload,
+};
 use crate::search::{Context, Observer};
 use crate::setup::Setup;
 use crate::trace::{Detail, Recording};
@@ -32,6 +34,10 @@ struct Traced<'a> {
 }
 
 impl Job for Traced<'_> {
+    fn subject(&self) -> &dyn Subject {
+        self.instance
+    }
+
     fn workload(&self) -> &Arc<Workload> {
         self.instance.workload()
     }

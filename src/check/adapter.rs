@@ -14,7 +14,7 @@ use foldhash::fast::FixedState;
 use super::numbering::Numbering;
 use super::traits::{
     DynHeuristic, DynMemo, DynNotation, DynPruner, DynPuzzle, DynRandom, DynReversible,
-    DynSymmetries, Move, Query, Reading, Slot,
+    DynSymmetries, MOST_MOVES, Move, Query, Reading, Slot,
 };
 use crate::engine::{AStar, WeightedAStar};
 use crate::heuristic::Step;
@@ -140,7 +140,7 @@ impl<P: Puzzle> DynPuzzle for Adapter<'_, P> {
 
     fn moves(&self, state: Slot) -> Vec<Move> {
         let state = self.state(state);
-        let moves = self.puzzle.moves(&state).into_iter();
+        let moves = self.puzzle.moves(&state).into_iter().take(MOST_MOVES);
         let mut numbers = Vec::with_capacity(moves.size_hint().0);
         for mv in moves {
             numbers.push(self.number(mv));
@@ -184,7 +184,11 @@ impl<P: Puzzle> DynPuzzle for Adapter<'_, P> {
 
     fn is_step(&self, before: Slot, mv: Move, after: Slot) -> bool {
         let (before, mv) = (self.state(before), self.mv(mv));
-        self.puzzle.moves(&before).into_iter().any(|legal| legal == mv)
+        self.puzzle
+            .moves(&before)
+            .into_iter()
+            .enumerate()
+            .any(|(done, legal)| legal == mv || done == MOST_MOVES)
             && self.puzzle.apply(&before, mv) == *self.state(after)
     }
 
@@ -192,7 +196,10 @@ impl<P: Puzzle> DynPuzzle for Adapter<'_, P> {
         let (puzzle, state, previous) =
             (self.puzzle, self.state(state), previous.map(|mv| self.mv(mv)));
         let mut given = puzzle.moves_after(&state, previous).into_iter();
-        for next in puzzle.moves(&state) {
+        for (done, next) in puzzle.moves(&state).into_iter().enumerate() {
+            if done == MOST_MOVES {
+                return true;
+            }
             let is_needed = previous.is_none_or(|mv| !puzzle.is_redundant(mv, next));
             if is_needed && given.next() != Some(next) {
                 return false;

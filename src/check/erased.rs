@@ -6,10 +6,11 @@ use std::rc::Rc;
 use super::finding::{Finding, Kind};
 use super::state::State;
 use super::traits::{
-    DynNotation, DynPuzzle, DynRandom, DynReversible, DynSymmetries, Move, Reading, Slot,
+    DynNotation, DynPuzzle, DynRandom, DynReversible, DynSymmetries, MOST_MOVES, Move, Reading,
+    Slot,
 };
-use crate::Result;
 use crate::notation::{self, Layout};
+use crate::{Error, Result};
 
 /// Lists of predecessors are cut off here: a move that overwrites the state has countless.
 pub(super) const MOST_PREDECESSORS: usize = 1 << 17;
@@ -64,6 +65,14 @@ impl<'a> ErasedPuzzle<'a> {
         let mut listed = self.listed_predecessors(state);
         listed.retain(|(before, mv)| before.leads_to(*mv, state));
         listed
+    }
+
+    /// The moves of `state`, unless they are too many to check.
+    pub(super) fn all_moves(&self, state: &State) -> Result<Vec<Move>> {
+        Some(state.moves()).filter(|moves| moves.len() < MOST_MOVES).ok_or_else(|| {
+            let state = self.quote(state);
+            Error::Unsupported(format!("{state} has {MOST_MOVES} or more moves, too many to check"))
+        })
     }
 
     /// `None` if no notation was declared.

@@ -153,7 +153,8 @@ impl<'a> Graph<'a> {
     }
 
     fn add_successors(&mut self, id: Id) -> Result<Vec<Id>> {
-        let (moves, is_new) = (self.states[id].moves(), !self.is_expanded(id, Direction::Forward));
+        let (moves, is_new) =
+            (self.puzzle.all_moves(&self.states[id])?, !self.is_expanded(id, Direction::Forward));
         let mut children = Vec::with_capacity(moves.len());
         for mv in moves {
             let child = self.insert(self.states[id].apply(mv))?;

@@ -26,6 +26,7 @@ pub(super) fn check(checklist: Checklist, scope: &Scope, setup: &Setup) -> Resul
         return Err(Error::Unsupported(cause.into()));
     }
     let samples = Samples::draw(&puzzle, starts, scope);
+    samples.all().try_for_each(|state| puzzle.all_moves(state).map(drop))?;
     let mut runner = TestRunner { scope: scope.clone(), setup, verdict: Verdict::default() };
     if !runner.check_equality(&puzzle, &samples) {
         return Ok(runner.verdict);

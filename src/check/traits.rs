@@ -114,3 +114,6 @@ pub(super) trait DynMemo {
 pub(super) trait DynPruner {
     fn rejects(&self, path: &[Move]) -> bool;
 }
+
+/// Lists of moves are cut off here, and a check is refused if it has to expand a state with so many.
+pub(super) const MOST_MOVES: usize = 1 << 17;

@@ -54,7 +54,7 @@ impl ResourceArgs {
             crate::hardware::share_one_heap();
         }
         Limits::new()
-            .with_memory(self.memory_limit.clone().unwrap_or_default())
+            .with_memory(self.memory_limit.clone().unwrap_or_default().for_whole_process())
             .with_cores(self.threads.map_or_else(cores, |threads| Cores::new(threads.get())))
             .with_cancel(cancel.clone())
     }

@@ -51,7 +51,7 @@ struct Arguments {
 }
 
 const EXIT_CODES: &str = "Exit codes: 0 answered, 1 failed, 2 bad usage or input, \
-                          3 stopped by a limit, 130 interrupted";
+                          3 stopped by a limit, 130 interrupted, 143 terminated";
 
 #[derive(Debug, Subcommand)]
 enum Command {
@@ -99,7 +99,8 @@ impl Command {
 /// Runs the command in this process's arguments on the puzzles of `catalog`. Return the result
 /// from `main`.
 ///
-/// Unless the program has a Ctrl-C handler already, this installs one.
+/// It installs handlers for Ctrl-C and SIGTERM, except for a signal that the program already handles
+/// or ignores.
 pub fn run(catalog: Catalog) -> ExitCode {
     run_with(catalog, std::env::args_os())
 }
@@ -120,7 +121,7 @@ pub fn run_with(
 ) -> ExitCode {
     let session = Session::new();
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
-    ExitCode::from(session.conclude(parse_and_run(&catalog, arguments, &session)) as u8)
+    ExitCode::from(session.conclude(parse_and_run(&catalog, arguments, &session)).exit_code())
 }
 
 fn parse_and_run(catalog: &Catalog, arguments: Vec<OsString>, session: &Session) -> Result<Status> {

@@ -11,20 +11,32 @@ use crate::limits::{Cancel, Limits};
 use crate::setup::Setup;
 use crate::{Error, Reason, Result};
 
-/// How a command ended. The number is the exit code.
+/// How a command ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Status {
-    Done = 0,
-    Failed = 1,
-    BadInput = 2,
-    Stopped = 3,
-    Interrupted = interrupt::EXIT_CODE as isize,
+    Done,
+    Failed,
+    BadInput,
+    Stopped,
+    Interrupted,
+}
+
+impl Status {
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::Failed => 1,
+            Self::BadInput => 2,
+            Self::Stopped => 3,
+            Self::Interrupted => interrupt::exit_code(),
+        }
+    }
 }
 
 /// One run of one command.
 pub(super) struct Session {
     pub console: Console,
-    /// Triggered by Ctrl-C, and by a command whose threads must stop after an error.
+    /// Triggered by Ctrl-C or SIGTERM, and by a command whose threads must stop after an error.
     pub cancel: Arc<Cancel>,
 }
 

@@ -86,9 +86,6 @@ impl Solve {
             any_too_hard: AtomicBool::new(false),
             hinted: AtomicBool::new(false),
         };
-        if let Some(warning) = strategy.unkept_limits(&solving.limits) {
-            session.console.warn(warning);
-        }
         solving.run()
     }
 
@@ -135,6 +132,7 @@ impl Solving<'_> {
             let worker = self.solver.worker(&self.plan, &self.limits, &self.setup);
             let mut worker = worker.reporting_time(self.options.format == Format::Jsonl);
             Box::new(move |index, instance, output| {
+                worker.instance_number = Some(index + 1);
                 answer(self, &mut worker, index + 1, instance, output)
             })
         };

@@ -107,7 +107,6 @@ impl Contenders {
         let contenders =
             Self { all: contenders, tie_break, setup, limits, built: Default::default() };
         contenders.explain(&refusals)?;
-        contenders.warn_of_unkept_limits();
         Ok(contenders)
     }
 
@@ -139,13 +138,6 @@ impl Contenders {
             self.setup.progress().warn(&format!("left out of the comparison: {cause}"));
         }
         Ok(())
-    }
-
-    fn warn_of_unkept_limits(&self) {
-        let warning = |contender: &Contender| contender.strategy.unkept_limits(&self.limits);
-        if let Some(warning) = self.all.iter().find_map(warning) {
-            self.setup.progress().warn(warning);
-        }
     }
 
     /// Builds the tables that `contender` needs for `instance`, and returns the time spent on its

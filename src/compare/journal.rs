@@ -7,10 +7,26 @@ use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, Weak};
+
+use crate::threads::lock;
+
+/// The journal that names a run, and its length without that run.
+static CURRENT: Mutex<(Weak<File>, u64)> = Mutex::new((Weak::new(), 0));
+
+/// Takes the run under way out of its journal. A signal from outside is ending the process, which must
+/// not count against that run.
+#[cfg(feature = "cli")]
+pub(crate) fn withdraw_current_run() {
+    let (file, length) = &*lock(&CURRENT);
+    if let Some(file) = file.upgrade() {
+        let _ = file.set_len(*length);
+    }
+}
 
 /// Each line is a digest of an experiment and one of a run. They are all as long, so one can overwrite another.
 pub(super) struct Journal {
-    file: File,
+    file: Arc<File>,
     path: PathBuf,
     /// A line for each time that a process was killed.
     killed: String,
@@ -37,7 +53,7 @@ impl Journal {
         let mut killed = String::new();
         let _ = file.read_to_string(&mut killed);
         killed.truncate(killed.rfind('\n').map_or(0, |end| end + 1));
-        Ok(Some(Self { file, path, killed }))
+        Ok(Some(Self { file: Arc::new(file), path, killed }))
     }
 
     /// How often a process was killed during this run.
@@ -46,7 +62,9 @@ impl Journal {
     }
 
     pub fn begin(&mut self, [experiment, run]: [&str; 2]) -> io::Result<()> {
-        self.file.seek(SeekFrom::Start(self.killed.len() as u64))?;
+        let (mut current, length) = (lock(&CURRENT), self.killed.len() as u64);
+        *current = (Arc::downgrade(&self.file), length);
+        self.file.seek(SeekFrom::Start(length))?;
         self.file.write_all(format!("{experiment} {run}\n").as_bytes())
     }
 
@@ -60,6 +78,10 @@ impl Journal {
     }
 
     fn keep_only_kills(&mut self) -> io::Result<()> {
+        let mut current = lock(&CURRENT);
+        if current.0.ptr_eq(&Arc::downgrade(&self.file)) {
+            current.0 = Weak::new();
+        }
         self.file.rewind()?;
         self.file.write_all(self.killed.as_bytes())?;
         self.file.set_len(self.killed.len() as u64)

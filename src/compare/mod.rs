@@ -50,6 +50,8 @@ mod summary;
 pub(crate) mod units;
 
 pub use experiment::Experiment;
+#[cfg(feature = "cli")]
+pub(crate) use journal::withdraw_current_run;
 pub use plot::Plot;
 pub(crate) use record::Record;
 pub use render::Format;

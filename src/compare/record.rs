@@ -50,6 +50,9 @@ pub(crate) struct Record<'a> {
     /// JSON has no infinity, so [`UNBOUNDED`] stands for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) suboptimality: Option<f64>,
+    /// Present if a limit ended the pass for the first answer.
+    #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+    pub(super) perhaps_not_first: Option<bool>,
     /// No report needs the moves, so they are not read.
     #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
     pub(super) moves: Option<Vec<String>>,
@@ -182,6 +185,7 @@ impl<'a> Record<'a> {
                 record.outcome = Ending::Solved;
                 record.cost = Some(solution.cost());
                 record.suboptimality = solution.suboptimality().map(|factor| factor.min(UNBOUNDED));
+                record.perhaps_not_first = solution.is_perhaps_not_first().then_some(true);
                 record.moves = Some(answer.moves());
                 record.lower_bound = answer.history().map(History::lower_bound);
             }

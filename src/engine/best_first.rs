@@ -3,7 +3,7 @@
 use super::kernel::{Estimator, Successor};
 use super::parts::Parts;
 use super::priority::Priority;
-use crate::search::{Frontier, Monitor, Solution, StateTracer};
+use crate::search::{Frontier, Monitor, Solution, StateTracer, is_check_due};
 use crate::store::{ClosedList, Id, OpenList};
 use crate::{Cost, Puzzle, Reason, UNREACHABLE};
 
@@ -196,9 +196,12 @@ impl<'a, P: Puzzle> BestFirst<'a, P> {
         if let Some(tracer) = self.tracer {
             tracer.expand(state, g, parent, self.upper_bound);
         }
-        self.heuristic.successors(puzzle, state, parent, &mut self.successors);
+        self.heuristic.successors(puzzle, state, parent, &mut self.successors, monitor)?;
         monitor.generate(self.successors.len() as u64);
         for place in 0..self.successors.len() {
+            if is_check_due::<P::Move>(place) {
+                monitor.check_within_expansion(0)?;
+            }
             let Successor { mv, cost, h } = self.successors[place];
             self.push((id, mv), g.saturating_add(cost), h, monitor)?;
         }

@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::traits::{Engine, Steppable, without_free_moves};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Driver, Frontier, Monitor, Problem, Report, Search, Solution, StateTracer};
+use crate::search::{
+    Driver, Frontier, Monitor, Problem, Report, Search, Solution, StateTracer, is_check_due,
+};
 use crate::store::{Id, StateStore};
 use crate::{Cost, Error, Puzzle, Reason, Result, UNREACHABLE};
 
@@ -88,7 +90,7 @@ impl<P: Puzzle> Driver<P::Move> for BfsDriver<'_, P> {
         while !self.layer.is_empty() || self.next_layer(monitor)? {
             monitor.expand()?;
             if let Some(mv) = self.expand(self.layer.start, monitor)? {
-                return self.solution(mv).map(Some);
+                return self.solution(mv, monitor).map(Some);
             }
             self.layer.start += 1;
             if self.batch.len() >= BATCH {
@@ -131,7 +133,13 @@ impl<'a, P: Puzzle> BfsDriver<'a, P> {
                 UNREACHABLE,
             );
         }
-        for mv in self.puzzle.moves(state) {
+        let puzzle = self.puzzle;
+        let mut moves = puzzle.moves(state).into_iter().enumerate();
+        for (done, mv) in &mut moves {
+            if is_check_due::<P::Move>(done) {
+                drop(moves);
+                return self.expand_rest(id, done, monitor);
+            }
             self.require_unit(state, mv)?;
             let child = self.puzzle.apply(state, mv);
             monitor.generate(1);
@@ -140,6 +148,33 @@ impl<'a, P: Puzzle> BfsDriver<'a, P> {
             }
             if !self.is_last_layer {
                 self.states.prefetch(&child);
+                self.batch.push((child, id));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Goes on with a state of very many moves, of which some are `done`, and keeps to the limits meanwhile.
+    #[cold]
+    fn expand_rest(
+        &mut self,
+        id: Id,
+        done: usize,
+        monitor: &mut Monitor,
+    ) -> Result<Option<P::Move>> {
+        let (puzzle, state) = (self.puzzle, self.states[id].clone());
+        for (done, mv) in puzzle.moves(&state).into_iter().enumerate().skip(done) {
+            if is_check_due::<P::Move>(done) {
+                monitor.check_within_expansion(0)?;
+                self.store_batch(monitor)?;
+            }
+            self.require_unit(&state, mv)?;
+            let child = puzzle.apply(&state, mv);
+            monitor.generate(1);
+            if puzzle.is_goal(&child) {
+                return Ok(Some(mv));
+            }
+            if !self.is_last_layer {
                 self.batch.push((child, id));
             }
         }
@@ -179,8 +214,14 @@ impl<'a, P: Puzzle> BfsDriver<'a, P> {
         let puzzle = self.puzzle;
         for state in self.layer.clone().map(|id| &self.states[id]) {
             monitor.tick_uncounted(1)?;
-            if puzzle.moves(state).into_iter().any(|mv| puzzle.is_goal(&puzzle.apply(state, mv))) {
-                return Ok(true);
+            for (done, mv) in puzzle.moves(state).into_iter().enumerate() {
+                // This only saves time, and a node limit would not count it.
+                if is_check_due::<P::Move>(done) {
+                    return Ok(false);
+                }
+                if puzzle.is_goal(&puzzle.apply(state, mv)) {
+                    return Ok(true);
+                }
             }
         }
         Ok(false)
@@ -196,11 +237,16 @@ impl<'a, P: Puzzle> BfsDriver<'a, P> {
 
     /// The path through the state being expanded, which `last` leads from to a goal.
     #[cold]
-    fn solution(&self, last: P::Move) -> Result<Solution<P::Move>> {
+    fn solution(&self, last: P::Move, monitor: &mut Monitor) -> Result<Solution<P::Move>> {
         let puzzle = self.puzzle;
         // Unless no move can be cheaper, the rest of the layer might hold one.
         for state in self.layer.clone().take_while(|_| self.unit > 1).map(|id| &self.states[id]) {
-            puzzle.moves(state).into_iter().try_for_each(|mv| self.require_unit(state, mv))?;
+            for (done, mv) in puzzle.moves(state).into_iter().enumerate() {
+                if is_check_due::<P::Move>(done) {
+                    monitor.check_within_expansion(done)?;
+                }
+                self.require_unit(state, mv)?;
+            }
         }
         // Moves are not stored: each is the first that leads from a parent to its child.
         let (mut moves, mut id) = (vec![last], self.layer.start);

@@ -9,7 +9,8 @@ use crate::limits::Budget;
 use crate::prune::Pruner;
 use crate::puzzle::Reversible;
 use crate::search::{
-    Driver, Frontier, Monitor, Problem, Report, Search, Solution, StateTracer, TieBreak,
+    Driver, Frontier, MOVES_BETWEEN_CHECKS, Monitor, Problem, Report, Search, Solution,
+    StateTracer, TieBreak, is_check_due,
 };
 use crate::store::{ClosedList, Costs, Dijkstra, Id};
 use crate::{Cost, Reason, Result, UNREACHABLE};
@@ -94,7 +95,7 @@ impl<P: Reversible> Driver<P::Move> for BidirectionalDriver<'_, P> {
             begun
         } else {
             self.meet(monitor)?;
-            let Some(solution) = self.solution().transpose()? else { return Ok(None) };
+            let Some(solution) = self.solution(Some(monitor)).transpose()? else { return Ok(None) };
             monitor.descend(solution.moves().len())?;
             if self.tie_break == TieBreak::Any {
                 return Ok(Some(solution));
@@ -110,7 +111,7 @@ impl<P: Reversible> Driver<P::Move> for BidirectionalDriver<'_, P> {
     }
 
     fn best(&self) -> Option<Solution<P::Move>> {
-        self.second_pass.as_ref().map(FirstAnswer::best).or_else(|| self.solution()?.ok())
+        self.second_pass.as_ref().map(FirstAnswer::best).or_else(|| self.solution(None)?.ok())
     }
 }
 
@@ -203,12 +204,18 @@ impl<'a, P: Reversible> BidirectionalDriver<'a, P> {
                 );
             }
             if turn.is_forward {
-                for mv in puzzle.moves(&state) {
+                for (done, mv) in puzzle.moves(&state).into_iter().enumerate() {
+                    if is_check_due::<P::Move>(done) {
+                        monitor.check_within_expansion(0)?;
+                    }
                     self.reach(true, puzzle.apply(&state, mv), puzzle.cost(&state, mv), monitor)?;
                 }
                 self.forward.advance(monitor);
             } else {
-                for (before, mv) in puzzle.predecessors(&state) {
+                for (done, (before, mv)) in (1_usize..).zip(puzzle.predecessors(&state)) {
+                    if done.is_multiple_of(MOVES_BETWEEN_CHECKS) {
+                        monitor.check_within_expansion(0)?;
+                    }
                     let cost = puzzle.cost(&before, mv);
                     self.reach(false, before, cost, monitor)?;
                 }
@@ -239,9 +246,9 @@ impl<'a, P: Reversible> BidirectionalDriver<'a, P> {
         Ok(())
     }
 
-    fn solution(&self) -> Option<Result<Solution<P::Move>>> {
+    fn solution(&self, monitor: Option<&mut Monitor>) -> Option<Result<Solution<P::Move>>> {
         let sides = [&self.forward.search.costs, &self.backward.search.costs];
-        Some(solution_through(self.puzzle, &self.start, self.meeting.as_ref()?, sides))
+        Some(solution_through(self.puzzle, &self.start, self.meeting.as_ref()?, sides, monitor))
     }
 }
 

@@ -137,16 +137,15 @@ impl<'a, M: Copy + Ord> DepthFirst<'a, M> {
         let mut levels = self.levels.iter().rev();
         let mut link = self.kernel.link(levels.next().map_or(0, |deepest| deepest.next));
         let (cost, mut moves) = (link.g, Vec::with_capacity(path.len() + levels.len()));
-        let buffer = &mut Vec::new();
         for level in levels {
             let parent = level.batch + link.parent;
             let mut ahead = Count {
                 expanded: 0,
-                generated: self.kernel.children_after(parent, link.last_move.as_ref(), buffer),
+                generated: self.kernel.children_after(parent, link.last_move.as_ref()),
             };
             for sibling in parent + 1..level.next {
                 ahead.expanded += 1;
-                ahead.generated += self.kernel.children_after(sibling, None, buffer);
+                ahead.generated += self.kernel.children_after(sibling, None);
             }
             monitor.take_back(ahead);
             moves.extend(link.last_move);

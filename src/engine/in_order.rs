@@ -5,7 +5,7 @@
 
 use super::kernel::{Cutoff, Estimator, Successor};
 use super::shortest::Shortest;
-use crate::search::{Count, Cut, Monitor, Solution, Tracer};
+use crate::search::{Count, Cut, Monitor, Solution, Tracer, is_check_due};
 use crate::store::{ClosedList, Id};
 use crate::{Cost, Puzzle, Reason, UNREACHABLE};
 
@@ -119,9 +119,12 @@ impl<P: Puzzle> InOrder<P> {
         }
         monitor.add(Count { expanded: 1, generated: 0 });
         let parent = self.frames.last().map(|frame| &frame.state);
-        heuristic.successors(puzzle, &state, parent, &mut self.successors);
+        heuristic.successors(puzzle, &state, parent, &mut self.successors, monitor)?;
         let (first_untried, uncounted) = (self.untried.len(), self.successors.len());
         for (younger, &successor) in self.successors.iter().rev().enumerate() {
+            if is_check_due::<P::Move>(younger) {
+                monitor.check_within_expansion(0)?;
+            }
             let f = g.saturating_add(successor.cost).saturating_add(successor.h);
             // Only a trace needs a child that is cut off. A branch on that would often be mispredicted.
             let kept = self.untried.len() + usize::from(self.cutoff.admits(f) | tracer.is_some());

@@ -8,7 +8,8 @@ use super::traits::without_free_moves;
 use crate::heuristic::{Estimates, Heuristic};
 use crate::puzzle::Reversible;
 use crate::search::{
-    Count, Driver, Frontier, Monitor, Problem, Search, Solution, StateTracer, TieBreak,
+    Count, Driver, Frontier, MOVES_BETWEEN_CHECKS, Monitor, Problem, Search, Solution, StateTracer,
+    TieBreak, is_check_due,
 };
 use crate::store::{ClosedList, Id};
 use crate::{Cost, Error, Reason, Result, UNREACHABLE};
@@ -114,7 +115,7 @@ impl<P: Reversible, O: Order> Driver<P::Move> for MeetingDriver<'_, P, O> {
         }
         if self.second_pass.is_none() {
             self.meet(monitor)?;
-            let Some(solution) = self.solution().transpose()? else { return Ok(None) };
+            let Some(solution) = self.solution(Some(monitor)).transpose()? else { return Ok(None) };
             monitor.descend(solution.moves().len())?;
             if self.tie_break == TieBreak::Any {
                 return Ok(Some(solution));
@@ -136,7 +137,7 @@ impl<P: Reversible, O: Order> Driver<P::Move> for MeetingDriver<'_, P, O> {
     }
 
     fn best(&self) -> Option<Solution<P::Move>> {
-        self.second_pass.as_ref().map(FirstAnswer::best).or_else(|| self.solution()?.ok())
+        self.second_pass.as_ref().map(FirstAnswer::best).or_else(|| self.solution(None)?.ok())
     }
 }
 
@@ -200,7 +201,7 @@ impl<'a, P: Reversible, O: Order> MeetingDriver<'a, P, O> {
             }
             if is_current(&self.stored[side], entry) {
                 self.side = side;
-                self.expand(entry.0, monitor);
+                self.expand(entry.0, monitor)?;
             }
         }
     }
@@ -224,7 +225,7 @@ impl<'a, P: Reversible, O: Order> MeetingDriver<'a, P, O> {
     }
 
     #[inline(always)]
-    fn expand(&mut self, id: Id, monitor: &mut Monitor) {
+    fn expand(&mut self, id: Id, monitor: &mut Monitor) -> Result<(), Reason> {
         let (puzzle, stored) = (self.puzzle, &self.stored[self.side]);
         let (state, g, mut generated) = (stored[id].clone(), stored.g(id), 0);
         let depth = self.depths[self.side].get(id as usize).map_or(0, |depth| depth + 1);
@@ -241,15 +242,30 @@ impl<'a, P: Reversible, O: Order> MeetingDriver<'a, P, O> {
                     depth,
                     monitor,
                 );
+                if is_check_due::<P::Move>(generated) {
+                    self.check_and_store(generated, monitor)?;
+                }
             }
         } else {
             for (before, mv) in puzzle.predecessors(&state) {
                 generated += 1;
                 let g = g.saturating_add(puzzle.cost(&before, mv));
                 self.generate(before, g, depth, monitor);
+                if generated.is_multiple_of(MOVES_BETWEEN_CHECKS) {
+                    self.check_and_store(generated, monitor)?;
+                }
             }
         }
-        monitor.add(Count { expanded: 1, generated });
+        monitor.add(Count { expanded: 1, generated: generated as u64 });
+        // Once children are pushed, the order must be prepared again, which an empty batch brings about.
+        if generated >= MOVES_BETWEEN_CHECKS { self.store_batch(monitor) } else { Ok(()) }
+    }
+
+    /// Keeps to the limits within an expansion that has `generated` very many children.
+    #[cold]
+    fn check_and_store(&mut self, generated: usize, monitor: &mut Monitor) -> Result<(), Reason> {
+        monitor.check_within_expansion(generated)?;
+        self.store_batch(monitor)
     }
 
     /// Adds `state` to the batch, unless nothing cheaper than the best solution goes through it.
@@ -301,12 +317,13 @@ impl<'a, P: Reversible, O: Order> MeetingDriver<'a, P, O> {
         Ok(())
     }
 
-    fn solution(&self) -> Option<Result<Solution<P::Move>>> {
+    fn solution(&self, monitor: Option<&mut Monitor>) -> Option<Result<Solution<P::Move>>> {
         Some(solution_through(
             self.puzzle,
             &self.start,
             self.meeting.as_ref()?,
             self.stored.each_ref(),
+            monitor,
         ))
     }
 }

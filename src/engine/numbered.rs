@@ -4,7 +4,7 @@
 //! before it estimates a child or opens it.
 
 use super::kernel::Estimator;
-use crate::search::{Monitor, Solution, StateTracer};
+use crate::search::{Monitor, Solution, StateTracer, is_check_due, may_be_many};
 use crate::store::{ByNumber, Calendar, ClosedList};
 use crate::{Cost, Puzzle, Reason, UNREACHABLE};
 
@@ -68,24 +68,53 @@ impl<P: Puzzle> NumberedAStar<P> {
             if let Some(tracer) = tracer {
                 tracer.expand(&node.state.clone(), g, None, UNREACHABLE);
             }
-            let (parent, mut outcome) = (self.expanded.len(), Ok(()));
-            let generated = puzzle.moves(&node.state).into_iter().fold(
-                0,
-                #[inline(always)]
-                |generated, mv| {
-                    let child = Node { state: puzzle.apply(&node.state, mv), parent };
-                    let g = g.saturating_add(puzzle.cost(&node.state, mv));
-                    if let Err(reason) = self.reach(puzzle, heuristic, child, g, monitor) {
-                        outcome = Err(reason);
-                    }
-                    generated + 1
-                },
-            );
-            outcome?;
-            monitor.generate(generated);
+            let generated = self.expand(puzzle, heuristic, &node.state, g, monitor)?;
+            monitor.generate(generated as u64);
             monitor.push(&mut self.expanded, node)?;
         }
         Ok(None)
+    }
+
+    /// Reaches the children of `state`, which is to be the next expanded node, and gives their number.
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        puzzle: &P,
+        heuristic: &dyn Estimator<P>,
+        state: &P::State,
+        g: Cost,
+        monitor: &mut Monitor,
+    ) -> Result<usize, Reason> {
+        let (parent, mut outcome) = (self.expanded.len(), Ok(()));
+        let mut moves = puzzle.moves(state).into_iter();
+        let child = |mv| {
+            (
+                Node { state: puzzle.apply(state, mv), parent },
+                g.saturating_add(puzzle.cost(state, mv)),
+            )
+        };
+        if const { may_be_many::<P::Move>() } {
+            return moves.try_fold(0, |generated, mv| {
+                if is_check_due::<P::Move>(generated) {
+                    monitor.check_within_expansion(generated)?;
+                }
+                let (child, g) = child(mv);
+                self.reach(puzzle, heuristic, child, g, monitor).map(|()| generated + 1)
+            });
+        }
+        // A loop that cannot end early is the faster.
+        let generated = moves.fold(
+            0,
+            #[inline(always)]
+            |generated, mv| {
+                let (child, g) = child(mv);
+                if let Err(reason) = self.reach(puzzle, heuristic, child, g, monitor) {
+                    outcome = Err(reason);
+                }
+                generated + 1
+            },
+        );
+        outcome.map(|()| generated)
     }
 
     /// Hands the cost of each expanded state to `closed`.

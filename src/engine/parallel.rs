@@ -11,7 +11,7 @@ use std::thread;
 use super::depth_first::DepthFirst;
 use super::kernel::{Probe, TreeKernel};
 use crate::limits::Usage;
-use crate::search::{Monitor, SharedCount, Solution};
+use crate::search::{Monitor, SharedCount, Solution, is_check_due};
 use crate::threads::{join, lock};
 use crate::{Cost, Reason, UNREACHABLE};
 
@@ -112,6 +112,9 @@ impl<'a, M: Copy + Ord + Send + Sync> SplitIteration<'a, M> {
                 monitor.add(expansion.count);
                 self.next_bound.fetch_min(expansion.next_bound, Relaxed);
                 for child in 1..=expansion.kept {
+                    if is_check_due::<M>(child) {
+                        monitor.check_within_expansion(0)?;
+                    }
                     self.subtrees.push([path, kernel.link(child).last_move.as_slice()].concat());
                 }
                 self.uncut.pop_front();

@@ -12,7 +12,10 @@ use super::traits::{Engine, free_moves_refusal};
 use crate::heuristic::{Heuristic, Step};
 use crate::limits::Reservation;
 use crate::prune::Pruner;
-use crate::search::{Context, Count, Driver, Monitor, Problem, Report, Solution, TieBreak};
+use crate::search::{
+    Context, Count, Driver, Monitor, Problem, Report, Solution, TieBreak, is_check_due, may_be_many,
+};
+use crate::store::ClosedList;
 use crate::{Cost, Error, Puzzle, Reason, Result, UNREACHABLE};
 
 /// What that crate keeps beside each state: its hash, slot and parent, and for A* its cost and a place in the heap.
@@ -21,9 +24,9 @@ const ASTAR_BYTES: usize = 64;
 
 /// IDA*, A* or breadth-first search as the `pathfinding` crate implements it.
 ///
-/// It counts nodes, and keeps to limits on nodes and time and to cancellation. It cannot see that
-/// crate's memory, so it limits an estimate of it, and reports none. It keeps to no limit on depth. It returns any
-/// cheapest solution.
+/// It counts nodes, and keeps to every limit. It cannot see that crate's memory, so it limits an estimate of it,
+/// and reports none. Under a depth limit it is slower, as it stores each state's depth. It returns any cheapest
+/// solution.
 ///
 /// ```
 /// use deepen::engine::Pathfinding;
@@ -87,16 +90,14 @@ impl<P: Puzzle> Engine<P> for Pathfinding {
             if const { size_of::<H::Memo>() == 0 } {
                 self.on_states(puzzle, start, &|state| heuristic.estimate(puzzle, state).0, monitor)
             } else {
-                let children = |parent: &Estimated<P::State, H::Memo>| {
+                let children = |parent: &Estimated<P::State, H::Memo>, go_on: GoOn| {
                     let child = |mv| {
                         let state = puzzle.apply(&parent.state, mv);
                         let step = Step::new(&parent.state, mv, &state);
                         let (estimate, memo) = heuristic.update(puzzle, &parent.memo, step);
                         (Estimated { state, estimate, memo }, puzzle.cost(&parent.state, mv))
                     };
-                    let mut children = SmallVec::new();
-                    puzzle.moves(&parent.state).into_iter().for_each(|mv| children.push(child(mv)));
-                    children
+                    list(puzzle.moves(&parent.state), child, go_on)
                 };
                 let start = Estimated { state: start.clone(), estimate, memo };
                 self.on_estimated(puzzle, &start, &children, monitor)
@@ -118,7 +119,27 @@ impl<P: Puzzle> Engine<P> for Pathfinding {
 }
 
 type Children<N> = SmallVec<[(N, Cost); 8]>;
-type Expand<'a, N> = &'a dyn Fn(&N) -> Children<N>;
+type Expand<'a, N> = &'a dyn Fn(&N, GoOn) -> Children<N>;
+/// Says whether the limits allow for more children than this many of one state.
+type GoOn<'a> = &'a mut dyn FnMut(usize) -> bool;
+
+/// The `child` for each of the `moves`, or none if a limit comes first.
+#[inline(always)]
+fn list<M, T>(
+    moves: impl IntoIterator<Item = M>,
+    child: impl Fn(M) -> T,
+    go_on: GoOn,
+) -> SmallVec<[T; 8]> {
+    let (mut moves, mut children) = (moves.into_iter(), SmallVec::new());
+    if !may_be_many::<M>() {
+        return moves.map(child).collect();
+    }
+    let is_whole = moves.all(|mv| {
+        children.push(child(mv));
+        !is_check_due::<M>(children.len()) || go_on(children.len())
+    });
+    if is_whole { children } else { SmallVec::new() }
+}
 
 impl Pathfinding {
     fn on_states<P: Puzzle>(
@@ -128,9 +149,9 @@ impl Pathfinding {
         estimate: &dyn Fn(&P::State) -> Cost,
         monitor: &mut Monitor,
     ) -> Result<Option<Solution<P::Move>>> {
-        let children = |state: &P::State| {
+        let children = |state: &P::State, go_on: GoOn| {
             let child = |mv| (puzzle.apply(state, mv), puzzle.cost(state, mv));
-            puzzle.moves(state).into_iter().map(child).collect()
+            list(puzzle.moves(state), child, go_on)
         };
         self.informed(puzzle, start, children, estimate, monitor)
     }
@@ -149,7 +170,7 @@ impl Pathfinding {
         self,
         puzzle: &P,
         start: &N,
-        children: impl Fn(&N) -> Children<N>,
+        children: impl Fn(&N, GoOn) -> Children<N>,
         estimate: impl Fn(&N) -> Cost,
         monitor: &mut Monitor,
     ) -> Result<Option<Solution<P::Move>>> {
@@ -158,7 +179,15 @@ impl Pathfinding {
             if self.0 == Algorithm::Ida { 0 } else { node_bytes + ASTAR_BYTES },
             monitor,
         )?;
-        let successors = |node: &N| brake.count(monitor, children(node));
+        let mut depths = Depths::if_limited(puzzle, start.borrow(), monitor)?;
+        let successors = |node: &N| {
+            let children = children(node, &mut |listed| brake.allows(listed, node_bytes, monitor));
+            if let Some(depths) = &mut depths {
+                let states = &mut children.iter().map(|(child, _)| child.borrow());
+                brake.apply(depths.expand(node.borrow(), states, monitor));
+            }
+            brake.count(monitor, children)
+        };
         // Its A* estimates just those nodes that it stores.
         let estimate = |node: &N| {
             brake.store(1);
@@ -172,6 +201,7 @@ impl Pathfinding {
         };
         brake.release()?;
         let Some((path, _)) = found else { return Ok(None) };
+        monitor.descend(path.len() - 1)?;
         let solution = solution(puzzle, &path)?;
         if self.0 == Algorithm::Ida {
             // IDA*'s count ends at the goal, so it leaves out the later moves of the states on the path.
@@ -198,15 +228,20 @@ fn breadth_first<P: Puzzle>(
     let unit = puzzle.moves(start).into_iter().next().map_or(1, |mv| puzzle.cost(start, mv));
     let node_bytes = size_of::<P::State>() + puzzle.heap_bytes(start) + BFS_BYTES;
     let (brake, uneven) = (Brake::new(node_bytes, monitor)?, Cell::new(None));
+    let mut depths = Depths::if_limited(puzzle, start, monitor)?;
     let successors = |state: &P::State| {
-        let successors = puzzle.moves(state).into_iter().map(|mv| {
+        let child = |mv| {
             let cost = puzzle.cost(state, mv);
             if cost != unit {
                 uneven.set(Some(cost));
             }
             puzzle.apply(state, mv)
-        });
-        let successors: SmallVec<_> = successors.collect();
+        };
+        let go_on = &mut |listed| brake.allows(listed, node_bytes, monitor);
+        let successors = list(puzzle.moves(state), child, go_on);
+        if let Some(depths) = &mut depths {
+            brake.apply(depths.expand(state, &mut successors.iter(), monitor));
+        }
         // Which of them are new cannot be seen.
         brake.store(successors.len());
         brake.count(monitor, successors)
@@ -218,6 +253,7 @@ fn breadth_first<P: Puzzle>(
         return Err(uneven_costs(unit, cost));
     }
     brake.release()?;
+    monitor.descend(found.as_ref().map_or(0, |path| path.len() - 1))?;
     // It ends at the first goal that it sees, but the rest of that layer might hold a cheaper move.
     // This crate's search looks there too, and neither its nodes nor its time are counted.
     if found.is_some() && unit > 1 {
@@ -230,6 +266,39 @@ fn breadth_first<P: Puzzle>(
     found.map(|path| solution(puzzle, &path)).transpose()
 }
 
+/// The fewest moves by which each state has been reached, since those searches do not tell.
+struct Depths<'a, P: Puzzle>(ClosedList<'a, P>);
+
+impl<'a, P: Puzzle> Depths<'a, P> {
+    fn if_limited(
+        puzzle: &'a P,
+        start: &P::State,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Self>, Reason> {
+        if monitor.limits().depth().is_none() {
+            return Ok(None);
+        }
+        let mut depths = ClosedList::new(puzzle);
+        depths.relax(start.clone(), 0, monitor)?;
+        Ok(Some(Self(depths)))
+    }
+
+    #[cold]
+    fn expand(
+        &mut self,
+        state: &P::State,
+        children: &mut dyn Iterator<Item = &P::State>,
+        monitor: &mut Monitor,
+    ) -> Result<(), Reason> {
+        let depth = self.0.g_of(state);
+        monitor.descend(depth as usize)?;
+        for child in children {
+            self.0.relax(child.clone(), depth + 1, monitor)?;
+        }
+        Ok(())
+    }
+}
+
 /// The only way to stop one of those searches is to tell it that it has reached a goal.
 struct Brake {
     reason: Cell<Option<Reason>>,
@@ -238,6 +307,8 @@ struct Brake {
     stored: Cell<usize>,
     room: Cell<usize>,
     memory: RefCell<Reservation>,
+    /// For the children of a state with very many moves.
+    listed: RefCell<Reservation>,
 }
 
 impl Brake {
@@ -249,6 +320,7 @@ impl Brake {
             stored: Cell::new(0),
             room: Cell::new(0),
             memory,
+            listed: RefCell::new(monitor.limits().memory().reserve(0)?),
         })
     }
 
@@ -270,14 +342,28 @@ impl Brake {
         }
     }
 
+    /// Whether a state may have more children than are `listed`, of so many `bytes` each.
+    #[cold]
+    fn allows(&self, listed: usize, bytes: usize, monitor: &mut Monitor) -> bool {
+        // The list doubles, and that crate copies it.
+        self.apply(self.listed.borrow_mut().resize(4 * listed * (bytes + size_of::<Cost>())));
+        self.apply(monitor.check_within_expansion(listed));
+        !self.is_on()
+    }
+
+    /// Comes on if `result` is the first limit to be met.
+    fn apply(&self, result: Result<(), Reason>) {
+        self.reason.set(self.reason.get().or(result.err()));
+    }
+
     /// Counts the successors of one node, and comes on at a limit.
     #[inline(always)]
     fn count<T>(&self, monitor: &mut Monitor, successors: SmallVec<[T; 8]>) -> SmallVec<[T; 8]> {
         match monitor.expand() {
             Ok(()) => monitor.generate(successors.len() as u64),
-            Err(reason) => self.reason.set(Some(reason)),
+            stop => self.apply(stop),
         }
-        successors
+        if self.is_on() { SmallVec::new() } else { successors }
     }
 
     #[inline(always)]

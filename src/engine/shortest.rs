@@ -4,7 +4,7 @@
 //! move order, over the paths that may still cost no more than the optimum.
 
 use super::kernel::{Estimator, Successor};
-use crate::search::{Monitor, Solution};
+use crate::search::{Monitor, Solution, is_check_due};
 use crate::store::{ClosedList, Id};
 use crate::{Cost, Puzzle, Reason};
 
@@ -53,9 +53,12 @@ impl<M: Copy> Shortest<M> {
                 return Ok(Some(Solution::new(self.path(), g)));
             }
             monitor.expand()?;
-            heuristic.successors(puzzle, &closed[id], None, &mut self.successors);
+            heuristic.successors(puzzle, &closed[id], None, &mut self.successors, monitor)?;
             monitor.generate(self.successors.len() as u64);
-            for &Successor { mv, cost, h } in &self.successors {
+            for (done, &Successor { mv, cost, h }) in self.successors.iter().enumerate() {
+                if is_check_due::<P::Move>(done) {
+                    monitor.check_within_expansion(0)?;
+                }
                 let g = g.saturating_add(cost);
                 if g.saturating_add(h) <= optimum
                     && let Some(id) = closed.relax(puzzle.apply(&closed[id], mv), g, monitor)?

@@ -1,22 +1,28 @@
 //! What searches from both ends share: the solution where they meet, and their traces.
 
 use crate::puzzle::Reversible;
-use crate::search::{Solution, StateTracer};
+use crate::search::{MOVES_BETWEEN_CHECKS, Monitor, Solution, StateTracer};
 use crate::store::ClosedList;
-use crate::{Cost, Error, Result, UNREACHABLE};
+use crate::{Cost, Error, Reason, Result, UNREACHABLE};
 
-/// Moves are not stored: each is one that its side's costs account for.
+/// Once a search is stopped, a move is sought among only this many of one state's.
+const MOST_MOVES_AFTER_STOP: usize = 1 << 20;
+
+/// Moves are not stored: each is one that its side's costs account for. A stopped search has no `monitor`.
 pub(super) fn solution_through<P: Reversible>(
     puzzle: &P,
     start: &P::State,
     meeting: &P::State,
     [forward, backward]: [&ClosedList<P>; 2],
+    mut monitor: Option<&mut Monitor>,
 ) -> Result<Solution<P::Move>> {
     let (mut moves, mut total, mut state) = (Vec::new(), 0, meeting.clone());
     while state != *start {
         let g = forward.g_of(&state);
-        let (before, mv) = (puzzle.predecessors(&state).into_iter())
-            .find(|(before, mv)| accounts_for(forward.g_of(before), puzzle.cost(before, *mv), g))
+        let (before, mv) =
+            find(puzzle.predecessors(&state), monitor.as_deref_mut(), |(before, mv)| {
+                accounts_for(forward.g_of(before), puzzle.cost(before, *mv), g)
+            })?
             .ok_or_else(|| mismatch(&state))?;
         total += puzzle.cost(&before, mv);
         moves.push(mv);
@@ -26,14 +32,36 @@ pub(super) fn solution_through<P: Reversible>(
     state = meeting.clone();
     while !puzzle.is_goal(&state) {
         let (g, rest) = (backward.g_of(&state), |mv| backward.g_of(&puzzle.apply(&state, mv)));
-        let mv = (puzzle.moves(&state).into_iter())
-            .find(|&mv| accounts_for(rest(mv), puzzle.cost(&state, mv), g))
-            .ok_or_else(|| mismatch(&state))?;
+        let mv = find(puzzle.moves(&state), monitor.as_deref_mut(), |&mv| {
+            accounts_for(rest(mv), puzzle.cost(&state, mv), g)
+        })?
+        .ok_or_else(|| mismatch(&state))?;
         total += puzzle.cost(&state, mv);
         moves.push(mv);
         state = puzzle.apply(&state, mv);
     }
     Ok(Solution::new(moves, total))
+}
+
+/// The first of `items` that `is_wanted`, within the limits.
+fn find<T>(
+    items: impl IntoIterator<Item = T>,
+    mut monitor: Option<&mut Monitor>,
+    is_wanted: impl Fn(&T) -> bool,
+) -> Result<Option<T>, Reason> {
+    for (done, item) in (1_usize..).zip(items) {
+        if is_wanted(&item) {
+            return Ok(Some(item));
+        }
+        match &mut monitor {
+            Some(monitor) if done.is_multiple_of(MOVES_BETWEEN_CHECKS) => {
+                monitor.check_within_expansion(done)?;
+            }
+            None if done == MOST_MOVES_AFTER_STOP => return Err(Reason::GaveUp),
+            _ => {}
+        }
+    }
+    Ok(None)
 }
 
 type Estimate<'a, S> = &'a dyn Fn(&S) -> Cost;
@@ -50,7 +78,8 @@ pub(super) fn trace_expansion<P: Reversible>(
         return tracer.expand(state, g, None, UNREACHABLE);
     };
     let mut predecessors = Vec::new();
-    for (before, mv) in puzzle.predecessors(state) {
+    for (before, mv) in puzzle.predecessors(state).into_iter().take(tracer.room().saturating_add(1))
+    {
         let h = from_start(&before);
         predecessors.push((before, mv, h));
     }

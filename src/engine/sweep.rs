@@ -11,7 +11,7 @@ use super::selection::{Expanded, Selection, parent_number};
 use super::trail::Trail;
 use crate::limits::Cores;
 use crate::search::{Count, Frontier, Iteration, Monitor, Solution, Tracer};
-use crate::threads::{Pool, lock};
+use crate::threads::{Pool, into_inner, lock};
 use crate::{Cost, Reason, Result, UNREACHABLE};
 
 pub(super) const WIDEST: usize = 100_000_000;
@@ -221,15 +221,28 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
         let end = self.layer.len().min(first + if is_shared { round } else { batch });
         let blocks = first / BLOCK..end.div_ceil(BLOCK);
         let (kernel, layer, generated) = (&*self.kernel, &self.layer, AtomicU64::new(0));
-        share(
+        // The children of states with very many moves are paid for as they come, until all are accounted for.
+        let (child_bytes, long) = (self.child_bytes(), Mutex::new((&mut *monitor, 0)));
+        let check = |more: usize| {
+            let (monitor, children) = &mut *lock(&long);
+            monitor.reserve(more * child_bytes)?;
+            *children += more;
+            monitor.check_within_expansion(*children)
+        };
+        let expanded = share(
             &self.pool,
             cores,
             blocks.clone().zip(&mut self.broods[blocks]),
             |(block, brood)| {
                 let part = first.max(block * BLOCK)..end.min((block + 1) * BLOCK);
-                generated.fetch_add(kernel.expand(&layer[part], bound, block, brood), Relaxed);
+                generated
+                    .fetch_add(kernel.expand(&layer[part], bound, block, brood, &check)?, Relaxed);
+                Ok(())
             },
-        )?;
+        );
+        let (_, children) = into_inner(long);
+        monitor.release(children * child_bytes);
+        expanded?;
         monitor.add(Count { expanded: (end - first) as u64, generated: generated.into_inner() });
         self.expanded = end;
         if let Some(tracer) = self.tracer {
@@ -238,14 +251,16 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
         Ok(self.account(monitor)?)
     }
 
+    fn child_bytes(&self) -> usize {
+        2 * self.kernel.node_bytes()[1] + size_of::<(u16, M, f32)>()
+    }
+
     /// Asks for the memory that the children so far have taken, and that choosing among them will.
     fn account(&mut self, monitor: &mut Monitor) -> Result<(), Reason> {
         let children: usize = self.broods.iter().map(|brood| brood.links.len()).sum();
-        let [state, child] = self.kernel.node_bytes();
+        let [state, _] = self.kernel.node_bytes();
         let states = children.min(self.width) * 2 * (state + size_of::<Member<M>>());
-        let bytes = states
-            + children * (2 * child + size_of::<(u16, M, f32)>())
-            + Selection::bytes(children, self.width);
+        let bytes = states + children * self.child_bytes() + Selection::bytes(children, self.width);
         monitor.reserve(bytes.saturating_sub(self.node_bytes))?;
         self.node_bytes = self.node_bytes.max(bytes);
         Ok(())
@@ -255,7 +270,10 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
     fn select(&mut self, monitor: &mut Monitor) -> Result<()> {
         let (kernel, pool, cores) = (&*self.kernel, &self.pool, monitor.limits().cores());
         let hash = |children: &mut [Member<M>]| {
-            share(pool, cores, children.chunks_mut(8 * BLOCK), |part| kernel.hash(part))
+            share(pool, cores, children.chunks_mut(8 * BLOCK), |part| {
+                kernel.hash(part);
+                Ok(())
+            })
         };
         let layer = Expanded { members: &self.layer, broods: &self.broods };
         let is_full = self.selection.choose(layer, self.width, &hash, &mut self.spare)?;
@@ -273,14 +291,11 @@ fn share<T>(
     pool: &OnceLock<Pool>,
     cores: &Cores,
     parts: impl ExactSizeIterator<Item = T> + Send,
-    work: impl Fn(T) + Sync,
+    work: impl Fn(T) -> Result<()> + Sync,
 ) -> Result<()> {
     let helpers: Vec<_> =
         (1..cores.total().min(parts.len())).map_while(|_| cores.take_idle()).collect();
     let (pool, parts) = (pool.get_or_init(|| Pool::new(cores.total())), Mutex::new(parts));
-    let take_all = || {
-        std::iter::from_fn(|| lock(&parts).next()).for_each(&work);
-        Ok(())
-    };
+    let take_all = || std::iter::from_fn(|| lock(&parts).next()).try_for_each(&work);
     pool.run(1 + helpers.len(), take_all).map(drop)
 }

@@ -11,8 +11,8 @@ use crate::search::{Cut, Frontier, Tracer};
 pub(super) struct TextbookOrder<'a, M: Copy> {
     tracer: &'a dyn Tracer<M>,
     nodes: Vec<Node<M>>,
-    /// The node in each of the kernel's slots.
-    in_slot: Vec<usize>,
+    /// The node in each of the kernel's slots, unless the trace will be full before it comes to that.
+    in_slot: Vec<Option<usize>>,
     /// For each node on the path that the trace has come to: its children that are yet to be told.
     untold: Vec<Range<usize>>,
     /// The node that was told last, if it is within the bound, and the trace has yet to hear of its expansion.
@@ -33,7 +33,13 @@ impl<'a, M: Copy> TextbookOrder<'a, M> {
         let tracer = tracer.filter(|tracer| !tracer.is_full())?;
         tracer.start(Frontier::Path);
         let nodes = vec![Node { mv: None, is_within: true, children: None }];
-        Some(Box::new(Self { tracer, nodes, in_slot: vec![0], untold: Vec::new(), due: Some(0) }))
+        Some(Box::new(Self {
+            tracer,
+            nodes,
+            in_slot: vec![Some(0)],
+            untold: Vec::new(),
+            due: Some(0),
+        }))
     }
 
     /// Notes that the nodes in the slots of `batch` are expanded, and have left the children that are `kept`.
@@ -49,22 +55,25 @@ impl<'a, M: Copy> TextbookOrder<'a, M> {
         if self.tracer.is_full() {
             return;
         }
-        self.in_slot.resize(kept.end, 0);
-        let mut moves = Vec::new();
+        // One more child than the trace has room for tells it that it is full.
+        let room = self.tracer.room();
+        self.in_slot.truncate(kept.start);
         for (parent, slot) in batch.enumerate() {
+            let Some(&Some(expanded)) = self.in_slot.get(slot) else { break };
             let first = self.nodes.len();
-            kernel.moves(slot, &mut moves);
-            for &mv in &moves {
+            kernel.moves(slot, &mut |mv| {
                 let next = (!kept.is_empty()).then(|| kernel.link(kept.start));
                 let link = next.filter(|link| (link.parent, link.last_move) == (parent, Some(mv)));
                 if link.is_some() {
-                    self.in_slot[kept.start] = self.nodes.len();
+                    self.in_slot.resize(kept.start, None);
+                    self.in_slot.push(Some(self.nodes.len()));
                     kept.start += 1;
                 }
                 let is_within = link.is_some_and(|link| is_within(&link));
                 self.nodes.push(Node { mv: Some(mv), is_within, children: None });
-            }
-            self.nodes[self.in_slot[slot]].children = Some(first..self.nodes.len());
+                self.nodes.len() - first <= room
+            });
+            self.nodes[expanded].children = Some(first..self.nodes.len());
         }
         self.tell();
     }

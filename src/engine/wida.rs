@@ -7,7 +7,9 @@ use super::textbook_order::TextbookOrder;
 use super::traits::{Engine, Steppable, without_free_moves};
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Count, Driver, Iteration, Monitor, Problem, Report, Search, Solution, Tracer};
+use crate::search::{
+    Count, Driver, Iteration, Monitor, Problem, Report, Search, Solution, Tracer, is_check_due,
+};
 use crate::{Cost, Puzzle, Result, UNREACHABLE};
 
 /// Weighted IDA*: a solution of at most `weight` times the least cost, in memory linear in the depth.
@@ -97,6 +99,9 @@ impl<'a, M: Copy + Ord> WidaDriver<'a, M> {
     fn search(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<M>>> {
         while let Some(level) = self.levels.last_mut() {
             monitor.poll()?;
+            if is_check_due::<M>(level.len()) {
+                monitor.check_within_expansion(0)?;
+            }
             let (Some(slot), end) = (level.next(), level.end) else {
                 self.levels.pop();
                 continue;
@@ -124,11 +129,10 @@ impl<'a, M: Copy + Ord> WidaDriver<'a, M> {
 
     /// The current path. As in IDA*, the children to its right do not count.
     fn solution(&mut self, monitor: &mut Monitor) -> Solution<M> {
-        let (mut moves, mut cost, buffer) = (Vec::new(), 0, &mut Vec::new());
+        let (mut moves, mut cost) = (Vec::new(), 0);
         for pair in self.levels.windows(2) {
             let Link { g, last_move, .. } = self.kernel.link(pair[1].start - 1);
-            let generated =
-                self.kernel.children_after(pair[0].start - 1, last_move.as_ref(), buffer);
+            let generated = self.kernel.children_after(pair[0].start - 1, last_move.as_ref());
             monitor.take_back(Count { expanded: 0, generated });
             moves.extend(last_move);
             cost = g;

@@ -123,6 +123,7 @@ impl Budget for Account<'_> {
     }
 
     fn check(&mut self) -> Result<(), Reason> {
-        self.cancel.check()
+        self.cancel.check()?;
+        self.memory.check()
     }
 }

@@ -5,6 +5,7 @@ mod cancel;
 mod cores;
 mod machine;
 mod memory;
+mod resident;
 
 use std::time::Duration;
 

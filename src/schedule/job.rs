@@ -9,7 +9,8 @@ use super::plan::{Built, Preference, Tool};
 use super::workload::Workload;
 use crate::search::{Context, Report, Statistics};
 use crate::setup::Setup;
-use crate::{Outcome, Reason, Result};
+use crate::store::Reachable;
+use crate::{Cost, Outcome, Reason, Result};
 
 /// A value whose type only the catalog knows. A small one takes no allocation, which matters to a
 /// file of a million easy instances.
@@ -56,7 +57,21 @@ impl Found {
 /// none, the search ends as paused.
 pub(crate) type Review<'a> = &'a mut dyn FnMut(&Statistics) -> Option<u64>;
 
+/// What any thread of a search may ask of its instance.
+pub(crate) trait Subject: Sync {
+    /// The states that its start leads to, none of which is listed yet.
+    fn reachable(&self) -> Box<dyn Reachable + '_>;
+
+    /// How many states its puzzle has, or 0 if that is not known.
+    fn known_states(&self) -> f64;
+
+    /// What its puzzle's costs are divided by, for people.
+    fn cost_scale(&self) -> Cost;
+}
+
 pub(crate) trait Job {
+    fn subject(&self) -> &dyn Subject;
+
     /// What it shares with the other instances of its puzzle.
     fn workload(&self) -> &Arc<Workload>;
 

@@ -10,18 +10,22 @@
 //! | `select` | picks the heuristic and pruner to use now, and says when to pick again |
 //! | `workload` | builds one of them when it is worth its price |
 //! | `gate` | lets an instance that lacks memory run alone |
+//! | `watch` | tells of a long search, and runs `exhaustion` beside it |
+//! | `exhaustion` | proves an instance unsolvable by listing its reachable states |
 //! | `scheduler` | frees tables |
 
+mod exhaustion;
 mod gate;
 mod job;
 mod plan;
 mod run;
 mod scheduler;
 mod select;
+mod watch;
 mod worker;
 mod workload;
 
-pub(crate) use job::{Erased, Found, Job, Review, Tools};
+pub(crate) use job::{Erased, Found, Job, Review, Subject, Tools};
 pub(crate) use plan::{Built, EngineChoice, Kind, Nature, Plan, Preference, Tool};
 pub(crate) use run::Solved;
 pub(crate) use scheduler::Scheduler;

@@ -33,8 +33,9 @@ pub(crate) struct Nature {
     pub needs_two_way_heuristic: bool,
     pub gives_first_answer: bool,
     pub allows_free_moves: bool,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub is_anytime: bool,
+    /// Whether it stores every state that it expands, and so ends in any space that fits the memory.
+    pub stores_states: bool,
 }
 
 /// A heuristic or a pruner: something that may take time and memory to build.

@@ -10,9 +10,10 @@ use super::job::{Erased, Found, Job, Tools};
 use super::plan::{EngineChoice, Kind, Plan, Tool};
 use super::scheduler::Scheduler;
 use super::select::{Selection, Selector};
+use super::watch::Watch;
 use crate::search::{Context, History, Observer, Report, Solution, Statistics};
 use crate::setup::Setup;
-use crate::{Cost, Error, Limits, Outcome, Reason, Result, UNREACHABLE};
+use crate::{Cost, Error, Limits, Outcome, Reason, Result, TieBreak, UNREACHABLE};
 
 /// Freeing less than this share of the memory is not worth filling it all again.
 const WORTHWHILE_SHARE: usize = 16;
@@ -42,14 +43,27 @@ pub(super) struct Settings<'a> {
 impl<'a> Settings<'a> {
     /// The context of a first search by `engine`, of a start that is not known to be unsolvable.
     #[inline]
-    pub(super) fn context(&self, engine: &EngineChoice) -> Result<Context<'a>> {
+    pub(super) fn context(&self, engine: &EngineChoice, watch: &'a Watch) -> Result<Context<'a>> {
         let context = Context::new(self.limits, self.plan.tie_break_for(engine)?);
         Ok(Context {
             is_screened: true,
             reports_time: self.reports_time,
             observer: self.observer,
+            supervisor: Some(watch),
             ..context
         })
+    }
+
+    /// Gives a stopped instance its answer if that is known after all.
+    #[inline]
+    pub(super) fn settle(&self, found: &mut Found, watch: &Watch) {
+        let outcome = &mut found.report.outcome;
+        if matches!(outcome, Outcome::Stopped { .. }) {
+            outcome.accept_optimum(self.limits, self.plan.tie_break != Some(TieBreak::Any));
+            if watch.is_unsolvable() {
+                *outcome = Outcome::Unsolvable;
+            }
+        }
     }
 }
 
@@ -64,7 +78,8 @@ pub(super) struct Shortage {
     pub is_first: bool,
 }
 
-pub(super) struct Run<'a> {
+pub(super) struct Run<'a, 'w> {
+    watch: &'a Watch<'w>,
     job: &'a dyn Job,
     settings: Settings<'a>,
     engine: &'a EngineChoice,
@@ -78,17 +93,18 @@ pub(super) struct Run<'a> {
     history: Option<Box<History>>,
 }
 
-impl<'a> Run<'a> {
+impl<'a, 'w> Run<'a, 'w> {
     /// A run that begins with `engine`, and with `selection` if the best tools are known already.
     pub(super) fn new(
         job: &'a dyn Job,
-        settings: Settings<'a>,
+        (settings, watch): (Settings<'a>, &'a Watch<'w>),
         engine: &'a EngineChoice,
         selection: Option<Selection>,
     ) -> Self {
         let selector = Selector::new(job, settings.plan, settings.setup, settings.scheduler);
         let earlier = Statistics::default();
         Self {
+            watch,
             job,
             settings,
             engine,
@@ -114,6 +130,7 @@ impl<'a> Run<'a> {
             };
             self.add_earlier(&mut found);
             if !matches!(found.report.outcome, Outcome::Stopped { reason: Reason::Paused, .. }) {
+                self.watch.free_memory();
                 return Ok(found);
             }
             self.keep(found);
@@ -127,30 +144,40 @@ impl<'a> Run<'a> {
     /// If other searches or their tables may have taken any memory, it starts afresh. Only after
     /// that does it change its tools or its engine, so its answer does not depend on its neighbours.
     pub(super) fn search_alone(&mut self, shortage: Shortage) -> Result<Option<Found>> {
-        let Self { job, settings, engine, .. } = *self;
+        let Self { job, settings, engine, watch, .. } = *self;
         let Settings { plan, setup, scheduler, .. } = settings;
         let Shortage { mut found, had_company, had_searched, is_first } = shortage;
         let is_own = |tool: Tool| is_first || plan.named(tool.kind, engine) == Some(tool.number);
         self.selector.is_alone = true;
         if scheduler.free(job.workload(), &is_own, setup) > 0 || had_company {
-            *self = Self { selector: self.selector, ..Self::new(job, settings, engine, None) };
+            *self =
+                Self { selector: self.selector, ..Self::new(job, (settings, watch), engine, None) };
+            // Another limit may come before it finds as much again.
+            if let Outcome::Stopped { lower_bound, best, .. } = found.report.outcome {
+                (self.lower_bound, self.best) = (lower_bound, best.map(|best| (best, found.moves)));
+            }
             self.selector.own_work = Duration::ZERO;
             job.workload().reset();
             found = self.search()?;
         } else if had_searched {
             self.selection = self.selector.select(engine).ok();
         }
-        while found.is_out_of_memory() && self.make_room()? {
+        // If only the pass for the first answer lacks memory, another search would cost more than it is worth.
+        let is_unanswered = |found: &Found| {
+            found.is_out_of_memory() && !found.report.outcome.holds_optimum(settings.limits)
+        };
+        while is_unanswered(&found) && self.make_room()? {
             self.start_over(found);
             found = self.search()?;
         }
-        if !found.is_out_of_memory() || self.selection.is_none() || plan.engine.is_some() {
+        if !is_unanswered(&found) || self.selection.is_none() || plan.engine.is_some() {
             return Ok(Some(found));
         }
         self.engine = &job.preference()?.linear_memory;
         if self.engine.number == engine.number {
             return Ok(Some(found));
         }
+        watch.begin_proof();
         self.start_over(found);
         Ok(None)
     }
@@ -187,7 +214,8 @@ impl<'a> Run<'a> {
         Found { report: Report::new(outcome, self.earlier), moves: Erased::new(()) }
     }
 
-    pub(super) fn conclude(&self, found: Found) -> Solved {
+    pub(super) fn conclude(&self, mut found: Found) -> Solved {
+        self.settings.settle(&mut found, self.watch);
         let named = |kind| self.settings.plan.named(kind, self.engine).unwrap_or(Tool::NOTHING);
         let tools = match &self.selection {
             Some(selection) => selection.tools.numbers(),
@@ -203,8 +231,11 @@ impl<'a> Run<'a> {
             .as_ref()
             .and(self.best.as_ref())
             .map_or(UNREACHABLE, |(best, _)| best.cost());
-        let context =
-            Context { earlier: self.earlier, upper_bound, ..self.settings.context(self.engine)? };
+        let context = Context {
+            earlier: self.earlier,
+            upper_bound,
+            ..self.settings.context(self.engine, self.watch)?
+        };
         let selection = match &mut self.selection {
             Some(selection) => selection,
             none => none.insert(self.selector.select(self.engine)?),

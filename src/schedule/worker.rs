@@ -9,6 +9,7 @@ use super::plan::{Built, EngineChoice, Plan};
 use super::run::{Run, Settings, Shortage, Solved};
 use super::scheduler::Scheduler;
 use super::select::Selection;
+use super::watch::Watch;
 use super::workload::Workload;
 use crate::limits::Core;
 use crate::search::Observer;
@@ -26,6 +27,8 @@ pub(crate) struct Worker<'a> {
     /// Declared after the tools, to be dropped after them: a worker that is then alone frees them.
     permit: Option<Permit>,
     core: Option<Core<'a>>,
+    /// The number by which messages call the next instance.
+    pub(crate) instance_number: Option<u64>,
 }
 
 impl<'a> Worker<'a> {
@@ -43,6 +46,7 @@ impl<'a> Worker<'a> {
             last: None,
             permit: None,
             core: None,
+            instance_number: None,
         }
     }
 
@@ -83,23 +87,28 @@ impl<'a> Worker<'a> {
         let engine = named.map_or_else(|| job.preference().map(|auto| &auto.engine), Ok)?;
         engine.admit(job.has_free_moves())?;
         let is_unsolvable = job.is_unsolvable();
+        let Settings { plan, limits, setup, .. } = settings;
+        let watch =
+            &Watch::new((job.subject(), self.instance_number), (plan, engine), limits, setup);
         // In a long file, nearly every instance finds the best tools at hand, and needs one search.
         if let Some((workload, Selection { tools, review_after: None })) = &self.last
             && Arc::ptr_eq(workload, job.workload())
             && !is_unsolvable
         {
-            let found =
-                job.search(engine.number, tools, settings.context(engine)?, &mut |_| None)?;
+            let context = settings.context(engine, watch)?;
+            let mut found = job.search(engine.number, tools, context, &mut |_| None)?;
             if found.is_out_of_memory() {
-                return self.run(job, settings, engine, Some(found), alone_since);
+                watch.free_memory();
+                return self.run(job, (settings, watch), engine, Some(found), alone_since);
             }
+            settings.settle(&mut found, watch);
             let (tools, setup_time) = (tools.numbers(), Duration::ZERO);
             return Ok(Solved { engine: engine.number, tools, setup_time, found });
         }
         if is_unsolvable {
-            return Ok(Run::new(job, self.settings, engine, None).unsolvable());
+            return Ok(Run::new(job, (settings, watch), engine, None).unsolvable());
         }
-        self.run(job, settings, engine, None, alone_since)
+        self.run(job, (settings, watch), engine, None, alone_since)
     }
 
     /// Solves an instance from the start, or from a `first` search with the last tools.
@@ -107,7 +116,7 @@ impl<'a> Worker<'a> {
     fn run(
         &mut self,
         job: &dyn Job,
-        settings: Settings,
+        settings: (Settings, &Watch),
         engine: &EngineChoice,
         first: Option<Found>,
         alone_since: Option<AloneSince>,

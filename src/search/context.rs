@@ -3,7 +3,7 @@
 use super::observer::Observer;
 use super::report::Statistics;
 use crate::limits::Limits;
-use crate::{Cost, UNREACHABLE};
+use crate::{Cost, Reason, UNREACHABLE};
 
 /// Which of several cheapest solutions an engine returns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -16,11 +16,19 @@ pub enum TieBreak {
     Any,
 }
 
+/// The scheduler's part in a running search.
+pub(crate) trait Supervisor: Sync {
+    /// Called on each of the search's threads when it checks its limits. An error stops the search.
+    fn check(&self, lower_bound: Cost, statistics: &Statistics) -> Result<(), Reason>;
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub(crate) limits: &'a Limits,
     pub(crate) tie_break: TieBreak,
     pub(crate) observer: Option<&'a dyn Observer>,
+    /// If present, a stopped search stays stopped even if it holds the optimum, as it may be tried again.
+    pub(crate) supervisor: Option<&'a dyn Supervisor>,
     /// The work of earlier searches of this instance, which counts against the limits.
     pub(crate) earlier: Statistics,
     /// The cost of the best solution of those searches. Only a cheaper one is news.
@@ -40,6 +48,7 @@ impl<'a> Context<'a> {
             limits,
             tie_break,
             observer: None,
+            supervisor: None,
             earlier: Statistics::default(),
             upper_bound: UNREACHABLE,
             pause_after: u64::MAX,

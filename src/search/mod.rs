@@ -11,11 +11,12 @@ mod report;
 mod running;
 mod tracer;
 
-pub(crate) use context::Context;
 pub use context::TieBreak;
+pub(crate) use context::{Context, Supervisor};
 pub(crate) use count::{Count, SharedCount};
 pub use history::{History, Improvement};
 pub use monitor::Monitor;
+pub(crate) use monitor::{MOVES_BETWEEN_CHECKS, is_check_due, may_be_many};
 pub use observer::{Event, Iteration, Observer};
 pub use problem::Problem;
 pub use report::{Outcome, Report, Solution, Statistics};

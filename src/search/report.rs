@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::history::History;
-use crate::{Cost, Error, Puzzle, Reason, Result};
+use crate::{Cost, Error, Limits, Puzzle, Reason, Result};
 
 /// The outcome of a search, with its statistics.
 #[derive(Clone, Debug)]
@@ -37,9 +37,10 @@ impl<M> Report<M> {
     #[inline]
     pub(crate) fn split_moves(self) -> (Report<()>, Vec<M>) {
         let mut path = Vec::new();
-        let mut split = |Solution { moves, cost, suboptimality }: Solution<M>| {
+        let mut split = |solution: Solution<M>| {
+            let Solution { moves, cost, suboptimality, is_perhaps_not_first } = solution;
             path = moves;
-            Solution { moves: vec![(); path.len()], cost, suboptimality }
+            Solution { moves: vec![(); path.len()], cost, suboptimality, is_perhaps_not_first }
         };
         let outcome = match self.outcome {
             Outcome::Solved(solution) => Outcome::Solved(split(solution)),
@@ -77,8 +78,7 @@ pub enum Outcome<M> {
         reason: Reason,
         /// No solution costs less than this.
         lower_bound: Cost,
-        /// The cheapest solution that the search held. It claims no bound, and even if its cost is
-        /// the lower bound it may not be the first answer.
+        /// The cheapest solution that the search held. It claims no bound.
         best: Option<Solution<M>>,
     },
 }
@@ -97,6 +97,30 @@ impl<M> Outcome<M> {
     pub(crate) fn stopped(reason: Reason, lower_bound: Cost, best: Option<Solution<M>>) -> Self {
         Self::Stopped { reason, lower_bound, best: best.map(Solution::unproved) }
     }
+
+    /// Whether a limit has stopped a search that holds a solution of the least cost.
+    #[inline]
+    pub(crate) fn holds_optimum(&self, limits: &Limits) -> bool {
+        matches!(self, Self::Stopped { reason, lower_bound, best: Some(best) }
+            if *reason != Reason::Paused
+                && best.cost <= *lower_bound
+                && limits.depth().is_none_or(|depth| best.moves.len() <= depth))
+    }
+
+    /// Makes such a search a solved one: all that it lacks is the tie-break.
+    #[inline]
+    pub(crate) fn accept_optimum(&mut self, limits: &Limits, wants_first: bool) {
+        if self.holds_optimum(limits)
+            && let Self::Stopped { best, .. } = self
+            && let Some(best) = best.take()
+        {
+            *self = Self::Solved(Solution {
+                suboptimality: None,
+                is_perhaps_not_first: wants_first,
+                ..best
+            });
+        }
+    }
 }
 
 /// Moves that lead to a goal.
@@ -105,12 +129,13 @@ pub struct Solution<M> {
     moves: Vec<M>,
     cost: Cost,
     suboptimality: Option<f64>,
+    is_perhaps_not_first: bool,
 }
 
 impl<M> Solution<M> {
     /// An optimal solution.
     pub fn new(moves: Vec<M>, cost: Cost) -> Self {
-        Self { moves, cost, suboptimality: None }
+        Self { moves, cost, suboptimality: None, is_perhaps_not_first: false }
     }
 
     /// Withdraws the claim to be optimal: the cost is at most `factor` times the least.
@@ -147,6 +172,12 @@ impl<M> Solution<M> {
     /// `None` if no solution is cheaper; else the factor within which this one is of the cheapest.
     pub fn suboptimality(&self) -> Option<f64> {
         self.suboptimality
+    }
+
+    /// Whether a limit ended the search for the [first answer](crate::TieBreak::First). The cost is the least, but
+    /// another solution of that cost may come earlier in move order.
+    pub fn is_perhaps_not_first(&self) -> bool {
+        self.is_perhaps_not_first
     }
 }
 

@@ -41,6 +41,9 @@ pub(crate) trait Tracer<M>: Sync {
     /// Whether it takes no more nodes.
     fn is_full(&self) -> bool;
 
+    /// How many more nodes it can take.
+    fn room(&self) -> usize;
+
     /// A new tree grows from the start.
     fn start(&self, frontier: Frontier);
 

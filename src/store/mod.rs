@@ -41,6 +41,7 @@ mod dijkstra;
 mod disjoint;
 mod numbered;
 mod open;
+mod reachable;
 mod slots;
 mod states;
 
@@ -50,5 +51,6 @@ pub(crate) use dijkstra::{Costs, Dijkstra};
 pub(crate) use disjoint::DisjointSets;
 pub(crate) use numbered::ByNumber;
 pub use open::OpenList;
+pub(crate) use reachable::{Reachable, Solvability, reachable};
 pub(crate) use slots::Slots;
 pub use states::{Id, StateStore};

@@ -125,6 +125,11 @@ impl<P: Puzzle> Tracer<P::Move> for Mutex<Recorder<'_, P>> {
         lock(self).is_full
     }
 
+    fn room(&self) -> usize {
+        let recorder = lock(self);
+        recorder.most_nodes.saturating_sub(recorder.moves.len())
+    }
+
     fn start(&self, frontier: Frontier) {
         record(self, &mut |it| {
             it.reach(it.start.clone(), None, 0, None).map(|start| it.tree.start(frontier, start))

@@ -39,6 +39,7 @@ pub(super) struct Pipeline<'a, T> {
 impl<'a, T: Send> Pipeline<'a, T> {
     /// A worker calls `start_work` when it gets items, and drops the result when it has to wait for
     /// more. The pipeline stops when `cancel` is triggered, and triggers it after an error.
+    /// Items before one that is begun are worked on even then, so that its text can be printed in its place.
     pub fn new(most_workers: usize, cancel: &Cancel, start_work: &'a StartWork<'a, T>) -> Self {
         Self { queue: Queue::new(cancel.clone()), most_workers, start_work }
     }
@@ -102,7 +103,7 @@ impl<'a, T: Send> Pipeline<'a, T> {
         let started = Instant::now();
         let (mut done, mut elapsed, mut result) = (0, Duration::ZERO, Ok(()));
         for item in &chunk.items {
-            if elapsed >= SLICE || result.is_err() || self.queue.is_cancelled() {
+            if elapsed >= SLICE || result.is_err() || done > 0 && self.queue.is_cancelled() {
                 break;
             }
             result = work(chunk.first + done as u64, item, &output);

@@ -160,7 +160,10 @@ impl<T> Queue<T> {
     /// Up to `size` of the earliest items, or `None` when the work is over.
     pub fn take(&self, size: usize, mut before_waiting: impl FnMut()) -> Option<Chunk<T>> {
         let mut state = self.lock();
-        while !self.cancel.is_cancelled() && !state.is_done() {
+        while !state.abandoned && !state.is_done() {
+            if self.cancel.is_cancelled() && !state.has_gap() {
+                break;
+            }
             if let Some(chunk) = state.take(size) {
                 return Some(chunk);
             }
@@ -217,13 +220,19 @@ impl<T> Queue<T> {
     fn is_over(&self, state: &State<T>) -> bool {
         state.abandoned
             || state.closed && state.head == state.added
-            || self.cancel.is_cancelled() && !state.pages.contains_key(&state.head)
+            || self.cancel.is_cancelled() && state.pages.is_empty()
     }
 }
 
 impl<T> State<T> {
     fn is_done(&self) -> bool {
         self.closed && self.done == self.added
+    }
+
+    /// Whether an item waits that comes before one that is begun.
+    fn has_gap(&self) -> bool {
+        let (waiting, begun) = (self.waiting.keys().next(), self.pages.keys().next_back());
+        waiting.zip(begun).is_some_and(|(waiting, begun)| waiting < begun)
     }
 
     fn take(&mut self, size: usize) -> Option<Chunk<T>> {

@@ -138,3 +138,25 @@ fn long_texts_wait_for_the_printer() {
 fn a_panic_in_a_worker_is_no_hang() {
     let _ = run(2, 100_000, &|_, item, _| if item == 3 { panic!("planted") } else { Ok(()) });
 }
+
+#[test]
+fn what_is_done_before_a_cancellation_is_printed_in_its_place() {
+    let (cancel, mut printed) = (Cancel::new(), String::new());
+    // The items after the slow one in its chunk are not begun when the last item cancels.
+    let work = |index, &item: &u64, output: &Output<u64>| {
+        match item {
+            5000 => wait_until(|| cancel.is_cancelled()),
+            9999 => cancel.cancel(),
+            _ => {}
+        }
+        echo(index, item, output)
+    };
+    let print = |text: &str, _| {
+        printed.push_str(text);
+        Ok(())
+    };
+    Pipeline::new(2, &cancel, &|| Box::new(&work))
+        .run(|feeder| (0..10_000).try_for_each(|item| feeder.push(item)), print)
+        .unwrap();
+    assert!(printed == lines(10_000), "{} lines", printed.lines().count());
+}

@@ -110,9 +110,9 @@ impl Trace {
                 status = Status::Stopped;
             }
             let traced = Traced { answer, recording };
-            let warnings =
-                [strategy.unkept_limits(&limits).map(String::from), self.warning(&traced)];
-            warnings.iter().flatten().for_each(|warning| session.console.warn(warning));
+            if let Some(warning) = self.warning(&traced) {
+                session.console.warn(&warning);
+            }
             match self.format {
                 Format::Table => session.console.print(&table::render(&traced, number))?,
                 Format::Jsonl => session.console.print(&jsonl::render(&traced))?,

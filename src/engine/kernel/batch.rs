@@ -3,8 +3,19 @@
 use super::node::{Node, NodeOf};
 use crate::heuristic::{Heuristic, Step};
 use crate::prune::Pruner;
-use crate::search::Count;
+use crate::search::{Count, may_be_many};
 use crate::{Cost, Puzzle};
+
+/// A batch checks no limit, so it may generate only this many children.
+pub(super) const MOST_CHILDREN: usize = 1 << 16;
+
+/// Why a batch was not expanded.
+pub(super) enum Overflow {
+    /// Its children need more slots.
+    Slots,
+    /// It has over [`MOST_CHILDREN`].
+    Children,
+}
 
 /// What came of a batch.
 pub struct Expansion {
@@ -40,8 +51,7 @@ impl Cutoff {
     }
 }
 
-/// Writes the children of `batch` that are within `bound`, up to its first goal. Gives `None` for
-/// lack of room.
+/// Writes the children of `batch` that are within `bound`, up to its first goal.
 ///
 /// Not inlined, so that the compiler knows these references apart and has all registers.
 #[inline(never)]
@@ -52,7 +62,7 @@ pub(super) fn expand<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
     batch: &[NodeOf<P, H, R>],
     bound: Cost,
     children: &mut [NodeOf<P, H, R>],
-) -> Option<Expansion> {
+) -> Result<Expansion, Overflow> {
     if batch.len() > 1 {
         prefetch(puzzle, heuristic, pruner, batch);
     }
@@ -65,13 +75,17 @@ pub(super) fn expand<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
             let child = node.child(puzzle, heuristic, mv, history, bound);
             let is_within = cutoff.admits(child.f);
             // The next child overwrites one that is cut off, as a branch would often be mispredicted.
-            *children.get_mut(kept)? = Node { parent: count.expanded as u8, ..child };
+            *children.get_mut(kept).ok_or(Overflow::Slots)? =
+                Node { parent: count.expanded as u8, ..child };
             kept += usize::from(is_within);
             count.generated += 1;
+            if may_be_many::<P::Move>() && count.generated > MOST_CHILDREN as u64 {
+                return Err(Overflow::Children);
+            }
         }
         count.expanded += 1;
     }
-    Some(Expansion { count, kept, next_bound: cutoff.next_bound() })
+    Ok(Expansion { count, kept, next_bound: cutoff.next_bound() })
 }
 
 /// Has the heuristic start loading what it needs for the children of `batch`, if it cares to.
@@ -83,8 +97,10 @@ fn prefetch<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
     batch: &[NodeOf<P, H, R>],
 ) {
     for Node { state, memo, history, .. } in batch {
-        for (mv, _) in pruner.moves(puzzle, state, *history) {
-            if !heuristic.prefetch(puzzle, memo, Step::new(state, mv, &puzzle.apply(state, mv))) {
+        for (done, (mv, _)) in pruner.moves(puzzle, state, *history).into_iter().enumerate() {
+            if !heuristic.prefetch(puzzle, memo, Step::new(state, mv, &puzzle.apply(state, mv)))
+                || may_be_many::<P::Move>() && done == MOST_CHILDREN / batch.len()
+            {
                 return;
             }
         }

@@ -3,7 +3,8 @@
 //! They wait on a hash probe for each node, so one virtual call an expansion costs them nothing.
 
 use crate::heuristic::{Estimates, Heuristic, Step};
-use crate::{Cost, Puzzle, UNREACHABLE};
+use crate::search::{Monitor, is_check_due};
+use crate::{Cost, Puzzle, Reason, UNREACHABLE};
 
 /// A move, its cost, and the estimate for the state that it leads to.
 #[derive(Clone, Copy)]
@@ -22,13 +23,15 @@ pub trait Estimator<P: Puzzle>: Send + Sync {
     fn estimates_from<'a>(&'a self, puzzle: &'a P, origin: &P::State) -> Option<Estimates<'a, P>>;
 
     /// Replaces `successors` by those of `state`. Going back to its `parent` counts as a dead end.
+    /// The `monitor` is only for a state with very many moves; the caller counts the successors.
     fn successors(
         &self,
         puzzle: &P,
         state: &P::State,
         parent: Option<&P::State>,
         successors: &mut Vec<Successor<P::Move>>,
-    );
+        monitor: &mut Monitor,
+    ) -> Result<(), Reason>;
 }
 
 impl<P: Puzzle, H: Heuristic<P>> Estimator<P> for H {
@@ -50,7 +53,8 @@ impl<P: Puzzle, H: Heuristic<P>> Estimator<P> for H {
         state: &P::State,
         parent: Option<&P::State>,
         successors: &mut Vec<Successor<P::Move>>,
-    ) {
+        monitor: &mut Monitor,
+    ) -> Result<(), Reason> {
         successors.clear();
         let memo = self.estimate(puzzle, state).1;
         for mv in puzzle.moves(state) {
@@ -61,6 +65,11 @@ impl<P: Puzzle, H: Heuristic<P>> Estimator<P> for H {
                 self.update(puzzle, &memo, Step::new(state, mv, &child)).0
             };
             successors.push(Successor { mv, cost: puzzle.cost(state, mv), h });
+            if is_check_due::<P::Move>(successors.len()) {
+                monitor.check_within_expansion(successors.len())?;
+                monitor.reserve_until_check(successors)?;
+            }
         }
+        Ok(())
     }
 }

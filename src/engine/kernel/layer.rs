@@ -12,12 +12,16 @@ use itertools::izip;
 
 use super::siblings::{BATCH, Siblings};
 use crate::heuristic::Heuristic;
-use crate::search::Problem;
+use crate::search::{MOVES_BETWEEN_CHECKS, Problem, is_check_due, may_be_many};
 use crate::threads::{into_inner, lock};
-use crate::{Cost, Puzzle, UNREACHABLE};
+use crate::{Cost, Puzzle, Reason, UNREACHABLE};
 
 /// The states in a block of a layer.
 pub const BLOCK: usize = 512;
+
+/// Checks the limits within the expansion of a state with very many moves. It is told how many more children
+/// there are.
+pub type Check<'a> = &'a (dyn Fn(usize) -> Result<(), Reason> + Sync);
 
 /// Where a child is kept.
 #[derive(Clone, Copy, Default)]
@@ -73,8 +77,14 @@ pub trait LayerKernel<M>: Send + Sync {
 
     /// Adds `members` and their children to a `block`, and those to its `brood`. Only solutions below `bound` are of
     /// use. Gives the number of nodes generated.
-    fn expand(&self, members: &[Member<M>], bound: Cost, block: usize, brood: &mut Brood<M>)
-    -> u64;
+    fn expand(
+        &self,
+        members: &[Member<M>],
+        bound: Cost,
+        block: usize,
+        brood: &mut Brood<M>,
+        check: Check,
+    ) -> Result<u64, Reason>;
 
     /// Frees the last layer, once the next is expanded. Members are then among the children of that one.
     fn close(&mut self);
@@ -141,12 +151,16 @@ fn list_moves<P: Puzzle>(
     (states, members): (&[P::State], &[Member<P::Move>]),
     first: usize,
     links: &mut Vec<(u16, P::Move)>,
-) -> u64 {
+    check: Check,
+) -> Result<u64, Reason> {
     // A move is written and then written over, as a branch on whether it goes back would be mispredicted.
     let (mut all, mut generated) = (std::mem::take(links), 0);
     let mut kept = all.len();
     for (parent, state, &Member { mv: last, .. }) in izip!(first as u16.., states, members) {
-        for mv in puzzle.moves(state) {
+        for (done, mv) in puzzle.moves(state).into_iter().enumerate() {
+            if is_check_due::<P::Move>(done) {
+                check(MOVES_BETWEEN_CHECKS)?;
+            }
             if kept == all.len() {
                 all = lengthened(all, (parent, mv));
             }
@@ -159,7 +173,7 @@ fn list_moves<P: Puzzle>(
     }
     all.truncate(kept);
     *links = all;
-    generated
+    Ok(generated)
 }
 
 #[cold]
@@ -189,17 +203,24 @@ impl<P: Puzzle, H: Heuristic<P>> LayerKernel<P::Move> for Layers<'_, P, H> {
         bound: Cost,
         block: usize,
         brood: &mut Brood<P::Move>,
-    ) -> u64 {
+        check: Check,
+    ) -> Result<u64, Reason> {
         let Self { puzzle, heuristic, ref last, .. } = *self;
         let Block { states, children } = &mut *lock(&self.next[block]);
         let (first, done) = (states.len(), brood.links.len());
         states.extend(members.iter().map(|member| state_of(puzzle, last, member)));
-        let generated = list_moves(puzzle, (&states[first..], members), first, &mut brood.links);
+        let generated =
+            list_moves(puzzle, (&states[first..], members), first, &mut brood.links, check)?;
         let node = |member: &Member<_>| {
             &last[member.place.block as usize].children[member.place.offset as usize]
         };
         let parents: Vec<_> = izip!(&states[first..], members.iter().map(node)).collect();
-        for links in brood.links[done..].chunks(BATCH) {
+        let is_long =
+            may_be_many::<P::Move>() && generated > (members.len() * MOVES_BETWEEN_CHECKS) as u64;
+        for (batch, links) in brood.links[done..].chunks(BATCH).enumerate() {
+            if is_long && is_check_due::<P::Move>(batch * BATCH) {
+                check(0)?;
+            }
             let offset = children.len();
             let mut siblings = Siblings::new(puzzle, heuristic, (&parents, first), links, children);
             siblings.finish(heuristic);
@@ -223,7 +244,7 @@ impl<P: Puzzle, H: Heuristic<P>> LayerKernel<P::Move> for Layers<'_, P, H> {
                 }
             }
         }
-        generated
+        Ok(generated)
     }
 
     fn close(&mut self) {

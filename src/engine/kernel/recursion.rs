@@ -7,7 +7,7 @@
 use super::node::NodeOf;
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Count, Solution};
+use crate::search::{Count, MOVES_BETWEEN_CHECKS, Solution, may_be_many};
 use crate::{Cost, Puzzle, UNREACHABLE};
 
 /// How a search within a bound ended.
@@ -70,6 +70,9 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> Recursion<'a, P, H, R> {
         for (mv, history) in pruner.moves(puzzle, &node.state, node.history) {
             let child = node.child(puzzle, heuristic, mv, history, self.bound);
             self.count.generated += 1;
+            if may_be_many::<P::Move>() && self.count.generated > MOVES_BETWEEN_CHECKS as u64 {
+                return Some(Ending::OutOfNodes);
+            }
             if child.f > self.bound {
                 self.next_bound = self.next_bound.min(child.f);
             } else if let Some(mut ending) = self.search(&child, depth + 1) {

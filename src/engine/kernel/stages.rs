@@ -6,11 +6,11 @@
 
 use std::mem::needs_drop;
 
-use super::batch::{Cutoff, Expansion};
+use super::batch::{Cutoff, Expansion, MOST_CHILDREN, Overflow};
 use super::node::{Node, NodeOf};
 use crate::heuristic::{Children, Heuristic, Stage, Step};
 use crate::prune::Pruner;
-use crate::search::Count;
+use crate::search::{Count, may_be_many};
 use crate::{Cost, Puzzle, hardware};
 
 /// As [`batch::expand`](super::batch::expand). A child skips its later stages once its `f` is `too_far`.
@@ -22,13 +22,15 @@ pub(super) fn expand<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
     (bound, too_far): (Cost, Cost),
     children: &mut [NodeOf<P, H, R>],
     open: &mut Vec<u32>,
-) -> Option<Expansion> {
-    let (expanded, generated) = begin(puzzle, heuristic, pruner, batch, children)?;
+) -> Result<Expansion, Overflow> {
+    let is_roomy = may_be_many::<P::Move>() && children.len() >= MOST_CHILDREN;
+    let (expanded, generated) = begin(puzzle, heuristic, pruner, batch, children)
+        .ok_or(if is_roomy { Overflow::Children } else { Overflow::Slots })?;
     let children = &mut children[..generated];
     finish((puzzle, heuristic), batch, too_far, children, open);
     let (kept, next_bound) = keep_within(bound, children);
     let count = Count { expanded: expanded as u64, generated: generated as u64 };
-    Some(Expansion { count, kept, next_bound })
+    Ok(Expansion { count, kept, next_bound })
 }
 
 /// Writes the children of `batch`, up to its first goal, with the estimates of stage 0. Gives the

@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
-use super::batch::{self, Expansion};
+use super::batch::{self, Cutoff, Expansion, Overflow};
 use super::node::{Node, NodeOf};
 use super::recursion::{Probe, Recursion};
 use super::stages;
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Count, Monitor, Problem};
+use crate::search::{Count, Monitor, Problem, is_check_due, may_be_many};
 use crate::{Cost, Puzzle, Reason};
 
 /// The recursion keeps its nodes on the stack, so it is not for larger ones.
 const LARGEST_RECURSIVE_NODE: usize = 256;
+const SLOTS_BETWEEN_CHECKS: usize = 1 << 12;
 
 /// The search tree of one problem. Slots that were never written hold nothing of meaning.
 pub trait TreeKernel<'a, M>: Send + Sync {
@@ -30,8 +31,8 @@ pub trait TreeKernel<'a, M>: Send + Sync {
 
     fn is_goal(&self, slot: usize) -> bool;
 
-    /// Expands the nodes of `batch`, up to its first goal. The children within `bound` go in the
-    /// slots from `end` on.
+    /// Expands the first node of `batch`, which is no goal, and perhaps the others up to its first goal. The
+    /// children within `bound` go in the slots from `end` on.
     fn expand(
         &mut self,
         batch: Range<usize>,
@@ -43,8 +44,8 @@ pub trait TreeKernel<'a, M>: Send + Sync {
     /// How the node in `slot` was reached.
     fn link(&self, slot: usize) -> Link<M>;
 
-    /// Replaces `moves` by those that make the children of the node in `slot`.
-    fn moves(&self, slot: usize, moves: &mut Vec<M>);
+    /// Shows `visit` the moves that make the children of the node in `slot`, for as long as it says to go on.
+    fn moves(&self, slot: usize, visit: &mut dyn FnMut(M) -> bool);
 
     /// A kernel for the same problem, for another thread.
     fn fork(&self) -> Box<dyn TreeKernel<'a, M> + 'a>;
@@ -52,14 +53,13 @@ pub trait TreeKernel<'a, M>: Send + Sync {
 
 impl<M: Ord> dyn TreeKernel<'_, M> + '_ {
     /// The number of children of the node in `slot` that come after the one by the move `taken`.
-    pub(in crate::engine) fn children_after(
-        &self,
-        slot: usize,
-        taken: Option<&M>,
-        buffer: &mut Vec<M>,
-    ) -> u64 {
-        self.moves(slot, buffer);
-        buffer.iter().filter(|&mv| Some(mv) > taken).count() as u64
+    pub(in crate::engine) fn children_after(&self, slot: usize, taken: Option<&M>) -> u64 {
+        let mut children = 0;
+        self.moves(slot, &mut |mv| {
+            children += u64::from(Some(&mv) > taken);
+            true
+        });
+        children
     }
 }
 
@@ -79,7 +79,8 @@ pub(crate) fn tree<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
     pruner: &'a R,
 ) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {
     let (root, slots, bounds) = (None, Vec::new(), (0, Cost::MAX));
-    Box::new(Tree { puzzle, heuristic, pruner, start, root, slots, bounds, open: Vec::new() })
+    let (open, is_bushy) = (Vec::new(), false);
+    Box::new(Tree { puzzle, heuristic, pruner, start, root, slots, bounds, open, is_bushy })
 }
 
 pub(in crate::engine) fn tree_of<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
@@ -101,6 +102,8 @@ struct Tree<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> {
     bounds: (Cost, Cost),
     /// The children that have stages to go.
     open: Vec<u32>,
+    /// Whether a batch has had too many children, so that nodes are expanded singly.
+    is_bushy: bool,
 }
 
 impl<P: Puzzle, H: Heuristic<P>, R: Pruner<P>> Tree<'_, P, H, R> {
@@ -128,6 +131,36 @@ impl<P: Puzzle, H: Heuristic<P>, R: Pruner<P>> Tree<'_, P, H, R> {
         Node { state, g, f: g.saturating_add(h), memo, history, last_move, parent: 0 }
     }
 
+    /// Expands the node in `slot` alone, and keeps to the limits however many moves it has.
+    #[inline(never)]
+    fn expand_singly(
+        &mut self,
+        slot: usize,
+        end: usize,
+        bound: Cost,
+        monitor: &mut Monitor,
+    ) -> Result<Expansion, Reason> {
+        let Self { puzzle, heuristic, pruner, .. } = *self;
+        let node = self.slots[slot].clone();
+        let (mut generated, mut kept, mut cutoff) = (0, 0, Cutoff::new(bound));
+        for (mv, history) in pruner.moves(puzzle, &node.state, node.history) {
+            let child = node.child(puzzle, heuristic, mv, history, bound);
+            if cutoff.admits(child.f) {
+                if end + kept == self.slots.len() {
+                    self.grow(monitor)?;
+                }
+                self.slots[end + kept] = child;
+                kept += 1;
+            }
+            generated += 1;
+            if is_check_due::<P::Move>(generated) {
+                monitor.check_within_expansion(generated)?;
+            }
+        }
+        let count = Count { expanded: 1, generated: generated as u64 };
+        Ok(Expansion { count, kept, next_bound: cutoff.next_bound() })
+    }
+
     #[cold]
     fn grow(&mut self, monitor: &mut Monitor) -> Result<(), Reason> {
         let (filler, heap_bytes) = (self.root().clone(), self.puzzle.heap_bytes(&self.start));
@@ -145,7 +178,13 @@ fn double<T: Clone>(
     let extra = slots.len().max(32);
     monitor.reserve(extra * (size_of::<T>() + heap_bytes))?;
     slots.try_reserve_exact(extra).map_err(|_| Reason::Memory)?;
-    slots.resize(slots.len() + extra, filler);
+    let len = slots.len() + extra;
+    // Filling gigabytes takes seconds, and the filler may own memory that it does not report.
+    while slots.len() + SLOTS_BETWEEN_CHECKS < len {
+        slots.resize(slots.len() + SLOTS_BETWEEN_CHECKS, filler.clone());
+        monitor.check_within_expansion(0)?;
+    }
+    slots.resize(len, filler);
     Ok(())
 }
 
@@ -188,6 +227,9 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for T
         let (puzzle, heuristic, pruner) = (self.puzzle, self.heuristic, self.pruner);
         let too_far = if self.bounds.0 == bound { self.bounds.1 } else { Cost::MAX };
         loop {
+            if const { may_be_many::<P::Move>() } && self.is_bushy {
+                return self.expand_singly(batch.start, end, bound, monitor);
+            }
             let (used, spare) = self.slots.split_at_mut(end);
             let parents = &used[batch.clone()];
             let expansion = if heuristic.stages() == 0 {
@@ -196,11 +238,14 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for T
                 let parts = (puzzle, heuristic, pruner);
                 stages::expand(parts, parents, (bound, too_far), spare, &mut self.open)
             };
-            if let Some(expansion) = expansion {
-                self.bounds = (bound, expansion.next_bound.min(too_far));
-                return Ok(expansion);
+            match expansion {
+                Ok(expansion) => {
+                    self.bounds = (bound, expansion.next_bound.min(too_far));
+                    return Ok(expansion);
+                }
+                Err(Overflow::Slots) => self.grow(monitor)?,
+                Err(Overflow::Children) => self.is_bushy = true,
             }
-            self.grow(monitor)?;
         }
     }
 
@@ -209,12 +254,9 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for T
         Link { g, f, last_move, parent: parent.into() }
     }
 
-    fn moves(&self, slot: usize, moves: &mut Vec<P::Move>) {
+    fn moves(&self, slot: usize, visit: &mut dyn FnMut(P::Move) -> bool) {
         let Node { state, history, .. } = &self.slots[slot];
-        moves.clear();
-        for (mv, _) in self.pruner.moves(self.puzzle, state, *history) {
-            moves.push(mv);
-        }
+        self.pruner.moves(self.puzzle, state, *history).into_iter().all(|(mv, _)| visit(mv));
     }
 
     fn fork(&self) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {

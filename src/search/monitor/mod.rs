@@ -1,6 +1,7 @@
 //! Counting, and enforcing limits.
 
 mod batches;
+mod long_expansions;
 mod polling;
 mod team;
 
@@ -8,9 +9,10 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::time::{Duration, Instant};
 
+pub(crate) use long_expansions::{MOVES_BETWEEN_CHECKS, is_check_due, may_be_many};
 use polling::FIRST_STRIDE;
 
-use super::context::Context;
+use super::context::{Context, TieBreak};
 use super::count::{Count, SharedCount};
 use super::history::History;
 use super::observer::{Event, Iteration};
@@ -227,7 +229,7 @@ impl<'a> Monitor<'a> {
         result: Result<Option<Solution<M>>>,
         best: impl FnOnce() -> Option<Solution<M>>,
     ) -> Result<Outcome<M>> {
-        let outcome = match result {
+        let mut outcome = match result {
             Ok(Some(solution)) => Outcome::Solved(solution),
             Ok(None) => Outcome::Unsolvable,
             Err(Error::Stopped(reason)) => match best() {
@@ -238,6 +240,9 @@ impl<'a> Monitor<'a> {
             },
             Err(error) => return Err(error),
         };
+        if self.context.supervisor.is_none() {
+            outcome.accept_optimum(self.limits(), self.context.tie_break == TieBreak::First);
+        }
         if let Some(best) = outcome.best() {
             self.found_solution(best.cost());
         }

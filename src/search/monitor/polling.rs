@@ -6,10 +6,13 @@ use std::time::{Duration, Instant};
 use super::Monitor;
 use crate::search::count::Count;
 use crate::search::observer::Event;
+use crate::search::report::Statistics;
 use crate::{Error, Reason, Result};
 
 /// Reading the clock costs as much as several nodes, so limits are checked about this often.
 const CHECK_INTERVAL: Duration = Duration::from_millis(1);
+/// A search is spared the slower checks for this long.
+const SHORT_SEARCH: Duration = Duration::from_micros(250);
 /// Without a time limit, this many nodes come before the first check.
 pub(super) const FIRST_STRIDE: u64 = 128;
 const LONGEST_STRIDE: u64 = 1 << 18;
@@ -93,8 +96,8 @@ impl Monitor<'_> {
         Ok(())
     }
 
-    #[cold]
-    pub(super) fn check_limits(&mut self) -> Result<(), Reason> {
+    /// Checks every limit, and gives the work so far.
+    pub(super) fn enforce_limits(&mut self) -> Result<Statistics, Reason> {
         self.running_since.get_or_insert_with(Instant::now);
         let (limits, statistics) = (self.limits(), self.statistics());
         limits.cancel().check()?;
@@ -104,6 +107,18 @@ impl Monitor<'_> {
         if limits.time().is_some_and(|limit| statistics.time >= limit) {
             return Err(Reason::Time);
         }
+        if statistics.time >= SHORT_SEARCH {
+            limits.memory().check()?;
+            if let Some(supervisor) = self.context.supervisor {
+                supervisor.check(self.lower_bound, &statistics)?;
+            }
+        }
+        Ok(statistics)
+    }
+
+    #[cold]
+    pub(super) fn check_limits(&mut self) -> Result<(), Reason> {
+        let statistics = self.enforce_limits()?;
         if let Some(observer) = self.context.observer {
             let settled = if self.team.is_none() { self.count - self.ahead } else { self.count };
             observer.progress(&self.statistics_at(settled));

@@ -55,7 +55,11 @@ impl Dialogue {
     }
 
     fn interrupt(&self) {
-        let kill = format!("kill -INT {}", self.child.id());
+        self.signal("INT");
+    }
+
+    fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
@@ -203,4 +207,77 @@ fn learning_the_pruning_of_wide_rules_keeps_to_the_memory_limit() {
     dialogue.say(&format!("{sorted}\n"));
     assert!(dialogue.hear().starts_with("stopped: the memory limit"));
     assert!(dialogue.peak_memory() < 30 + 20, "{} MiB", dialogue.peak_memory());
+}
+
+#[test]
+fn sigterm_ends_an_anytime_search_with_its_best_solution() {
+    let mut dialogue = Dialogue::start(
+        "solve tiles --goal blank-first --engine anytime --heuristic manhattan 2>&1",
+    );
+    dialogue.say(&format!("0 {}\n", (1..25).rev().join(" ")));
+    assert!(dialogue.hear().starts_with("instance 1: cost "));
+    dialogue.signal("TERM");
+    let (code, rest) = dialogue.end();
+    assert_eq!(code, Some(143));
+    assert!(rest.last().unwrap().ends_with("times the least cost"), "{rest:?}");
+}
+
+#[test]
+fn ignoring_one_signal_leaves_the_other_handled() {
+    for (ignored, handled, code) in [("TERM", "INT", 130), ("INT", "TERM", 143)] {
+        let mut dialogue = Dialogue::start_after(&format!("trap '' {ignored}"), "solve pancake");
+        for _ in 0..2 {
+            dialogue.say("2 1\n");
+            assert_eq!(dialogue.hear(), "1: 2");
+            dialogue.signal(ignored);
+            thread::sleep(Duration::from_millis(100));
+        }
+        dialogue.signal(handled);
+        assert_eq!(dialogue.end(), (Some(code), vec![]));
+    }
+}
+
+#[test]
+fn sigterm_never_counts_against_a_run_of_a_comparison() {
+    let folder = tempfile::tempdir().unwrap();
+    let (runs, journal) = (folder.path().join("runs"), folder.path().join(".runs.lock"));
+    let contenders = "--engines ida --heuristics zero --prunings builtin";
+    for _ in 0..3 {
+        let out = runs.display();
+        let dialogue = Dialogue::start(&format!(
+            "compare pancake --size 30 --count 1 {contenders} --time-limit 1h --out {out}"
+        ));
+        let is_running = || {
+            thread::sleep(Duration::from_millis(10));
+            fs::metadata(&journal).is_ok_and(|journal| journal.len() > 0)
+        };
+        assert!(std::iter::repeat_with(is_running).take(6000).any(|is_running| is_running));
+        dialogue.signal("TERM");
+        dialogue.signal("TERM");
+        assert_eq!(dialogue.end().0, Some(143));
+        assert_eq!((fs::read(&runs).unwrap().len(), journal.exists()), (0, false));
+    }
+}
+
+#[test]
+fn a_search_of_over_ten_seconds_says_so_once() {
+    let mut dialogue = Dialogue::start("solve pancake --heuristic zero --threads 1 2>&1");
+    dialogue.say("2 1\n");
+    assert_eq!(dialogue.hear(), "1: 2");
+    dialogue.say(&format!("{}\n", (1..=30).map(|place| place * 7 % 31).join(" ")));
+    // The clock runs on while the process is stopped, and the processor is spared.
+    thread::sleep(Duration::from_millis(300));
+    dialogue.signal("STOP");
+    thread::sleep(Duration::from_secs(10));
+    dialogue.signal("CONT");
+    let line = dialogue.hear();
+    assert!(
+        line.contains("instance 2 is still running after 10 s; the cost is at least "),
+        "{line}"
+    );
+    assert!(line.contains("try --engine anytime"), "{line}");
+    thread::sleep(Duration::from_millis(100));
+    dialogue.interrupt();
+    let (_, rest) = dialogue.end();
+    assert!(!rest.iter().any(|line| line.contains("still running")), "{rest:?}");
 }

@@ -183,7 +183,13 @@ fn bad_usage_is_named_before_any_input_is_read() {
 }
 
 #[test]
-fn a_limit_that_the_engine_ignores_gets_a_warning() {
-    let run = Deepen::new().run("solve pancake --engine pathfinding-ida --depth-limit 1", "1 3 2");
-    assert_eq!(run.err, "warning: the pathfinding engines keep to no limit on depth\n");
+fn the_engines_of_pathfinding_keep_to_a_depth_limit() {
+    for engine in ["ida", "astar", "bfs"] {
+        let solve = |depth| {
+            let options = format!("--engine pathfinding-{engine} --depth-limit {depth}");
+            Deepen::new().run(&format!("solve pancake {options}"), "1 3 2")
+        };
+        assert!(solve(2).out.starts_with("stopped: the depth limit"), "{engine}");
+        assert!(solve(3).success().starts_with("3: "), "{engine}");
+    }
 }

@@ -276,7 +276,8 @@ fn searches_from_both_ends_give_true_bounds_at_any_limit() {
             {
                 check_claims(&report, &graph, &case);
                 assert!(
-                    report.solution().is_none_or(|found| Some(found.moves()) == first.as_deref()),
+                    report.solution().is_none_or(|found| found.is_perhaps_not_first()
+                        || Some(found.moves()) == first.as_deref()),
                     "{case}"
                 );
                 if let (Some((Reason::Depth, _)), Some(first)) = (stop(&report), &first) {

@@ -104,7 +104,7 @@ fn a_search_stopped_at_any_point_gives_a_true_lower_bound() {
 }
 
 #[test]
-fn a_depth_limit_stops_a_search_but_never_changes_its_answer() {
+fn a_depth_limit_stops_a_search_but_never_changes_its_answer_unmarked() {
     for (seed, graph) in graphs().take(1500) {
         let (least, solutions) = (graph.distance(0), graph.optimal_solutions());
         let Some((least, first)) = least.zip(solutions.first()) else { continue };
@@ -115,6 +115,8 @@ fn a_depth_limit_stops_a_search_but_never_changes_its_answer() {
             if let Some((reason, lower_bound)) = stop(&report) {
                 assert!(reason == Reason::Depth && lower_bound <= least, "{case}");
                 assert!(first.len() > depth || !graph.has_even_costs(), "{case}");
+            } else if let Some(other) = report.solution().filter(|it| it.is_perhaps_not_first()) {
+                assert!(other.cost() == least && other.moves().len() <= depth, "{case}");
             } else {
                 assert_eq!(report.solution().expect(&case).moves(), first, "{case}");
                 assert!(first.len() <= depth, "{case}");

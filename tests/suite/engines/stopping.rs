@@ -11,53 +11,64 @@ use super::{Graph, Kind, hard_board, hardest_eight, stop};
 use crate::support::{Deepen, records};
 
 #[test]
-fn a_search_stopped_in_its_second_pass_keeps_the_solution_of_its_first() {
+fn a_search_stopped_in_its_second_pass_is_solved_by_its_first() {
     let (puzzle, board) = hardest_eight();
     for engine in [Kind::AStar, Kind::Bidirectional] {
-        let first_pass =
-            engine.search(&Problem::new(&puzzle, board)).unwrap().statistics().generated();
+        let whole = engine.search(&Problem::new(&puzzle, board)).unwrap();
+        assert!(!whole.solution().unwrap().is_perhaps_not_first());
+        let first_pass = whole.statistics().generated();
         let limits = Limits::new().with_nodes(first_pass + 10);
         let report = engine.search(&Problem::new(&puzzle, board).with_limits(&limits)).unwrap();
-        assert_eq!((stop(&report), report.solution()), (Some((Reason::Nodes, 31)), None));
-        let best = report.outcome().best().unwrap();
-        assert_eq!(best.cost(), 31);
+        let best = report.solution().unwrap();
+        assert_eq!(
+            (best.cost(), best.suboptimality(), best.is_perhaps_not_first()),
+            (31, None, true)
+        );
         best.verify(&puzzle, &board).unwrap();
     }
 }
 
 #[test]
-fn whatever_a_stopped_search_keeps_is_a_solution_that_claims_nothing() {
+fn whatever_a_stopped_search_keeps_is_a_solution_whose_claim_is_true() {
+    let (mut unproved, mut optimal) = (0, 0);
     for engine in [Kind::Bts, Kind::AStar, Kind::Bidirectional] {
-        let mut kept = 0;
         for (seed, nodes) in itertools::iproduct!(0..400, [2, 4, 8, 16, 32, 64]) {
             let (graph, limits) = (Graph::random(seed), Limits::new().with_nodes(nodes));
             let report = engine.search(&Problem::new(&graph, 0).with_limits(&limits)).unwrap();
-            if let Outcome::Stopped { best: Some(best), .. } = report.outcome() {
-                best.verify(&graph, &0).unwrap();
+            let Some(best) = report.outcome().best() else { continue };
+            best.verify(&graph, &0).unwrap();
+            if let Outcome::Stopped { .. } = report.outcome() {
                 assert_eq!(best.suboptimality(), Some(f64::INFINITY));
-                kept += 1;
+                unproved += 1;
+            } else {
+                let least = Pathfinding::astar().search(&Problem::new(&graph, 0)).unwrap();
+                assert_eq!(best.cost(), least.solution().unwrap().cost(), "{engine:?}, {seed}");
+                optimal += usize::from(best.is_perhaps_not_first());
             }
         }
-        assert!(kept > 0, "{engine:?}");
     }
+    assert!(unproved > 0 && optimal > 0);
 }
 
 #[test]
-fn the_command_line_shows_the_best_solution_so_far() {
+fn the_command_line_marks_a_solution_that_may_not_be_the_first() {
     let solve = |format| {
         let options = "--engine astar --heuristic manhattan --node-limit 18000";
         let run = Deepen::new().run(
             &format!("solve tiles --goal blank-first {options} --format {format}"),
             "8 0 6 5 4 7 2 3 1",
         );
-        assert_eq!(run.code, Some(3));
-        run.out
+        run.success()
     };
     let record = &records(&solve("jsonl"))[0];
-    assert_eq!((&record["outcome"], &record["best_cost"]), (&"stopped".into(), &31.into()));
-    assert!(record.get("cost").is_none() && record["best_moves"].as_array().unwrap().len() == 31);
+    assert_eq!((&record["outcome"], &record["cost"]), (&"solved".into(), &31.into()));
+    assert!(record["perhaps_not_first"] == true && record["moves"].as_array().unwrap().len() == 31);
     let text = solve("text");
-    assert!(text.starts_with("stopped: ") && text.contains("; the best so far is 31: "), "{text}");
+    assert!(
+        text.starts_with("31: ")
+            && text.ends_with("  # the least cost, but perhaps not the first answer\n"),
+        "{text}"
+    );
 }
 
 #[test]

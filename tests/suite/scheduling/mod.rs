@@ -1,8 +1,12 @@
 //! What `auto` picks, when tables are built and freed, and what is tried again.
 
 mod auto;
+mod dial;
+mod endless;
+mod many_moves;
 mod memory;
 mod prices;
+mod resident;
 mod waiting;
 
 use deepen::catalog::{Entry, Kit, Strategy};
