@@ -26,7 +26,8 @@ pub(crate) trait Action {
     /// At least the identity, which is first.
     fn symmetries(&self) -> usize;
     fn apply(&self, state: &Self::State, mv: usize) -> Self::State;
-    /// A hash of the pattern of the image of `state`. Equal ones are taken for equal patterns.
+    /// A hash of the pattern of the image of `state`. Equal ones are taken for equal patterns, so
+    /// the caller must check the [`Coordinate`] for patterns that share one.
     fn key(&self, state: &Self::State, symmetry: usize) -> u64;
     fn state_bytes(&self) -> usize;
 }
@@ -110,6 +111,15 @@ impl Coordinate {
         let members =
             std::mem::take(&mut self.members).into_iter().map(|(key, it)| (key, it.0)).collect();
         self.account(0).map(|()| members)
+    }
+
+    /// The number of keys, in all classes.
+    pub(crate) fn patterns(&self) -> usize {
+        self.members.len()
+    }
+
+    pub(crate) fn has(&self, key: u64) -> bool {
+        self.members.contains_key(&key)
     }
 
     pub(crate) fn classes(&self) -> usize {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::chain::Level;
 use super::colouring::Colouring;
 use super::group::Group;
-use super::key::enumerate;
+use super::key::{Hashing, enumerate};
 use super::permutation::Permutation;
 use super::puzzle::Twisty;
 use super::state::State;
@@ -58,9 +58,11 @@ impl Twisty {
         let Some([first, second]) = halves.filter(|halves| larger(halves) <= ln_most) else {
             return Ok(None);
         };
-        let [first, second] = [first, second]
-            .map(|it| enumerate(rules, &it, &self.symmetry_group()[..1], how.setup()));
-        Pairs::new(self.0.name.clone(), [first?, second?], how.setup()).map(Some)
+        let [first, second] = [first, second].map(|it| {
+            enumerate(rules, &it, &self.symmetry_group()[..1], Hashing::FIRST, how.setup())
+        });
+        let (Some(first), Some(second)) = (first?, second?) else { return Ok(None) };
+        Pairs::new(self.0.name.clone(), [first, second], how.setup()).map(Some)
     }
 
     /// The least of the images of `state`, and how many different ones it has.

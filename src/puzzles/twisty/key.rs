@@ -5,14 +5,47 @@
 
 use itertools::Itertools;
 
+use super::arrangements::have_distinct_keys;
 use super::colouring::Colouring;
-use super::rules::Rules;
+use super::rules::{Orbit, Rules};
 use super::state::State;
 use super::symmetry::Symmetry;
 use crate::Result;
 use crate::puzzle::Rng;
 use crate::setup::Setup;
 use crate::table::coordinate::{Action, Coordinate};
+
+/// One choice of the numbers. A table takes the first under which its patterns have distinct keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Hashing {
+    seed: u64,
+    /// Keys have 64 bits, except in tests that make them coincide.
+    unused_bits: u32,
+}
+
+impl Hashing {
+    pub const FIRST: Self = Self { seed: 0, unused_bits: 0 };
+
+    #[cfg(test)]
+    pub fn of_bits(bits: u32) -> Self {
+        Self { seed: 0, unused_bits: 64 - bits }
+    }
+
+    pub fn next(self) -> Self {
+        Self { seed: self.seed + 1, unused_bits: self.unused_bits.saturating_sub(1) }
+    }
+
+    /// What a slot adds to the key if it shows `colour`.
+    pub fn number(self, slot: usize, colour: usize) -> u64 {
+        Rng::new(self.seed << 32 | (slot << 16 | colour) as u64).next_u64() << self.unused_bits
+    }
+}
+
+/// The commonest colour of `orbit`. It counts for nothing, so the inverse of a few pieces has few terms.
+pub(super) fn background(pattern: &Colouring, orbit: &Orbit) -> usize {
+    let colours = orbit.points.iter().map(|&point| pattern.of(point)).sorted_unstable();
+    colours.dedup_with_count().max().map_or(0, |(_, colour)| colour)
+}
 
 pub(super) struct Key(Vec<Term>);
 
@@ -26,16 +59,20 @@ struct Term {
 impl Key {
     /// The hash of the pattern of a state's image under `symmetry`, or of that of its inverse. The latter
     /// needs the pattern's orbits to be groups.
-    pub fn new(rules: &Rules, pattern: &Colouring, symmetry: &Symmetry, is_inverse: bool) -> Self {
+    pub fn new(
+        rules: &Rules,
+        pattern: &Colouring,
+        symmetry: &Symmetry,
+        is_inverse: bool,
+        hashing: Hashing,
+    ) -> Self {
         let (mut terms, image) = (Vec::new(), |point| symmetry.points.of(point));
         for orbit in &rules.orbits {
             let target = rules.orbit(rules.points.slot(image(orbit.points[0])));
             if pattern.is_blank_on(target) {
                 continue;
             }
-            // The commonest colour counts for nothing, so the inverse of a few pieces has few terms.
-            let colours = target.points.iter().map(|&point| pattern.of(point)).sorted_unstable();
-            let background = colours.dedup_with_count().max().map(|(_, colour)| colour);
+            let background = background(pattern, target);
             let homes =
                 (0..=u8::MAX).filter_map(|value| Some((value, orbit.home(value)?))).collect_vec();
             for &slot in &orbit.slots {
@@ -44,9 +81,8 @@ impl Key {
                     let (at, shown) = (image(rules.points.of(slot).start), image(home));
                     let (at, shown) = if is_inverse { (shown, at) } else { (at, shown) };
                     let (at, shown) = rules.points.at_first(at, shown);
-                    if Some(pattern.of(shown)) != background {
-                        numbers[usize::from(value)] =
-                            Rng::new((at << 16 | pattern.of(shown)) as u64).next_u64();
+                    if pattern.of(shown) != background {
+                        numbers[usize::from(value)] = hashing.number(at, pattern.of(shown));
                         counts = true;
                     }
                 }
@@ -68,15 +104,19 @@ impl Key {
     }
 }
 
-/// The patterns of a colouring, in classes under `symmetries`.
+/// The patterns of a colouring, in classes under `symmetries`. `None` if two of them have one key.
 pub(super) fn enumerate<'a>(
     rules: &Rules,
     pattern: &Colouring,
     symmetries: impl IntoIterator<Item = &'a Symmetry>,
+    hashing: Hashing,
     setup: &Setup,
-) -> Result<Coordinate> {
-    let keys = symmetries.into_iter().map(|symmetry| Key::new(rules, pattern, symmetry, false));
-    Coordinate::new(&Keyed { rules, keys: keys.collect() }, setup)
+) -> Result<Option<Coordinate>> {
+    let keys =
+        symmetries.into_iter().map(|symmetry| Key::new(rules, pattern, symmetry, false, hashing));
+    let coordinate = Coordinate::new(&Keyed { rules, keys: keys.collect() }, setup)?;
+    Ok(have_distinct_keys(rules, pattern, hashing, &coordinate, setup.cancel())?
+        .then_some(coordinate))
 }
 
 struct Keyed<'a> {

@@ -21,6 +21,7 @@
 
 mod algorithm;
 mod appearance;
+mod arrangements;
 mod chain;
 mod colouring;
 mod cube;

@@ -15,7 +15,7 @@ use super::views::{Angles, MOST_VIEWS};
 use crate::Result;
 use crate::puzzle::Rng;
 use crate::puzzles::twisty::colouring::Colouring;
-use crate::puzzles::twisty::key::Key;
+use crate::puzzles::twisty::key::{Hashing, Key};
 use crate::puzzles::twisty::puzzle::Twisty;
 use crate::setup::Setup;
 
@@ -293,7 +293,7 @@ impl<'a> Chooser<'a> {
     /// The distance at which the patterns run out, if their layers go on growing as in about so many `nodes`.
     fn depth(&self, pattern: &Colouring, nodes: usize) -> Result<f64> {
         let rules = self.puzzle.rules();
-        let key = Key::new(rules, pattern, &self.puzzle.symmetry_group()[0], false);
+        let key = Key::new(rules, pattern, &self.puzzle.symmetry_group()[0], false, Hashing::FIRST);
         let mut seen = HashSet::from_iter([key.of(&rules.goal)]);
         let (mut layer, mut sizes) = (vec![rules.goal.clone()], vec![1.0]);
         while sizes.len() < 3 || seen.len() * rules.moves.len() <= nodes {

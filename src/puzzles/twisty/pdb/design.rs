@@ -1,5 +1,6 @@
 //! One table before it is built: its two patterns, and what it will cost.
 
+use std::cell::Cell;
 use std::hash::Hash;
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,9 +8,8 @@ use std::time::Duration;
 use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::Result;
 use crate::puzzles::twisty::colouring::Colouring;
-use crate::puzzles::twisty::key::enumerate;
+use crate::puzzles::twisty::key::{Hashing, enumerate};
 use crate::puzzles::twisty::puzzle::Twisty;
 use crate::puzzles::twisty::rules::Rules;
 use crate::puzzles::twisty::symmetry::Symmetry;
@@ -18,6 +18,7 @@ use crate::table::cache::{Identity, mapped};
 use crate::table::coordinate::PRICE_OF_A_STEP;
 use crate::table::perfect::BYTES_A_KEY;
 use crate::table::product::{Product, ProductTable};
+use crate::{Error, Result};
 
 /// Beyond these a coordinate's maps fall out of the processor's cache, and a look-up waits twice.
 const MOST_ROW_PATTERNS: f64 = 4.2e6;
@@ -129,10 +130,13 @@ impl Design {
     }
 
     #[expect(clippy::cast_sign_loss, reason = "sizes and times are positive")]
-    pub fn plan(&self, puzzle: &Twisty) -> mapped::Plan {
+    pub fn plan(&self, puzzle: &Twisty, hashing: Hashing) -> mapped::Plan {
         let (rules, shape, mut hash) = (puzzle.rules(), self.shape(puzzle), Xxh3::new());
         let symmetries = self.symmetries(puzzle).iter().map(|it| &it.points).collect_vec();
         (rules.fingerprint, self, symmetries).hash(&mut hash);
+        if hashing != Hashing::FIRST {
+            hashing.hash(&mut hash);
+        }
         let patterns = self.pattern(rules).ln_size(rules).exp();
         let key =
             format!("{}, {patterns:.2e} patterns, {} to an entry", puzzle.0.name, shape.symmetries);
@@ -144,12 +148,14 @@ impl Design {
         }
     }
 
+    /// The table, or `None` if two of its patterns have one key under this `hashing`.
     pub fn build(
         &self,
         puzzle: &Twisty,
         plan: mapped::Plan,
+        hashing: Hashing,
         setup: &Setup,
-    ) -> Result<Arc<ProductTable>> {
+    ) -> Result<Option<Arc<ProductTable>>> {
         let (rules, symmetries, shape) =
             (puzzle.rules(), self.symmetries(puzzle), self.shape(puzzle));
         let product = Product {
@@ -162,12 +168,21 @@ impl Design {
                 .min(1.0),
         };
         let setup = &setup.caching_if_dear(product.price);
-        let coordinates = || {
-            let rows = enumerate(rules, &self.rows, symmetries.iter().copied(), setup)?;
-            Ok([rows, enumerate(rules, &self.columns, [symmetries[0]], setup)?])
+        let has_collision = Cell::new(false);
+        let coordinate = |pattern, symmetries: &[&Symmetry]| {
+            enumerate(rules, pattern, symmetries.iter().copied(), hashing, setup)?.ok_or_else(
+                || {
+                    has_collision.set(true);
+                    Error::Invalid("two patterns have one key".into())
+                },
+            )
         };
-        setup.once(&product.identity.file_name(), product.price, || {
+        let coordinates = || {
+            Ok([coordinate(&self.rows, &symmetries)?, coordinate(&self.columns, &symmetries[..1])?])
+        };
+        let table = setup.once(&product.identity.file_name(), product.price, || {
             product.fetch(&coordinates, setup)
-        })
+        });
+        if has_collision.get() { Ok(None) } else { table.map(Some) }
     }
 }

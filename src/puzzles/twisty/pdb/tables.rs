@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 use super::choose::Choice;
 use super::remembered::fetch_choice;
 use super::views::Views;
+use crate::puzzles::twisty::key::Hashing;
 use crate::puzzles::twisty::puzzle::Twisty;
 use crate::puzzles::twisty::state::State;
 use crate::setup::Setup;
@@ -50,8 +51,12 @@ impl Databases {
     /// # Errors
     /// [`Error::Stopped`](crate::Error::Stopped) if cancelled or out of memory.
     pub fn build(puzzle: &Twisty, bytes: usize, setup: &Setup) -> Result<Self> {
+        Self::build_from(Hashing::FIRST, puzzle, bytes, setup)
+    }
+
+    fn build_from(first: Hashing, puzzle: &Twisty, bytes: usize, setup: &Setup) -> Result<Self> {
         let Choice { tables: chosen, perimeter_bytes } = fetch_choice(puzzle, bytes, setup)?;
-        let plans = chosen.iter().map(|it| it.design.plan(puzzle)).collect_vec();
+        let plans = chosen.iter().map(|it| it.design.plan(puzzle, first)).collect_vec();
         mapped::require_all(&plans, setup)?;
         let mut tables = Tables { views: Views::default(), perimeter: None, contents: Vec::new() };
         if perimeter_bytes > 0 {
@@ -68,10 +73,16 @@ impl Databases {
             tables.contents.push((identity.key().into(), perimeter.bytes()));
             tables.perimeter = Some(perimeter);
         }
-        for (chosen, plan) in chosen.iter().zip(plans) {
-            let (name, table) =
-                (plan.identity.key().to_owned(), chosen.design.build(puzzle, plan, setup)?);
-            tables.views.add(puzzle, chosen, &table);
+        for (chosen, mut plan) in chosen.iter().zip(plans) {
+            let (name, mut hashing) = (plan.identity.key().to_owned(), first);
+            let table = loop {
+                if let Some(table) = chosen.design.build(puzzle, plan, hashing, setup)? {
+                    break table;
+                }
+                hashing = hashing.next();
+                plan = chosen.design.plan(puzzle, hashing);
+            };
+            tables.views.add(puzzle, chosen, &table, hashing);
             tables.contents.push((name, table.bytes()));
         }
         Ok(Self(Arc::new(tables)))
@@ -97,4 +108,42 @@ impl fmt::Debug for Databases {
 #[inline(always)]
 pub(super) fn hash(state: &State) -> u64 {
     xxh3_64(state.values())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Heuristic;
+    use crate::puzzle::Rng;
+    use crate::puzzles::twisty::Definition;
+
+    #[test]
+    fn keys_so_short_that_they_coincide_change_no_estimate() {
+        let beads = Definition::new("beads")
+            .set("S", 9, 2)
+            .goal("S", [0, 0, 0, 1, 1, 2, 2, 3, 3])
+            .cycle("A", "S", [0, 1, 2, 3, 4])
+            .cycle("B", "S", [4, 5, 6, 7, 8])
+            .twist("B", "S", 5, 1);
+        // Two faces reach only a sixth of the ways to place the corners.
+        let two_faces = Definition::cube(2).unwrap().searching(["U", "R"]);
+        for definition in [beads, two_faces, Definition::cube(3).unwrap()] {
+            let (puzzle, mut rng) = (Twisty::new(&definition).unwrap(), Rng::new(1));
+            let build =
+                |hashing| Databases::build_from(hashing, &puzzle, 20_000, &Setup::new()).unwrap();
+            let (long, short) =
+                (build(Hashing::FIRST), [4, 9, 13].map(Hashing::of_bits).map(build));
+            assert!(!long.0.views.all.is_empty());
+            for _ in 0..100 {
+                let mut state = puzzle.goal();
+                for steps in 0..12 {
+                    let estimate = long.estimate(&puzzle, &state).0;
+                    assert!(estimate <= steps);
+                    assert!(short.iter().all(|it| it.estimate(&puzzle, &state).0 == estimate));
+                    let moves = puzzle.moves(&state).into_iter().collect_vec();
+                    state = puzzle.apply(&state, moves[rng.below(moves.len())]);
+                }
+            }
+        }
+    }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::design::Chosen;
 use crate::puzzle::Rng;
 use crate::puzzles::twisty::colouring::Colouring;
-use crate::puzzles::twisty::key::Key;
+use crate::puzzles::twisty::key::{Hashing, Key};
 use crate::puzzles::twisty::permutation::Permutation;
 use crate::puzzles::twisty::puzzle::Twisty;
 use crate::puzzles::twisty::state::State;
@@ -75,12 +75,19 @@ pub(super) struct Views {
 }
 
 impl Views {
-    pub fn add(&mut self, puzzle: &Twisty, chosen: &Chosen, table: &Arc<ProductTable>) {
+    pub fn add(
+        &mut self,
+        puzzle: &Twisty,
+        chosen: &Chosen,
+        table: &Arc<ProductTable>,
+        hashing: Hashing,
+    ) {
         let (rules, symmetries, design) = (puzzle.rules(), puzzle.symmetry_group(), &chosen.design);
         let angles = Angles::new(puzzle, &design.pattern(rules), chosen.views);
         let family = |is_inverse| {
             let views = angles.images.iter().map(|&(symmetry, _)| {
-                let key = |pattern| Key::new(rules, pattern, &symmetries[symmetry], is_inverse);
+                let key =
+                    |pattern| Key::new(rules, pattern, &symmetries[symmetry], is_inverse, hashing);
                 let (row, column) = (key(&design.rows), key(&design.columns));
                 View {
                     table: Arc::clone(table),
