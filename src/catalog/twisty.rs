@@ -32,23 +32,46 @@ const OPTIONS: [[&str; 3]; 2] = [
 
 /// Rubik's Cube, or with the size 2 the pocket cube. Its heuristics are those of [`twisty`].
 pub fn cube() -> Entry<Twisty, impl Kit<Twisty>> {
-    entry("cube", Box::new(|options| Definition::cube(options.parse_size()?.unwrap_or(3))))
+    entry("cube", Box::new(open_cube))
         .about("Rubik's Cube and the pocket cube")
         .option("size", "SIZE", "2 or 3")
+        .option(
+            "orientation",
+            "HOW",
+            "fixed: end held as at the start, where --moves can turn the whole cube",
+        )
         .size_lists()
+}
+
+/// A puzzle has one goal, so a cube that can be solved in several orientations must be told to keep its own.
+fn open_cube(options: &Options) -> Result<Twisty> {
+    let cube = open(Definition::cube(options.parse_size()?.unwrap_or(3))?, options)?;
+    match options.get("orientation") {
+        None if cube.can_turn_whole_cube() => Err(Error::Invalid(
+            "these moves can turn the whole cube, and a solution that ends in another orientation may be \
+             shorter. Give --orientation fixed to solve the cube into the orientation that it had before \
+             the scramble, or search moves that leave the centres or a corner in place"
+                .into(),
+        )),
+        None | Some("fixed") => Ok(cube),
+        Some(other) => Err(unknown("orientation", other, ["fixed"])),
+    }
 }
 
 /// The puzzle of a `definition`, with the options `moves` and `metric`, and the heuristics `pdb-small`, `pdb-medium`, `pdb`
 /// and `pdb:SIZE` for tables of such sizes as `200M`.
 pub fn twisty(name: &str, definition: Definition) -> Entry<Twisty, impl Kit<Twisty> + use<>> {
-    entry(name, Box::new(move |_| Ok(definition.clone())))
+    entry(name, Box::new(move |options| open(definition.clone(), options)))
 }
 
-type Define = Box<dyn Fn(&Options) -> Result<Definition> + Send + Sync>;
+type Open = Box<dyn Fn(&Options) -> Result<Twisty> + Send + Sync>;
 
-fn entry(name: &str, define: Define) -> Entry<Twisty, impl Kit<Twisty> + use<>> {
-    let entry =
-        Entry::bare(name, move |options| Twisty::new(&with_options(define(options)?, options)?));
+fn open(definition: Definition, options: &Options) -> Result<Twisty> {
+    Twisty::within(&with_options(definition, options)?, options)
+}
+
+fn entry(name: &str, open: Open) -> Entry<Twisty, impl Kit<Twisty> + use<>> {
+    let entry = Entry::bare(name, open);
     let entry =
         OPTIONS.iter().fold(entry, |entry, [name, value, help]| entry.option(name, value, help));
     with_tables(entry, Databases::build)
@@ -121,14 +144,18 @@ impl FromStr for Size {
 }
 
 impl Catalog {
-    /// Adds twisty puzzles in twsearch's `.tws` files and in KPuzzle `.json` files.
+    /// Adds twisty puzzles in twsearch's `.tws` files, in ksolve's `.def` files and in KPuzzle `.json` files.
     #[must_use]
     pub fn with_twisty_files(self) -> Self {
         let load = |options: &Options| {
             let path = options.file().ok_or_else(|| Error::Invalid("expected a file".into()))?;
             twisty(&path.display().to_string(), Definition::open(path)?).open(options)
         };
-        let types = [("tws", "twsearch's format"), ("json", "the KPuzzle format")];
+        let types = [
+            ("tws", "twsearch's format"),
+            ("def", "ksolve's format"),
+            ("json", "the KPuzzle format"),
+        ];
         types.into_iter().fold(self, |catalog, (extension, format)| {
             let about = format!("a twisty puzzle of your own, in {format}");
             let catalog = catalog.with_file_type(

@@ -136,7 +136,7 @@ fn delimiters(text: &str) -> &'static [char] {
 }
 
 /// Whether `text` starts with a spreadsheet's error value. Taken for a comment, it would hide its row.
-fn is_failed_formula(text: &str) -> bool {
+pub(crate) fn is_failed_formula(text: &str) -> bool {
     let errors = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"];
     errors.iter().any(|error| text.starts_with(error))
 }

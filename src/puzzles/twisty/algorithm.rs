@@ -1,25 +1,23 @@
 //! Move sequences as cubers write them: `R U2 F'`, `(R U)3`, `[R, U]` and `[F: R U]`.
 
-use indexmap::IndexSet;
-
+use super::names::{Names, Power, amount, ends_word, plain};
 use super::permutation::Permutation;
-use crate::notation::{is_space, quote, without_full_width};
+use crate::notation::{is_digits, is_space, quote};
 
 const DEEPEST_NESTING: usize = 64;
-/// What word processors and phones make of an apostrophe.
-const PRIMES: [char; 7] = ['’', '‘', '′', '´', '`', 'ʹ', 'ʼ'];
 const QUOTES: [char; 3] = ['"', '“', '”'];
-const PUNCTUATION: &str = "()[],:;\"“”";
+/// The WCA once wrote a rotation as a face in small letters and square brackets. Each has its axis.
+const FACES: [(char, &str, i64); 6] =
+    [('r', "x", 1), ('u', "y", 1), ('f', "z", 1), ('l', "x", -1), ('d', "y", -1), ('b', "z", -1)];
 
-/// A move, by its place among the names, and the power of it.
-pub(super) type Power = (usize, i64);
-
-/// The names of a puzzle's moves.
-#[derive(Debug)]
-pub(super) struct Names {
-    names: IndexSet<String>,
-    /// Whether each is a letter and perhaps a small one, so that `RUR'` can mean only one thing.
-    may_run_together: bool,
+/// Who wrote a sequence.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Dialect {
+    /// Every word in a definition is a move.
+    Definition,
+    /// People also write `(R U) x6`, `[r]` and a closing `(18f)`. The order of the move `x`, if there is one,
+    /// tells which of its powers they could mean.
+    Scramble { order_of_x: Option<i64> },
 }
 
 /// A sequence in postfix form.
@@ -39,67 +37,15 @@ enum Operation {
     Conjugate,
 }
 
-impl Names {
-    pub fn new(names: IndexSet<String>) -> Self {
-        let is_simple = |name: &String| match name.as_bytes() {
-            [letter] => letter.is_ascii_alphabetic(),
-            [letter, suffix] => letter.is_ascii_uppercase() && b"wv".contains(suffix),
-            _ => false,
-        };
-        let has_suffix_as_name = names.contains("w") || names.contains("v");
-        Self { may_run_together: names.iter().all(is_simple) && !has_suffix_as_name, names }
-    }
-
-    /// Refuses a name that no sequence could hold.
-    pub fn check(name: &str) -> Result<(), String> {
-        let is_bad = |it: char| ends_word(it) || it.is_control() || "#{}".contains(it);
-        if name.is_empty() || name.contains(is_bad) || name.contains("//") || plain(name) != name {
-            return Err(format!(
-                "found the name {}, which no scramble could hold; use letters and digits",
-                quote(name)
-            ));
-        }
-        Ok(())
-    }
-
-    /// The move that one word names. A name may end in digits, so the longest that fits is meant.
-    pub fn power(&self, word: &str) -> Option<Power> {
-        let stem = word.trim_end_matches(|it: char| it.is_ascii_digit() || it == '\'').len();
-        // No amount is longer than this, which bounds the work.
-        let shortest = stem.max(word.len().saturating_sub(20));
-        (shortest..=word.len())
-            .rev()
-            .find_map(|end| self.names.get_index_of(&word[..end]).zip(amount(&word[end..])))
-    }
-
-    pub fn unknown(&self, word: &str) -> String {
-        let names = super::listed(self.names.iter().map(String::as_str));
-        format!("found {}, which is no move; the moves are {names}", quote(word))
-    }
-
-    fn powers(&self, word: &str) -> Result<Vec<Power>, String> {
-        if let Some(power) = self.power(word) {
-            return Ok(vec![power]);
-        }
-        let is_start = |it: char| it.is_ascii_alphabetic() && !"wv".contains(it);
-        let starts = word.match_indices(is_start).map(|(start, _)| start).filter(|&it| it > 0);
-        let mut start = 0;
-        let powers = starts.chain([word.len()]).map(|end| {
-            let piece = &word[std::mem::replace(&mut start, end)..end];
-            self.power(piece).filter(|_| self.may_run_together)
-        });
-        powers.collect::<Option<_>>().ok_or_else(|| self.unknown(word))
-    }
-}
-
 impl Algorithm {
     /// Reads `text`. An error has the offset of its line, from 0.
-    pub fn parse(text: &str, names: &Names) -> Result<Self, (usize, String)> {
+    pub fn parse(text: &str, names: &Names, dialect: Dialect) -> Result<Self, (usize, String)> {
         let text = plain(text);
         if let Some(line) = text.lines().position(|line| line.matches(QUOTES).count() % 2 == 1) {
             return Err((line, "found a lone quotation mark; a prime is written '".into()));
         }
-        let mut parser = Parser { rest: &text, names, operations: Vec::new() };
+        let text = without_length(&text, names);
+        let mut parser = Parser { rest: text, names, dialect, operations: Vec::new() };
         let ending = parser.sequence(0, "").and_then(|ending| match ending {
             None => Ok(()),
             Some(mark) => Err(format!("found `{mark}` without an opening bracket")),
@@ -112,6 +58,18 @@ impl Algorithm {
     /// The moves that it names.
     pub fn moves(&self) -> impl Iterator<Item = usize> {
         self.0.iter().filter_map(|operation| match *operation {
+            Operation::Move((mv, _)) => Some(mv),
+            _ => None,
+        })
+    }
+
+    /// If it is one conjugate `[A: B]`, the moves of `A`.
+    pub fn setup_moves(&self) -> impl Iterator<Item = usize> {
+        let inner = match &self.0[..] {
+            [Operation::Open, inner @ .., Operation::Conjugate, Operation::Close(_)] => inner,
+            _ => &[],
+        };
+        inner.iter().map_while(|operation| match *operation {
             Operation::Move((mv, _)) => Some(mv),
             _ => None,
         })
@@ -140,6 +98,7 @@ impl Algorithm {
 struct Parser<'a> {
     rest: &'a str,
     names: &'a Names,
+    dialect: Dialect,
     operations: Vec<Operation>,
 }
 
@@ -149,6 +108,7 @@ impl<'a> Parser<'a> {
         loop {
             let word = self.word();
             if !word.is_empty() {
+                self.refuse_count_without_bracket(word)?;
                 self.operations.extend(self.names.powers(word)?.into_iter().map(Operation::Move));
             }
             let Some(mark) = self.rest.chars().next() else { return Ok(None) };
@@ -158,6 +118,8 @@ impl<'a> Parser<'a> {
                 ')' | ']' | ':' => return Ok(Some(mark)),
                 '(' | '[' => self.group(depth + 1, mark)?,
                 ';' if depth > 0 => return Ok(Some(mark)),
+                // A program's list such as ["R", "U"] is no commutator.
+                _ if !separators.is_empty() && QUOTES.contains(&mark) => return Ok(Some(mark)),
                 _ => {}
             }
         }
@@ -169,6 +131,9 @@ impl<'a> Parser<'a> {
         }
         let (closing, separators) = if opening == '(' { (')', "") } else { (']', ",") };
         self.operations.push(Operation::Open);
+        if opening == '[' {
+            self.old_rotations()?;
+        }
         let mut ending = self.sequence(depth, separators)?;
         if let ('[', Some(mark @ (',' | ':'))) = (opening, ending) {
             self.operations.push(Operation::Open);
@@ -183,13 +148,110 @@ impl<'a> Parser<'a> {
             let found = ending.map_or("the end".into(), |mark| format!("`{mark}`"));
             return Err(format!("found {found}, expected the `{closing}` that closes `{opening}`"));
         }
-        let repeats = self.rest.trim_start_matches([' ', '\t']).strip_prefix(['*', '×']);
-        self.rest = repeats.map_or(self.rest, |rest| rest.trim_start_matches([' ', '\t']));
-        let word = self.word();
-        let amount = amount(word).filter(|_| repeats.is_none() || !word.is_empty());
-        let expected = "after a bracket, expected a space or an amount such as 2 or '";
-        let amount = amount.ok_or_else(|| format!("found {} {expected}", quote(word)))?;
+        let amount = self.amount_of_group()?;
         self.operations.push(Operation::Close(amount));
+        Ok(())
+    }
+
+    /// Reads what follows a closing bracket: an amount, and then perhaps a count such as `*3` or `x3`.
+    fn amount_of_group(&mut self) -> Result<i64, String> {
+        let length = self.rest.find(|it: char| !it.is_ascii_digit() && it != '\'');
+        let (whole, (suffix, rest)) =
+            (self.rest, self.rest.split_at(length.unwrap_or(self.rest.len())));
+        self.rest = rest;
+        let count = self.count(suffix.contains(|it: char| it.is_ascii_digit()))?;
+        let amount = amount(suffix).and_then(|it| it.checked_mul(count));
+        amount.filter(|_| self.word().is_empty()).ok_or_else(|| {
+            self.rest = whole;
+            let expected = "after a bracket, expected a space or an amount such as 2 or '";
+            format!("found {} {expected}", quote(self.word()))
+        })
+    }
+
+    /// Reads a count, if one follows. It is 1 if not.
+    fn count(&mut self, has_amount: bool) -> Result<i64, String> {
+        let (before, marked) = (self.rest, self.rest.trim_start_matches(is_blank));
+        let Some(number) = marked.strip_prefix(['*', '×', '^', 'x', 'X']) else { return Ok(1) };
+        self.rest = number.trim_start_matches(is_blank);
+        let word = self.word();
+        let (written, count) = (&marked[..marked.len() - self.rest.len()], amount(word));
+        let is_letter = marked.starts_with(['x', 'X']);
+        let could_be_move = match (self.dialect, self.names.power(written)) {
+            (_, None) => false,
+            (Dialect::Scramble { order_of_x: Some(order) }, Some((_, power))) => {
+                marked.starts_with('X') || power <= (order / 2).max(2)
+            }
+            _ => true,
+        };
+        let is_plain_move = has_amount || matches!(self.dialect, Dialect::Definition);
+        match count {
+            Some(count) if !is_letter && !word.is_empty() => return Ok(count),
+            Some(count) if is_digits(word) && !could_be_move => return Ok(count),
+            Some(count) if is_digits(word) && !is_plain_move => {
+                return Err(format!(
+                    "found {} after a bracket, which can mean two things: write (...){count} to repeat \
+                     the moves in the bracket, or (...) ({written}) for the move {written}",
+                    quote(written)
+                ));
+            }
+            _ => self.rest = before,
+        }
+        Ok(1)
+    }
+
+    /// Nobody turns a puzzle by `x6`, so `R U x6` has lost its brackets.
+    fn refuse_count_without_bracket(&self, word: &str) -> Result<(), String> {
+        let Dialect::Scramble { order_of_x: Some(order) } = self.dialect else { return Ok(()) };
+        match word.starts_with('x').then(|| self.names.power(word)).flatten() {
+            Some((_, count)) if count >= order.max(4) && word[1..] == count.to_string() => {
+                Err(format!(
+                    "found {} without a bracket before it; write (...){count} to repeat moves",
+                    quote(word)
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Reads up to the closing square bracket, if what comes before it is rotations as in `[r]` or `[u' f2]`.
+    fn old_rotations(&mut self) -> Result<(), String> {
+        let is_mark = |it: char| ends_word(it) && !is_space(it);
+        let (inner, rest) = self.rest.split_at(self.rest.find(is_mark).unwrap_or(0));
+        let face = |word: &'a str| {
+            let face =
+                FACES.iter().find(|it| word.starts_with([it.0, it.0.to_ascii_uppercase()]))?;
+            self.names.power(&word[..1].to_uppercase())?;
+            Some((word, face, amount(&word[1..])?))
+        };
+        let faces: Option<Vec<_>> =
+            inner.split(is_space).filter(|it| !it.is_empty()).map(face).collect();
+        let is_meant = rest.starts_with(']') && matches!(self.dialect, Dialect::Scramble { .. });
+        let Some(faces) = faces.filter(|_| is_meant) else { return Ok(()) };
+        let are_small = !inner.contains(char::is_uppercase);
+        if !are_small && faces.len() > 1 {
+            return Ok(());
+        }
+        for (word, &(face, axis, way), amount) in faces {
+            let by_face = self.names.power(&format!("{}v", face.to_ascii_uppercase()));
+            let rotation = by_face.or_else(|| Some((self.names.power(axis)?.0, way)));
+            let (found, small) = (quote(&format!("[{word}]")), word.to_lowercase());
+            match rotation {
+                Some((mv, way)) if are_small => {
+                    self.operations.push(Operation::Move((mv, way * amount)));
+                }
+                Some(_) => {
+                    return Err(format!(
+                        "found {found}, which can mean two things: write [{small}] for the rotation, or {word} for the move"
+                    ));
+                }
+                None => {
+                    return Err(format!(
+                        "found {found}, which names a rotation that this puzzle lacks; write a move without brackets"
+                    ));
+                }
+            }
+        }
+        self.rest = rest;
         Ok(())
     }
 
@@ -201,26 +263,20 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn ends_word(character: char) -> bool {
-    is_space(character) || PUNCTUATION.contains(character)
+fn is_blank(character: char) -> bool {
+    character != '\n' && is_space(character)
 }
 
-/// The power that a suffix such as `2`, `'` or `2'` stands for.
-fn amount(suffix: &str) -> Option<i64> {
-    let reversed = suffix.strip_suffix('\'').or_else(|| suffix.strip_prefix('\''));
-    let digits = reversed.unwrap_or(suffix);
-    let is_digits = digits.bytes().all(|it| it.is_ascii_digit());
-    let count = if digits.is_empty() { Some(1) } else { digits.parse().ok().filter(|_| is_digits) };
-    count.map(|count: i64| if reversed.is_some() { -count } else { count })
-}
-
-/// `text` as a plain keyboard would have typed it.
-pub(super) fn plain(text: &str) -> String {
-    let plain = |character| match without_full_width(character) {
-        prime if PRIMES.contains(&prime) => '\'',
-        '²' => '2',
-        '³' => '3',
-        other => other,
+/// `text` without a closing length such as `(18f)` or `(20f*, 24q)`, which Cube Explorer writes.
+fn without_length<'a>(text: &'a str, names: &Names) -> &'a str {
+    let is_length = |word: &str| {
+        let word = word.trim_matches(is_space).trim_end_matches('*');
+        word.strip_suffix(['f', 'q', 's', 'h']).is_some_and(is_digits)
+            && names.power(word).is_none()
     };
-    text.chars().map(plain).collect()
+    let inner = text.trim_end_matches(|it| is_space(it) || "\",;".contains(it)).strip_suffix(')');
+    match inner.and_then(|it| it.rsplit_once('(')) {
+        Some((moves, lengths)) if lengths.split(',').all(is_length) => moves,
+        _ => text,
+    }
 }

@@ -47,6 +47,14 @@ impl Chain {
         chain
     }
 
+    /// About the memory of a chain on so many `points`, whose levels' orbits have `reached` points in all.
+    pub fn most_bytes(points: usize, reached: usize, generators: usize) -> usize {
+        /// The pointer to a permutation, its point in the orbit, and the allocator's share.
+        const OVERHEAD: usize = 56;
+        // Each level also has its places and a strong generator or two, with their inverses.
+        (reached + 6 * points + 2 * generators) * (points * size_of::<u16>() + OVERHEAD)
+    }
+
     pub fn order(&self) -> BigUint {
         self.levels.iter().map(|level| level.orbit.len()).product()
     }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::algorithm::Names;
 use super::appearance::Appearance;
+use super::names::Names;
 use super::sets::{Piece, Set, Sets};
 use super::{MAX_GUARDED_SLOTS, MAX_NAMES, MAX_PATTERNS};
 use crate::Error;
@@ -180,7 +180,8 @@ impl Definition {
     }
 
     /// Searches only these moves and their powers, such as `U` and `R2`. The default is all but aliases and
-    /// rotations: `x`, `y`, `z`, and capitals followed by `v`.
+    /// rotations. A rotation is named `x`, `y`, `z`, `x2` and so on, or with capitals followed by `v`, and maps the
+    /// searched moves onto themselves.
     pub fn searching(self, moves: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { searched: Some(moves.into_iter().map(Into::into).collect()), ..self }
     }

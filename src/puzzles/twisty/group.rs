@@ -22,19 +22,29 @@ pub(super) struct Group {
 impl Group {
     /// The group on all orbits, with their pieces taken as distinct, unless they are too large.
     pub fn whole(rules: &Rules) -> Option<Self> {
-        let orbits = moving(rules).collect_vec();
-        let points: usize = orbits.iter().map(|orbit| counted(orbit)).sum();
-        (points <= MAX_GROUP_POINTS).then(|| Self::on(rules, &orbits))
+        all_orbits(rules).map(|orbits| Self::on(rules, &orbits))
     }
 
     /// The group on the orbits whose pieces are distinct, or on the first of them if they are too large.
     pub fn of_distinct_pieces(rules: &Rules) -> Self {
-        let mut points = 0;
-        let orbits = moving(rules).filter(|orbit| orbit.period.is_some()).take_while(|orbit| {
-            points += counted(orbit);
-            points <= MAX_GROUP_POINTS
-        });
-        Self::on(rules, &orbits.collect_vec())
+        Self::on(rules, &distinct_orbits(rules))
+    }
+
+    /// Whether the group of the distinct pieces is the whole one.
+    pub fn are_same(rules: &Rules) -> bool {
+        distinct_orbits(rules).len() == moving(rules).count()
+    }
+
+    /// The most memory that the two groups can take, whatever the moves are.
+    pub fn most_bytes(rules: &Rules) -> usize {
+        let whole = all_orbits(rules).filter(|_| !Self::are_same(rules));
+        let bytes = |orbits: Vec<&Orbit>| {
+            let points = orbits.iter().map(|orbit| counted(orbit)).sum();
+            // Each level of the chain fixes one more piece.
+            let reached = orbits.iter().map(|orbit| counted(orbit) * (orbit.slots.len() + 1) / 2);
+            Chain::most_bytes(points, reached.sum(), rules.generators.len())
+        };
+        bytes(distinct_orbits(rules)) + whole.map_or(0, bytes)
     }
 
     fn on(rules: &Rules, orbits: &[&Orbit]) -> Self {
@@ -84,6 +94,19 @@ impl Group {
         }
         state
     }
+}
+
+fn all_orbits(rules: &Rules) -> Option<Vec<&Orbit>> {
+    (moving(rules).map(counted).sum::<usize>() <= MAX_GROUP_POINTS).then(|| moving(rules).collect())
+}
+
+fn distinct_orbits(rules: &Rules) -> Vec<&Orbit> {
+    let mut points = 0;
+    let orbits = moving(rules).filter(|orbit| orbit.period.is_some()).take_while(|orbit| {
+        points += counted(orbit);
+        points <= MAX_GROUP_POINTS
+    });
+    orbits.collect()
 }
 
 fn moving(rules: &Rules) -> impl Iterator<Item = &Orbit> {

@@ -4,9 +4,11 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::MAX_MOVES;
-use super::algorithm::{Algorithm, Names, Power, plain};
+use super::algorithm::{Algorithm, Dialect};
 use super::definition::{Definition, Effect, Metric, NamedMove};
+use super::names::{Names, Power, plain};
 use super::permutation::Permutation;
+use super::rotations;
 use super::sets::Points;
 use crate::notation::Fault;
 
@@ -16,6 +18,8 @@ pub(super) struct Vocabulary {
     pub names: Names,
     /// For each name.
     effects: Vec<Permutation>,
+    is_rotation: Vec<bool>,
+    scrambles: Dialect,
     points: usize,
 }
 
@@ -32,12 +36,13 @@ impl Vocabulary {
     pub fn new(definition: &Definition, points: &Points) -> Result<Self, Fault> {
         let names = Names::new(definition.moves.iter().map(|mv| mv.name.clone()).collect());
         let (mut effects, mut waiting) = (Vec::new(), IndexMap::new());
+        let mut sequences = definition.moves.iter().map(|_| None).collect_vec();
         for (place, NamedMove { effect, line, .. }) in definition.moves.iter().enumerate() {
             let sources = match effect {
                 Effect::Sources(sources) => &sources[..],
                 Effect::Sequence(text) => {
-                    let sequence =
-                        Algorithm::parse(text, &names).map_err(|it| Fault::new(*line, it.1))?;
+                    let sequence = Algorithm::parse(text, &names, Dialect::Definition)
+                        .map_err(|it| Fault::new(*line, it.1))?;
                     waiting.insert(place, (sequence.moves().unique().collect_vec(), sequence));
                     &[]
                 }
@@ -54,13 +59,22 @@ impl Vocabulary {
                 return Err(Fault::new(*line, cause));
             };
             effects[place] = sequence.effect(&effects, points.len());
+            sequences[place] = Some(sequence);
         }
-        Ok(Self { names, effects, points: points.len() })
+        let is_rotation = rotations::find(definition, points, &effects, &sequences);
+        let order_of_x = names.power("x").map(|(x, _)| effects[x].order().unwrap_or(i64::MAX));
+        let scrambles = Dialect::Scramble { order_of_x };
+        Ok(Self { names, effects, is_rotation, scrambles, points: points.len() })
+    }
+
+    /// The names of the rotations, which are searched only on request.
+    pub fn rotations(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().zip(&self.is_rotation).filter_map(|(name, &is)| is.then_some(name))
     }
 
     /// What the sequence in `text` does. An error has the offset of its line.
     pub fn effect(&self, text: &str) -> Result<Permutation, (usize, String)> {
-        Ok(Algorithm::parse(text, &self.names)?.effect(&self.effects, self.points))
+        Ok(Algorithm::parse(text, &self.names, self.scrambles)?.effect(&self.effects, self.points))
     }
 
     pub fn searched(&self, definition: &Definition) -> Result<Searched, Fault> {
@@ -106,8 +120,9 @@ impl Vocabulary {
     /// The moves whose powers are searched, in the order of the definition.
     fn chosen(&self, definition: &Definition) -> Result<Vec<Power>, Fault> {
         let Some(names) = &definition.searched else {
-            let is_searched = |mv: &NamedMove| !mv.is_alias && !is_rotation(&mv.name);
-            return Ok(definition.moves.iter().positions(is_searched).map(|it| (it, 1)).collect());
+            let moves = definition.moves.iter().zip(&self.is_rotation);
+            let searched = moves.positions(|(mv, &is_rotation)| !mv.is_alias && !is_rotation);
+            return Ok(searched.map(|it| (it, 1)).collect());
         };
         let power = |name: &String| {
             self.names.power(&plain(name)).ok_or_else(|| Fault::new(0, self.names.unknown(name)))
@@ -130,11 +145,4 @@ fn power_name(base: &str, exponent: i64, order: Option<i64>) -> String {
         shortest.unsigned_abs().to_string()
     };
     format!("{base}{count}{}", if shortest < 0 { "'" } else { "" })
-}
-
-fn is_rotation(name: &str) -> bool {
-    let is_axis = |axis: &str| {
-        !axis.is_empty() && axis.bytes().all(|it| it.is_ascii_uppercase() || it == b'_')
-    };
-    matches!(name, "x" | "y" | "z") || name.strip_suffix('v').is_some_and(is_axis)
 }

@@ -2,29 +2,32 @@
 
 use itertools::Itertools;
 
+use super::cube::refuse_state_of_cube;
 use super::format::{kpuzzle, tws};
-use super::puzzle::Twisty;
-use super::sets::{Piece, Set};
-use super::state::{Move, State};
-use crate::notation::{
-    Fault, Layout, Misread, Notation, Options, Words, is_digits, is_space, quote,
+use super::lines::{
+    MOVES_BLOCK, STATE_BLOCKS, ScrambleFile, first_word, nesting, refuse_several_scrambles,
+    without_comment, without_number,
 };
-
-const STATE_BLOCKS: [&str; 2] = ["Scramble", "ScrambleState"];
-const MOVES_BLOCK: &str = "ScrambleAlg";
+use super::puzzle::Twisty;
+use super::sets::{Piece, Set, Sets};
+use super::state::{Move, State};
+use crate::notation::{Fault, Layout, Misread, Notation, Options, Words, is_space, quote};
 
 impl Notation for Twisty {
     fn layout(&self, _: &Options) -> Layout {
-        Layout::records(nesting).nouns("move", "scramble")
+        let puzzle = self.clone();
+        Layout::records(nesting)
+            .nouns("move", "scramble")
+            .filtered(move || ScrambleFile::new(puzzle.clone()))
     }
 
     fn read(&self, words: &Words) -> Result<(Self, State), Misread> {
         let (text, keyword) = (words.text(), first_word(words.text()));
         let state = if keyword.starts_with('{') {
-            self.read_pieces(|pieces| kpuzzle::read_state(text, &self.rules().sets, pieces))?
+            self.read_pieces(|sets, pieces| kpuzzle::read_state(text, sets, pieces))?
         } else if STATE_BLOCKS.contains(&keyword) {
             let text = words.iter().map(without_comment).join("\n");
-            self.read_pieces(|pieces| tws::read_state(&text, &self.rules().sets, pieces))?
+            self.read_pieces(|sets, pieces| tws::read_state(&text, sets, pieces))?
         } else if keyword == MOVES_BLOCK {
             refuse_moves_beside_keywords(words)?;
             let moves = words.iter().take(words.len() - 1).skip(1).map(without_comment);
@@ -64,17 +67,27 @@ impl Notation for Twisty {
     }
 
     fn unsolvable_hint(&self, state: &State) -> Option<String> {
-        self.obstacle(state)
+        let (obstacle, rotations) =
+            (self.obstacle(state)?, self.0.vocabulary.rotations().collect_vec());
+        if rotations.is_empty() || self.0.appearance.is_some() {
+            return Some(obstacle);
+        }
+        let rotations = super::listed(rotations.into_iter());
+        Some(format!("{obstacle}; rotations ({rotations}) are searched only if --moves lists them"))
     }
 }
 
 impl Twisty {
     fn read_line(&self, line: &str) -> Result<State, Misread> {
         let own = self.0.appearance.as_ref().and_then(|it| it.read(line, &self.fixed_slots()));
-        own.map_or_else(
-            || self.scrambled(line),
-            |pieces| self.state(&pieces.map_err(Misread::new)?),
-        )
+        if let Some(pieces) = own {
+            return self.state(&pieces.map_err(Misread::new)?);
+        }
+        if self.0.appearance.is_none() {
+            refuse_state_of_cube(line, &self.0.vocabulary.names).map_err(Misread::new)?;
+        }
+        let state = self.scrambled(line)?;
+        refuse_several_scrambles(line).map_err(Misread::new).map(|()| state)
     }
 
     fn scrambled(&self, moves: &str) -> Result<State, Misread> {
@@ -90,11 +103,16 @@ impl Twisty {
     /// The goal, as `read` changes it.
     fn read_pieces(
         &self,
-        read: impl FnOnce(&mut [Piece]) -> Result<(), Fault>,
+        read: impl FnOnce(&Sets, &mut [Piece]) -> Result<(), Fault>,
     ) -> Result<State, Misread> {
         let mut pieces = self.rules().pieces(&self.rules().goal);
-        read(&mut pieces).map_err(|Fault { line, cause }| Misread::at(line as usize - 1, cause))?;
-        self.state(&pieces)
+        let sets = self.0.appearance.as_ref().map(|it| it.written_sets(&self.rules().sets));
+        read(sets.as_ref().unwrap_or(&self.rules().sets), &mut pieces)
+            .map_err(|Fault { line, cause }| Misread::at(line as usize - 1, cause))?;
+        // Mistakes are reported in the numbering of the text.
+        let state = self.state(&pieces)?;
+        let Some(appearance) = &self.0.appearance else { return Ok(state) };
+        self.state(&appearance.settle(appearance.renumbered(&pieces), &self.fixed_slots()))
     }
 
     fn state(&self, pieces: &[Piece]) -> Result<State, Misread> {
@@ -121,6 +139,16 @@ impl Twisty {
             .map_err(|slot| at(slot, "lacks an orientation, which the goal asks of it"))
     }
 
+    /// Whether the searched moves can turn a whole built-in cube, so that it is solved in several ways.
+    pub(crate) fn can_turn_whole_cube(&self) -> bool {
+        let mut ways = ["", "x", "x2", "x'", "z", "z'"].iter().cartesian_product(0..4).skip(1);
+        self.0.appearance.as_ref().is_some_and(|it| !it.is_held(&self.fixed_slots()))
+            && ways.any(|(tilt, turns)| {
+                let effect = self.0.vocabulary.effect(&format!("{tilt} y{turns}"));
+                effect.is_ok_and(|it| self.obstacle(&self.rules().after(&it)).is_none())
+            })
+    }
+
     fn fixed_slots(&self) -> Vec<bool> {
         (0..self.rules().sets.slots()).map(|slot| self.rules().orbit(slot).is_fixed).collect()
     }
@@ -142,20 +170,6 @@ impl Twisty {
     }
 }
 
-/// How many blocks or braces `line` opens, less those that it closes. `None` if it says nothing.
-fn nesting(line: &str) -> Option<isize> {
-    match first_word(without_comment(line)) {
-        "" => None,
-        "End" => Some(-1),
-        word if word == MOVES_BLOCK || STATE_BLOCKS.contains(&word) => Some(1),
-        _ => {
-            // Every other piece between quotes is in a string.
-            let marks = line.split('"').step_by(2).flat_map(|it| without_comment(it).chars());
-            Some(marks.map(|mark| isize::from(mark == '{') - isize::from(mark == '}')).sum())
-        }
-    }
-}
-
 fn refuse_moves_beside_keywords(block: &Words) -> Result<(), Misread> {
     for (line, most, expected) in [(0, 2, "ScrambleAlg and one name"), (block.len() - 1, 1, "End")]
     {
@@ -167,20 +181,4 @@ fn refuse_moves_beside_keywords(block: &Words) -> Result<(), Misread> {
         }
     }
     Ok(())
-}
-
-fn first_word(text: &str) -> &str {
-    text.split(is_space).find(|word| !word.is_empty()).unwrap_or("")
-}
-
-fn without_comment(line: &str) -> &str {
-    &line[..[line.find('#'), line.find("//")].into_iter().flatten().min().unwrap_or(line.len())]
-}
-
-/// Timers number their scrambles, as in `1. R U` or `1) R U`.
-fn without_number(line: &str) -> &str {
-    match line.trim_start_matches(is_space).split_once(['.', ')', ':']) {
-        Some((number, rest)) if is_digits(number) && rest.starts_with(is_space) => rest,
-        _ => line,
-    }
 }

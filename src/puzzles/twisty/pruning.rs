@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
+use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::rules::Rules;
@@ -54,11 +55,19 @@ fn is_subset(some: &[(usize, u8)], all: &[(usize, u8)]) -> bool {
     some.iter().all(|visit| all.binary_search(visit).is_ok())
 }
 
+/// About the most memory that [`followers`] takes meanwhile.
+pub(super) fn most_bytes(rules: &Rules) -> usize {
+    /// An entry of a hash map that is growing.
+    const BYTES_A_PAIR: usize = 170;
+    let guarded = rules.forbidden.iter().map(|&(slot, _)| slot).dedup().count();
+    rules.moves.len().pow(2) * (BYTES_A_PAIR + 4 * guarded * size_of::<(usize, u8)>())
+}
+
 /// For each move, those that may follow it: no shorter or earlier sequence can replace the two.
 pub(super) fn followers(rules: &Rules) -> Vec<Vec<Move>> {
     let (moves, empty) = ((0..rules.moves.len() as u16).map(Move), Sequence::empty(rules));
     let singles = moves.clone().map(|mv| empty.then(rules, mv)).collect_vec();
-    let mut earlier = HashMap::<_, Vec<Vec<_>>>::default();
+    let mut earlier = HashMap::<_, SmallVec<[Vec<_>; 1]>>::default();
     let mut is_new = |sequence: Sequence| {
         let rivals = earlier.entry(sequence.effect()).or_default();
         let is_new = !rivals.iter().any(|visits| is_subset(visits, &sequence.visits));

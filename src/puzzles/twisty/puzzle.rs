@@ -15,7 +15,8 @@ use super::rules::Rules;
 use super::sets::Points;
 use super::state::{Move, State};
 use super::symmetry::{self, Symmetry};
-use crate::notation::Fault;
+use crate::limits::Reservation;
+use crate::notation::{Fault, Options};
 use crate::puzzle::{Composable, Random, Reversible, Rng, Symmetries, walk_from_goal};
 use crate::{Cost, Puzzle, Result};
 
@@ -42,6 +43,7 @@ pub(super) struct Compiled {
     symmetries: OnceLock<Vec<Symmetry>>,
     whole_group: OnceLock<Option<Group>>,
     distinct_group: OnceLock<Group>,
+    memory: Option<Reservation>,
 }
 
 impl Twisty {
@@ -50,7 +52,38 @@ impl Twisty {
     /// # Errors
     /// If the definition has a mistake or is past a limit.
     pub fn new(definition: &Definition) -> Result<Self> {
-        Ok(Self(Arc::new(Compiled::new(definition).map_err(|fault| definition.error(fault))?)))
+        Self::counted(definition, &|_, _| Ok(None))
+    }
+
+    /// The same, but the most memory that its moves and their group can take is drawn from the budget of
+    /// `options`, if that is over a mebibyte. It counts for as long as the puzzle lives.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new) and [`Options::reserve`].
+    pub fn within(definition: &Definition, options: &Options) -> Result<Self> {
+        Self::counted(definition, &|bytes, what| {
+            (bytes > 1 << 20).then(|| options.reserve(bytes, what)).transpose()
+        })
+    }
+
+    fn counted(
+        definition: &Definition,
+        reserve: &dyn Fn(usize, &str) -> Result<Option<Reservation>>,
+    ) -> Result<Self> {
+        let mut puzzle = Compiled::new(definition).map_err(|fault| definition.error(fault))?;
+        let rules = &puzzle.rules;
+        let permutations = rules.moves.len() + puzzle.vocabulary.names.iter().len();
+        let moves = permutations * rules.points.len() * size_of::<u16>();
+        // The group is worked out when it is first needed, after the pairs of moves have been freed.
+        let (group, pairs) = (Group::most_bytes(rules), pruning::most_bytes(rules));
+        let what =
+            if group > pairs { "the group of this puzzle" } else { "a puzzle with so many moves" };
+        let peak = reserve(moves + group.max(pairs), what)?;
+        puzzle.followers = pruning::followers(rules);
+        puzzle.followers.push((0..rules.moves.len() as u16).map(Move).collect());
+        drop(peak);
+        puzzle.memory = reserve(moves + group, what)?;
+        Ok(Self(Arc::new(puzzle)))
     }
 
     /// The solved state.
@@ -91,6 +124,9 @@ impl Twisty {
     }
 
     fn whole_group(&self) -> Option<&Group> {
+        if Group::are_same(self.rules()) {
+            return Some(self.distinct_group());
+        }
         self.0.whole_group.get_or_init(|| Group::whole(self.rules())).as_ref()
     }
 
@@ -108,6 +144,7 @@ impl Twisty {
 }
 
 impl Compiled {
+    /// All but the followers, which take much memory to work out.
     fn new(definition: &Definition) -> Result<Self, Fault> {
         if let Some(mistake) = &definition.mistake {
             return Err(Fault::new(0, mistake));
@@ -120,8 +157,6 @@ impl Compiled {
             Colouring::stated(&rules, &vocabulary, pattern)
                 .map_err(|cause| Fault::new(*line, cause))
         });
-        let mut followers = pruning::followers(&rules);
-        followers.push((0..rules.moves.len() as u16).map(Move).collect());
         let guarded = if rules.forbidden.is_empty() { &[][..] } else { &rules.moves };
         // All twists of a piece are forbidden alike, so that of the move does not matter.
         let guards = guarded.iter().map(|mv| {
@@ -137,7 +172,8 @@ impl Compiled {
             symmetries: OnceLock::new(),
             whole_group: OnceLock::new(),
             distinct_group: OnceLock::new(),
-            followers,
+            memory: None,
+            followers: Vec::new(),
             vocabulary,
             rules,
         })

@@ -105,6 +105,16 @@ impl Sets {
         })
     }
 
+    /// The same sets, but the one with this `name` has so many `orientations`.
+    pub fn with_orientations(&self, name: &str, orientations: usize) -> Self {
+        let mut sets = self.clone();
+        sets.0
+            .iter_mut()
+            .filter(|set| set.name == name)
+            .for_each(|set| set.orientations = orientations);
+        sets
+    }
+
     pub fn iter(&self) -> std::slice::Iter<'_, Set> {
         self.0.iter()
     }

@@ -131,3 +131,65 @@ fn a_short_scramble_builds_no_table_worth_keeping() {
     assert_eq!(records(&run)[0]["cost"], 7);
     assert_eq!(std::fs::read_dir(deepen.cache.path()).unwrap().count(), 0);
 }
+
+/// The cube after `F`, worked out by hand.
+const REID: &str = "LF UR UB UL RF DR DB DL FU FD BR BL LFU URB UBL LDF RUF RFD DLB DBR";
+
+#[test]
+fn reids_notation_is_a_state() {
+    assert_eq!(solution(&cube(&[]), REID).unwrap(), "F'");
+    assert_eq!(solution(&cube(&[]), &REID.to_lowercase()).unwrap(), "F'");
+    assert_eq!(solution(&cube(&[("size", "2")]), &REID[36..]).unwrap(), "F'");
+    for (text, cause) in [(&REID[3..], "found 19 pieces"), (&REID.replace("UL", "UR"), "facelets")]
+    {
+        let error = cube(&[]).parse(text).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+/// The numbers are those of the moves `F` and `y` in the 3x3x3 and 2x2x2 definitions of cubing.js.
+#[test]
+fn patterns_are_numbered_as_in_cubing_js() {
+    let corners = r#""CORNERS": {"pieces": [3,1,2,5,0,4,6,7], "orientation": [1,0,0,2,2,1,0,0]}"#;
+    let rest = r#""EDGES": {"pieces": [9,1,2,3,8,5,6,7,0,4,10,11], "orientation": [1,0,0,0,1,0,0,0,1,1,0,0]},
+        "CENTERS": {"pieces": [0,1,2,3,4,5], "orientation": [0,0,1,0,0,0], "orientationMod": [1,1,1,1,1,1]}"#;
+    assert_eq!(solution(&cube(&[]), &format!("{{{corners}, {rest}}}")).unwrap(), "F'");
+    assert_eq!(solution(&cube(&[("size", "2")]), &format!("{{{corners}}}")).unwrap(), "F'");
+    let turned = r#"{"CORNERS": {"pieces": [1,2,3,0,7,4,5,6]}, "CENTERS": {"pieces": [0,2,3,4,1,5]},
+        "EDGES": {"pieces": [1,2,3,0,5,6,7,4,10,8,11,9], "orientation": [0,0,0,0,0,0,0,0,1,1,1,1]}}"#;
+    assert_eq!(solution(&cube(&[]), turned).unwrap(), "");
+    assert_eq!(
+        solution(&cube(&[("size", "2")]), "Scramble u\nCORNERS\n2 3 4 1 5 6 7 8\nEnd").unwrap(),
+        "U'"
+    );
+}
+
+#[test]
+fn the_state_of_a_cube_is_not_taken_for_moves() {
+    let faces = "URFDLB".chars().enumerate();
+    let other =
+        super::open(faces.fold(Definition::new("ring").set("S", 7, 1), |it, (slot, face)| {
+            it.cycle(&face.to_string(), "S", [slot, slot + 1])
+        }));
+    let turned = cube(&[]).parse("R U").unwrap().text();
+    for state in [&turned, &turned[1..], &turned.replace("", " "), REID] {
+        let error = other.parse(state).unwrap_err().to_string();
+        assert!(error.contains("built-in puzzle `cube`"), "{error}");
+    }
+    assert!(
+        other.parse(&"URFDLB".repeat(4)).is_ok() && other.parse(&format!("({turned})")).is_ok()
+    );
+    let error = cube(&[]).parse(&turned[1..].replace("", " ")).unwrap_err().to_string();
+    assert!(error.contains("found 53 facelets"), "{error}");
+}
+
+#[test]
+fn a_cube_whose_centres_move_is_held_by_a_corner_or_must_be_told_its_orientation() {
+    assert_eq!(solution(&cube(&[("moves", "M,U")]), "x M U").unwrap(), "U' M'");
+    for options in ["--size 2 --moves U,R,L", "--moves U,R,F,D,L,B,M,E,S"] {
+        let run = Deepen::new().run(&format!("solve cube {options}"), "R L'");
+        assert!(run.code == Some(2) && run.err.contains("--orientation fixed"), "{run:?}");
+        let run = Deepen::new().run(&format!("solve cube {options} --orientation fixed"), "R L'");
+        assert_eq!(run.success(), "2: R' L\n");
+    }
+}

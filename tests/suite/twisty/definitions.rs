@@ -1,5 +1,8 @@
 //! What definitions mean, and how bad ones are refused.
 
+use deepen::catalog::builtin;
+use deepen::limits::Memory;
+use deepen::notation::Options;
 use deepen::puzzle::Rng;
 use deepen::puzzles::twisty::{Definition, Metric, Twisty};
 
@@ -112,6 +115,8 @@ fn malformed_json_is_refused_with_its_line_and_the_cause() {
             "6: found an object without \"numOrientations\"",
         ),
         ("\"y\": {", "\"F\": {", "17: found the key `F` twice"),
+        ("{", "// floppy\n{", "1: found `// floppy`, which is not valid JSON"),
+        ("4,", "4.0,", "5: invalid type: floating point `4.0`, expected a whole number"),
         ("[y2: F]", "[y2: G]", "22: found `G`, which is no move"),
         ("\"moves\": {", "\"moves\" {", "12: expected `:`"),
     ];
@@ -148,4 +153,50 @@ fn a_damaged_file_is_a_puzzle_or_an_error_that_names_it() {
         }
     }
     assert!((500..1900).contains(&refused), "{refused}");
+}
+
+#[test]
+fn a_definition_that_was_cut_from_a_larger_one_loads() {
+    let text = |moves: &str, rest: &str| {
+        format!(
+            r#"{{"orbits": [{{"orbitName": "DIAL", "numPieces": 1, "numOrientations": 12}}],
+            "defaultPattern": {{"DIAL": {{"pieces": [0]}}}}, "moves": {{"U_PLUS_": {{{moves}}}}}{rest}}}"#
+        )
+    };
+    let dial = r#""DIAL": {"permutation": [0], "orientationDelta": [1]}"#;
+    let whole = text(&format!(r#"{dial}, "PEGS": {{}}"#), r#", "derivedMoves": {"U_PLUS_": "_"}"#);
+    let solver = open(Definition::read(whole.as_bytes(), "a.json").unwrap());
+    assert_eq!(solution(&solver, "U5+ U2-").unwrap(), "U_PLUS_3'");
+
+    let damaged = [
+        (text(&dial.replace("DIAL", "DAIL"), ""), "found `DAIL`, which is no set"),
+        (text(dial, r#", "derivedMoves": {"U_PLUS_": "U_PLUS_2"}"#), "a second move"),
+        (text(dial, r#", "derived_moves": {}"#), "expected \"derivedMoves\""),
+        (
+            whole.replacen("[0]}", r#"[0], "orientation": [0], "orientationmod": [1]}"#, 1),
+            "expected \"orientationMod\"",
+        ),
+    ];
+    for (text, cause) in damaged {
+        let error = read(&text, "a.json").unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn the_group_counts_against_the_memory_limit() {
+    let open = |beads: usize, memory: &Memory| {
+        let rings = ["A", "B"].into_iter().fold(Definition::new("rings"), |it, set| {
+            it.set(set, beads, 1).cycle(set, set, 0..beads).cycle(&set.to_lowercase(), set, [0, 1])
+        });
+        builtin::twisty("rings", rings).open(&Options::new().with_memory(memory.clone()))
+    };
+    let memory = Memory::new(64 << 20);
+    let error = open(256, &memory).unwrap_err().to_string();
+    assert!(error.contains("the group of this puzzle needs"), "{error}");
+    let solver = open(64, &memory).unwrap();
+    // Each ring has 64 + 63 + ... + 2 coset representatives, of 128 points of two bytes.
+    assert!(memory.limit() - memory.available() > 2 * 2079 * 256);
+    drop(solver);
+    assert_eq!(memory.available(), memory.limit());
 }

@@ -116,3 +116,53 @@ fn facelets_on_several_lines_are_not_taken_for_scrambles() {
     let state = |text: &str| solver.parse(text).unwrap().text();
     assert_eq!([state(&"RU".repeat(10)), state("R R U")], [state("(R U)10"), state("R2 U")]);
 }
+
+#[test]
+fn counts_old_rotations_and_the_marks_of_other_programs_are_read() {
+    let solver = Catalog::builtin().open("cube", &Options::new()).unwrap();
+    let state = |text: &str| solver.parse(text).expect(text).text();
+    let alike: [(&str, &[&str]); 6] = [
+        (
+            "F U F U F U",
+            &["(F U) x3", "(F U)x3", "(F U) X 3", "(F U)^3", "(U' F')' x3", "(F U) x108"],
+        ),
+        ("[F, D]4", &["[F, D] x4", "([F, D])2 *2"]),
+        ("F U x2", &["(F U) (x2)", "(F U) x2'", "(F U)1 x2", "(F U) x x"]),
+        ("F x U y' R z2", &["F [r] U [d] R [f2]", "F [l'] U [u'] R [b b]"]),
+        ("r U r' U'", &["[r, U]", "(r) U (r') U'"]),
+        (
+            "F' U2 L",
+            &[
+                "F- U2- L",
+                "F' . U2 ... L.",
+                "F'@0 U2@310 @1.5s L@977",
+                "F' U2 L (3f*)",
+                "F' U2 L  (3f, 4q)",
+            ],
+        ),
+    ];
+    for (plain, forms) in alike {
+        for form in forms {
+            assert_eq!(state(form), state(plain), "{form}");
+        }
+    }
+    assert_eq!(Deepen::new().run(PYRAMINX, "(U) x2").success(), "1: U\n");
+}
+
+#[test]
+fn a_scramble_that_can_mean_two_things_is_refused_with_both() {
+    let solver = Catalog::builtin().open("cube", &Options::new()).unwrap();
+    let cases = [
+        ("(F U) x2", "write (...)2 to repeat the moves in the bracket, or (...) (x2) for the move"),
+        ("[F, U]x2 D", "can mean two things"),
+        ("F U x5", "write (...)5 to repeat"),
+        ("[F'] U", "write [f'] for the rotation, or F' for the move"),
+        ("[\"F\", \"U\"]", "expected the `]`"),
+        ("F-U-L", "no move"),
+        ("F (1f) U", "no move"),
+    ];
+    for (scramble, expected) in cases {
+        let error = solver.parse(scramble).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}

@@ -3,8 +3,10 @@
 mod cube;
 mod definitions;
 mod derived;
+mod files;
 mod instances;
 mod model;
+mod rotations;
 mod rule_files;
 mod shared_data;
 

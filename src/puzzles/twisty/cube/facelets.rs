@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::geometry::{Cubie, FACES};
+use super::reid;
 use crate::notation::is_space;
 use crate::puzzles::twisty::appearance::Appearance;
-use crate::puzzles::twisty::sets::Piece;
+use crate::puzzles::twisty::sets::{Piece, Sets};
 
 /// White, red, green, yellow, orange and blue, of a terminal's 256.
 const COLOURS: [u8; 6] = [231, 196, 40, 226, 208, 33];
@@ -49,19 +50,27 @@ impl Facelets {
         cubie.faces.iter().map(|&face| symbols[cubie.facelet(face, self.size)]).collect()
     }
 
-    /// The symbol of each face. The centres say which that is, or a corner of a pocket cube. If moves change
-    /// those, it is the face's letter.
+    /// The cubies with so many `stickers` that no move changes.
+    fn fixed(&self, stickers: usize, is_fixed: &[bool]) -> impl Iterator<Item = &Cubie> {
+        let cubies = self.cubies.iter().zip(is_fixed);
+        cubies.filter_map(move |(it, &is_fixed)| {
+            (is_fixed && it.faces.len() == stickers).then_some(it)
+        })
+    }
+
+    fn has_fixed_centres(&self, is_fixed: &[bool]) -> bool {
+        self.fixed(1, is_fixed).count() == 6
+    }
+
+    /// The symbol of each face. The centres say which that is, or else a corner that stays in place. If moves
+    /// change all those, it is the face's letter.
     fn scheme(&self, symbols: &[char], is_fixed: &[bool]) -> Vec<char> {
         let mut scheme = FACES.chars().collect_vec();
-        let anchors = (self.cubies.iter().zip(is_fixed))
-            .filter_map(|(cubie, &is_fixed)| is_fixed.then_some(cubie))
-            .filter(|cubie| self.size == 2 || cubie.faces.len() == 1)
-            .collect_vec();
-        if self.size == 3 && anchors.len() == 6 {
-            for centre in anchors {
+        if self.has_fixed_centres(is_fixed) {
+            for centre in self.fixed(1, is_fixed) {
                 scheme[centre.faces[0]] = self.on(centre, symbols)[0];
             }
-        } else if let (2, Some(corner)) = (self.size, anchors.first()) {
+        } else if let Some(corner) = self.fixed(3, is_fixed).next() {
             let corners = self.cubies.iter().map(|cubie| self.on(cubie, symbols)).collect_vec();
             for (&face, symbol) in corner.faces.iter().zip(self.on(corner, symbols)) {
                 let is_opposite = |other: &char| {
@@ -123,10 +132,14 @@ impl Facelets {
 
 impl Appearance for Facelets {
     fn read(&self, line: &str, is_fixed: &[bool]) -> Option<Result<Vec<Piece>, String>> {
-        let words = line.split(|it| is_space(it) || ",;/|\"".contains(it)).collect_vec();
+        let words = words(line);
         let symbols = words.concat().to_uppercase().chars().collect_vec();
         if !symbols.iter().all(char::is_ascii_alphanumeric) {
             return None;
+        }
+        if reid::is_meant(&words) {
+            let letters = reid::facelets(&words, &self.cubies, self.size);
+            return Some(letters.and_then(|letters| self.pieces(&letters, is_fixed)));
         }
         if self.is_part(&words, &symbols) {
             return Some(Err(format!(
@@ -135,15 +148,31 @@ impl Appearance for Facelets {
             )));
         }
         // Moves may be run together too, but hardly so many without a prime or a 2.
+        // If they stand apart, it takes about the right number, and a repeat.
+        let is_whole = symbols.len().abs_diff(self.count()) <= 2 || symbols.len() == 54;
+        let has_repeat = symbols.iter().dedup().count() < symbols.len();
         let is_meant = symbols.len() >= 20
-            && symbols.iter().unique().count() >= 4
-            && words.iter().any(|word| word.len() >= 4)
+            && (4..=8).contains(&symbols.iter().unique().count())
+            && (words.iter().any(|word| word.len() >= 4) || is_whole && has_repeat)
             && !(symbols.contains(&'2') && symbols.iter().any(char::is_ascii_alphabetic));
         Some(self.pieces(&symbols, is_fixed)).filter(|pieces| pieces.is_ok() || is_meant)
     }
 
     fn settle(&self, pieces: Vec<Piece>, is_fixed: &[bool]) -> Vec<Piece> {
         self.pieces(&self.letters(&pieces), is_fixed).unwrap_or(pieces)
+    }
+
+    fn is_held(&self, is_fixed: &[bool]) -> bool {
+        self.has_fixed_centres(is_fixed) || self.fixed(3, is_fixed).next().is_some()
+    }
+
+    /// In cubing.js the centres have orientations, which do not count.
+    fn written_sets(&self, sets: &Sets) -> Sets {
+        sets.with_orientations("CENTERS", 4)
+    }
+
+    fn renumbered(&self, written: &[Piece]) -> Vec<Piece> {
+        reid::renumbered(written, &self.cubies)
     }
 
     fn write(&self, pieces: &[Piece]) -> String {
@@ -164,4 +193,8 @@ impl Appearance for Facelets {
         });
         lines.collect_vec().join("\n")
     }
+}
+
+pub(super) fn words(line: &str) -> Vec<&str> {
+    line.split(|it| is_space(it) || ",;/|\"".contains(it)).filter(|it| !it.is_empty()).collect()
 }

@@ -2,12 +2,17 @@
 
 mod facelets;
 mod geometry;
+mod reid;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use self::facelets::Facelets;
 use self::geometry::{Cubie, FACES, cubies};
+use super::appearance::Appearance;
 use super::definition::{Definition, Effect};
+use super::names::Names;
 use crate::{Error, Result};
 
 /// Each with the face that it follows.
@@ -63,4 +68,36 @@ impl Definition {
         }
         Ok(Self { appearance: Some(Arc::new(Facelets::new(size, cubies))), ..cube })
     }
+}
+
+/// Refuses a `line` that is a state of a cube, which another puzzle could take for moves with these `names`.
+pub(super) fn refuse_state_of_cube(line: &str, names: &Names) -> Result<(), String> {
+    let words = facelets::words(line);
+    if words.len() < 8 && line.len() < 20
+        || !words.concat().bytes().all(|it| it.is_ascii_alphabetic())
+    {
+        return Ok(());
+    }
+    let (letters, are_names) =
+        (words.concat(), words.iter().all(|word| names.power(word).is_some()));
+    let is_cube = |size: usize| {
+        let (cubies, stickers) = (cubies(size), size * size * 6);
+        let is_fixed = vec![true; cubies.len()];
+        letters.len() == stickers
+            && Facelets::new(size, cubies).read(line, &is_fixed).is_some_and(|it| it.is_ok())
+    };
+    // A scramble would have `R2` for `RR`.
+    let has_repeat = letters.bytes().dedup().count() < letters.len();
+    let is_whole = (2..=7).any(|size| letters.len().abs_diff(6 * size * size) <= 2);
+    let has_colours = is_whole && letters.bytes().unique().count() == 6;
+    let found = if !are_names && reid::is_meant(&words) {
+        "a cube in Reid's notation"
+    } else if has_colours && (!are_names && has_repeat || is_cube(2) || is_cube(3)) {
+        "a cube's facelets"
+    } else {
+        return Ok(());
+    };
+    Err(format!(
+        "found what looks like {found}, which only the built-in puzzle `cube` reads; if these are moves, put them in parentheses"
+    ))
 }

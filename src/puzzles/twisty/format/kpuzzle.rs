@@ -62,7 +62,14 @@ impl<'a> Value<'a> {
         serde_json::from_str(self.text).map_err(|error| {
             let message = error.to_string();
             let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-            Fault::new(self.line() + error.line().saturating_sub(1) as u64, format!("{cause:.200}"))
+            let above = error.line().saturating_sub(1);
+            let cause = match self.text.lines().nth(above) {
+                Some(line) if cause == "expected value" => {
+                    format!("found {}, which is not valid JSON", quote(line.trim()))
+                }
+                _ => cause.replace("usize", "a whole number such as 3"),
+            };
+            Fault::new(self.line() + above as u64, format!("{cause:.200}"))
         })
     }
 
@@ -107,6 +114,19 @@ impl<'a> Object<'a> {
         self.whole.at(self.get(key).ok_or_else(|| format!("found an object without \"{key}\"")))
     }
 
+    /// Unknown keys are ignored, unless one is so like an absent one of these `keys` that it may be misspelt.
+    fn refuse_misspelt(&self, keys: &[&str]) -> Result<(), Fault> {
+        let absent = keys.iter().filter(|key| self.members.iter().all(|(name, _)| name != *key));
+        for (key, (name, value)) in absent.cartesian_product(&self.members) {
+            let lower = name.to_lowercase();
+            let stem = lower.trim_start_matches("experimental");
+            if stem.len() < 20 && strsim::osa_distance(stem, &key.to_lowercase()) <= 2 {
+                return value.at(Err(format!("found {}, expected \"{key}\"", quote(name))));
+            }
+        }
+        Ok(())
+    }
+
     fn members_of(&self, key: &str) -> Result<Vec<(String, Value<'a>)>, Fault> {
         self.get(key).map_or(Ok(Vec::new()), |value| Ok(value.object()?.members))
     }
@@ -131,6 +151,7 @@ impl<'a> Object<'a> {
 
 pub(super) fn read_definition(text: &str, definition: &mut Definition) -> Result<(), Fault> {
     let root = Value { document: text, text }.object()?;
+    root.refuse_misspelt(&["derivedMoves"])?;
     for orbit in root.require("orbits")?.items()? {
         let fields = orbit.object()?;
         let name: String = fields.require("orbitName")?.parse()?;
@@ -146,12 +167,16 @@ pub(super) fn read_definition(text: &str, definition: &mut Definition) -> Result
         value.at(definition.add_move(&name, value.line(), effect, false))?;
     }
     for (name, value) in root.members_of("derivedMoves")? {
-        value.at(definition.add_move(
-            &name,
-            value.line(),
-            Effect::Sequence(value.parse()?),
-            false,
-        ))?;
+        let sequence: String = value.parse()?;
+        // Some definitions list a move here once more, with a placeholder for its sequence.
+        if sequence != "_" || definition.moves.iter().all(|mv| mv.name != name) {
+            value.at(definition.add_move(
+                &name,
+                value.line(),
+                Effect::Sequence(sequence),
+                false,
+            ))?;
+        }
     }
     for value in root.items_of("subgroups")? {
         value.at(definition.add_pattern(value.line(), Pattern::Subgroup(value.parse()?)))?;
@@ -171,7 +196,13 @@ pub(super) fn read_definition(text: &str, definition: &mut Definition) -> Result
 
 fn sources(mv: Value, definition: &Definition) -> Result<Vec<(usize, usize)>, Fault> {
     let mut sources = definition.no_move();
-    for (name, value) in mv.object()?.members {
+    let mut members = mv.object()?.members;
+    // A definition that was cut from a larger one keeps that one's orbits in its moves. If the move lacks one of
+    // the puzzle's own, an unknown name may be a misspelling of it.
+    if definition.sets.iter().all(|set| members.iter().any(|(name, _)| *name == set.name)) {
+        members.retain(|(name, _)| definition.sets.iter().any(|set| set.name == *name));
+    }
+    for (name, value) in members {
         let (set, fields) = (value.at(definition.sets.named(&name))?, value.object()?);
         let permutation = fields.require("permutation")?;
         let places = permutation.at(set.places(&permutation.row(set, Ok)?, 0))?;
@@ -187,6 +218,7 @@ fn sources(mv: Value, definition: &Definition) -> Result<Vec<(usize, usize)>, Fa
 fn fill(pattern: Value, sets: &Sets, pieces: &mut [Piece]) -> Result<(), Fault> {
     for (name, value) in pattern.object()?.members {
         let (set, fields) = (value.at(sets.named(&name))?, value.object()?);
+        fields.refuse_misspelt(&["orientationMod"])?;
         let labels = fields.require("pieces")?.row(set, |label| match label {
             ..=0xffff => Ok(label),
             _ => Err(format!("found the piece {label}, expected 0 to 65535")),
