@@ -75,7 +75,7 @@ fn open<P: Playable>(entry: Entry<P, impl Kit<P>>, options: &Options) -> Solver 
     entry.engine("textbook", Textbook).open(options).unwrap()
 }
 
-fn solvers() -> [Solver; 9] {
+fn solvers() -> [Solver; 10] {
     let cube = Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/cube2.psvn");
     let cube = Psvn::<32>::new(RuleFile::open(cube).unwrap()).unwrap();
     let cube = Entry::bare("*.psvn", move |_| Ok(cube.clone()))
@@ -91,6 +91,10 @@ fn solvers() -> [Solver; 9] {
         open(cube, &Options::new()),
         open(
             builtin::twisty("*.tws", Definition::open("samples/pyraminx.tws").unwrap()),
+            &Options::new(),
+        ),
+        open(
+            builtin::twisty("*.def", Definition::open("samples/pyraminx.tws").unwrap()),
             &Options::new(),
         ),
         open(
