@@ -35,10 +35,17 @@ impl<'a> Answer<'a> {
         self.names[2]
     }
 
-    /// The instance in its puzzle's notation.
+    /// The texts that say which problem this answers: the options of `solver`, and the instance.
     #[cfg(feature = "cli")]
-    pub(crate) fn instance_text(&self) -> String {
-        self.puzzle.write(self.start)
+    pub(crate) fn problem(&self, solver: &super::Solver) -> Vec<String> {
+        let mut options = solver.options().clone();
+        if solver.has_option_lines() {
+            for line in self.puzzle.layout(solver.options()).option_lines {
+                options = options.with(line.name, line.value);
+            }
+        }
+        let options = options.iter().flat_map(<[&str; 2]>::from).map(String::from);
+        options.chain([self.puzzle.write(self.start)]).collect()
     }
 
     /// How the search ended. For the moves, see [`moves`](Self::moves).

@@ -138,6 +138,12 @@ impl Solver {
         Ok(Instance::new(variant, start))
     }
 
+    /// Whether a file can state options, so that its instances may have others than this solver.
+    #[cfg(feature = "cli")]
+    pub(super) fn has_option_lines(&self) -> bool {
+        !self.layout.option_lines.is_empty()
+    }
+
     /// The least length that `words` state for their instance.
     #[cfg(feature = "cli")]
     pub(crate) fn stated_length(&self, words: &Words) -> Option<f64> {

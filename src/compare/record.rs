@@ -150,9 +150,7 @@ impl<'a> Record<'a> {
         instance: u64,
         answer: &Answer<'a>,
     ) -> Self {
-        let text = answer.instance_text();
-        let options = solver.options().iter().flat_map(<[&str; 2]>::from);
-        let digest = Some(super::settings::digest(options.chain([&*text])));
+        let digest = Some(super::settings::digest(answer.problem(solver)));
         Self { digest, ..Self::new(solver.name(), instance, answer) }
     }
 

@@ -6,7 +6,7 @@ use deepen::Puzzle;
 use deepen::notation;
 use deepen::puzzles::tiles::{Goal, Tiles};
 
-use crate::support::{Deepen, Run};
+use crate::support::{Deepen, Run, records};
 
 /// The blank goes right twice to reach the last cell.
 const BOARD: &str = "1 2 3 4 5 6 0 7 8\n";
@@ -118,4 +118,15 @@ fn a_stored_experiment_resumes_however_its_goal_is_said() {
         let report = deepen.run_on("report", &runs).success();
         assert!(report.starts_with("tiles: 3 contenders on 2 instances\n"), "{report}");
     }
+}
+
+#[test]
+fn records_tell_goals_apart_however_they_are_said() {
+    let digest = |flag: &str, top: &str| {
+        let run =
+            Deepen::new().run(&format!("solve tiles --format jsonl {flag}"), [top, BOARD].concat());
+        records(&run.out)[0]["digest"].clone()
+    };
+    assert_eq!(digest("--goal blank-last", ""), digest("", "# goal: blank-last\n"));
+    assert_ne!(digest("", "# goal: blank-first\n"), digest("", "# goal: blank-last\n"));
 }
