@@ -86,7 +86,6 @@ impl Notation for Booksort {
 
 fn main() -> ExitCode {
     let entry = Entry::new("booksort", |_| Ok(Booksort { books: MOST_BOOKS }))
-        .without_options()
         .prefer(|_| Strategy::new().with_engine("ida"));
     let catalog = Catalog::new().with(entry);
     if std::env::args_os().len() > 1 {

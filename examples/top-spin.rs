@@ -124,7 +124,6 @@ use deepen::catalog::{Catalog, Entry};
 fn main() -> std::process::ExitCode {
     let entry = Entry::new("top-spin", |_options| Ok(TopSpin))
         .about("sort a ring of ten tokens by reversing four at a time")
-        .without_options()
         .heuristic("pdb", |puzzle, setup| CompactDatabase::build(puzzle, "low", low_tokens, setup))
         .reversible();
     deepen::cli::run(Catalog::new().with(entry))

@@ -110,7 +110,7 @@ impl Puzzle for Sokoban {
 
 fn main() -> ExitCode {
     // The empty map only reads levels, and each of those is a puzzle of its own.
-    let entry = Entry::new("sokoban", |_| Ok(Sokoban::default())).without_options();
+    let entry = Entry::new("sokoban", |_| Ok(Sokoban::default()));
     let catalog = Catalog::new().with(entry.about("push every box onto a target"));
     deepen::cli::run(catalog.with_program("sokoban", "1.0", "Solves Sokoban levels"))
 }

@@ -22,7 +22,6 @@ use crate::setup::Setup;
 pub fn rotation() -> Entry<Rotation, impl Kit<Rotation>> {
     Entry::bare("rotation", |_| Ok(Rotation::new()))
         .about("The Rotation Game: eight equal symbols in the centre of a #")
-        .without_options()
         .heuristic("centre", |_, _| Ok(BuiltinHeuristic))
         .alias("center", "centre")
         .heuristic("pdb-small", Rotation::partial_database)

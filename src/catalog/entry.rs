@@ -32,6 +32,7 @@ use crate::{Cost, Engine, Heuristic, Pruner, Puzzle, Result};
 /// use deepen::puzzles::pancake::{Gap, Pancake};
 ///
 /// let entry = Entry::new("flapjacks", |options| Pancake::new(options.parse_size()?.unwrap_or(8)))
+///     .option("size", "N", "the number of flapjacks")
 ///     .reversible()
 ///     .random()
 ///     .heuristic("gap", |_puzzle, _setup| Ok(Gap));
@@ -79,8 +80,7 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
     /// Declares an option, which becomes the flag `--NAME VALUE_NAME` of every command that takes a
     /// puzzle. `make` finds its value in [`Options`].
     ///
-    /// A puzzle refuses the options that it does not declare. One that declares none is given
-    /// `size` and `goal` as they come.
+    /// A puzzle refuses the options that it does not declare.
     ///
     /// ```
     /// use deepen::catalog::Entry;
@@ -103,12 +103,6 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
     /// puzzle gets the commas.
     pub fn size_lists(mut self) -> Self {
         self.definition.listing.splits_sizes = true;
-        self
-    }
-
-    /// Declares that the puzzle has no options, not even `size` and `goal`.
-    pub fn without_options(mut self) -> Self {
-        self.definition.listing.options = Some(Vec::new());
         self
     }
 

@@ -16,8 +16,7 @@ pub struct Listing {
     pub(crate) prunings: Vec<String>,
     /// The name and a description of each engine that serves it.
     pub(super) engines: Vec<(String, &'static str)>,
-    /// `None` if it declares none, and so is given `--size` and `--goal` as they come.
-    pub(crate) options: Option<Vec<OptionHelp>>,
+    pub(crate) options: Vec<OptionHelp>,
     /// Whether `compare` takes `--size A,B` for several sizes.
     pub(crate) splits_sizes: bool,
 }
@@ -32,9 +31,6 @@ pub(crate) struct OptionHelp {
 }
 
 impl Listing {
-    /// The options of a puzzle that declares none.
-    pub(crate) const UNDECLARED_OPTIONS: [&str; 2] = ["size", "goal"];
-
     /// The puzzle's name, or `*.EXTENSION` for a type of file.
     pub fn name(&self) -> &str {
         &self.name
@@ -51,9 +47,8 @@ impl Listing {
     }
 
     pub(super) fn declare_option(&mut self, name: &str, value_name: &str, help: &str) {
-        let options = self.options.get_or_insert_default();
-        options.retain(|option| option.name != name);
-        options.push(OptionHelp {
+        self.options.retain(|option| option.name != name);
+        self.options.push(OptionHelp {
             name: name.into(),
             value_name: value_name.into(),
             help: help.into(),
@@ -62,10 +57,7 @@ impl Listing {
 
     /// Refuses an option that the puzzle lacks.
     pub(super) fn check_options(&self, options: &Options) -> Result<()> {
-        let takes = |name: &str| match &self.options {
-            Some(declared) => declared.iter().any(|option| option.name == name),
-            None => Self::UNDECLARED_OPTIONS.contains(&name),
-        };
+        let takes = |name: &str| self.options.iter().any(|option| option.name == name);
         match options.iter().find(|(name, _)| !takes(name)) {
             Some((name, _)) => Err(Error::Invalid(format!("{} takes no --{name}", self.name))),
             None => Ok(()),

@@ -31,7 +31,7 @@ pub(super) fn run(catalog: &Catalog, session: &Session) -> Result<Status> {
 
 /// A line for each kind of thing that can be chosen for `puzzle`.
 fn choices(puzzle: &Listing) -> impl Iterator<Item = String> {
-    let options = puzzle.options.iter().flatten().map(|option| format!("--{}", option.name));
+    let options = puzzle.options.iter().map(|option| format!("--{}", option.name));
     let lists = [
         ("heuristics", [puzzle.heuristics(), &puzzle.heuristic_patterns].concat()),
         ("prunings", puzzle.prunings.clone()),

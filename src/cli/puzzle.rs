@@ -115,18 +115,15 @@ fn puzzle_help(puzzles: &[Listing]) -> String {
 
 /// A flag for each option of any puzzle, whose help speaks of each puzzle that has it.
 fn flags(puzzles: &[Listing]) -> Vec<Arg> {
-    let declared = puzzles.iter().flat_map(|puzzle| {
-        puzzle.options.iter().flatten().map(move |option| (puzzle.name(), option))
-    });
+    let declared = puzzles
+        .iter()
+        .flat_map(|puzzle| puzzle.options.iter().map(move |option| (puzzle.name(), option)));
     let names = declared.clone().map(|(_, option)| option.name.as_str());
-    let may_be_used = puzzles.iter().any(|it| it.options.is_none() && !it.name().starts_with('*'));
     let flag = |name: &str| {
         let users = declared.clone().filter(|(_, option)| option.name == name).collect_vec();
         let flag = Arg::new(format!("{OPTION}{name}")).long(name.to_owned()).help_heading("Puzzle");
         match users[..] {
-            // Even if hidden it is accepted, so that the puzzle can say that it takes none.
-            [] => (flag.value_name(name.to_uppercase()).hide(!may_be_used))
-                .help(format!("The {name}, for a puzzle that has a choice of them")),
+            [] => flag,
             [(_, OptionHelp { value_name, help, .. })] if puzzles.len() == 1 => {
                 flag.value_name(value_name).help(help)
             }
@@ -137,5 +134,5 @@ fn flags(puzzles: &[Listing]) -> Vec<Arg> {
             }
         }
     };
-    names.chain(Listing::UNDECLARED_OPTIONS).unique().map(flag).collect()
+    names.unique().map(flag).collect()
 }

@@ -10,7 +10,7 @@ use crate::{Error, Result};
 
 /// The options and the rule file that a puzzle is opened with. Their meaning is the puzzle's.
 ///
-/// Each option is a flag of the command line: `--size`, `--goal`, or one that the puzzle's entry
+/// Each option is a flag of the command line: one that the puzzle's entry
 /// [declares](crate::catalog::Entry::option).
 ///
 /// ```

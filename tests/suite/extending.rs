@@ -179,20 +179,12 @@ fn an_option_that_a_command_has_already_is_an_error_and_no_panic() {
 }
 
 #[test]
-fn only_an_entry_that_declares_no_options_is_given_size_and_goal_as_they_come() {
-    let options = Options::new().with_size("3,4").with_goal("any thing");
-    let verbatim = || {
-        Entry::new("stack", |options| {
-            assert_eq!((options.size(), options.goal()), (Some("3,4"), Some("any thing")));
-            Pancake::new(3)
-        })
-    };
-    verbatim().open(&options).unwrap();
-    let refusals = [
-        verbatim().open(&options.clone().with("ways", "4")),
-        verbatim().without_options().open(&options),
-    ];
-    assert!(refusals.iter().all(|refusal| matches!(refusal, Err(Error::Invalid(_)))));
+fn an_option_that_is_not_declared_is_refused_and_not_ignored() {
+    let entry = || Entry::new("stack", |_| Pancake::new(3));
+    for options in [Options::new().with_size("4"), Options::new().with_goal("reversed")] {
+        assert!(matches!(entry().open(&options), Err(Error::Invalid(_))));
+    }
+    entry().option("size", "N", "the height").open(&Options::new().with_size("4")).unwrap();
 }
 
 #[test]

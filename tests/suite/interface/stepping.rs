@@ -143,7 +143,6 @@ fn states_are_stored_queued_and_closed() -> Result<()> {
 fn an_entry_declares_options_parameters_and_pruners() -> Result<()> {
     let entry = || {
         Entry::bare("countdown", |_| Ok(Countdown))
-            .without_options()
             .option("mood", "WORD", "changes nothing")
             .heuristic("half", |_, _| Ok(Half))
             .baseline("half")
