@@ -129,6 +129,8 @@ pub trait Puzzle: Send + Sync {
     }
 
     /// The heap memory that `state` owns, so that the memory limit counts it when it is stored.
+    ///
+    /// On Linux the command line also reads the size of its process, and keeps the limit without this.
     fn heap_bytes(&self, _state: &Self::State) -> usize {
         0
     }
