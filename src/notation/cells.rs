@@ -109,6 +109,15 @@ impl Cells {
         pairs.find(|[left, right]| left + 1 < *right).map(|[left, _]| left + 2)
     }
 
+    /// The word in each column, which is empty for an empty cell.
+    pub fn by_column(&self) -> Vec<&str> {
+        let mut words = vec![""; self.width()];
+        for (word, &column) in self.words.iter().zip(&self.columns) {
+            words[column] = word;
+        }
+        words
+    }
+
     pub fn drop_first(&mut self) {
         self.keep(self.margin() + 2..=usize::MAX);
     }
@@ -123,6 +132,18 @@ impl Cells {
             }
         }
     }
+}
+
+/// The words of a line as the reader sees them, with an empty word for each empty cell before the last
+/// word. A [filter](super::LineFilter) can rearrange them.
+///
+/// ```
+/// assert_eq!(deepen::notation::split_line("a,,(1 2), # a comment"), ["a", "", "1", "2"]);
+/// ```
+pub fn split_line(text: &str) -> Vec<String> {
+    let mut cells = Cells::default();
+    cells.split(0, text, "");
+    cells.by_column().into_iter().map(String::from).collect()
 }
 
 /// What ends a cell. A tab beside commas, or before the only word, is just white space.

@@ -12,6 +12,11 @@ pub trait LineFilter: Send {
     /// The cause, if the line is bad. The reader adds the file and the line.
     fn line(&mut self, number: u64, text: &str) -> Result<Option<String>, String>;
 
+    /// Something to tell the user about the last line that was not skipped. It is asked once for each.
+    fn warning(&mut self) -> Option<String> {
+        None
+    }
+
     /// At the end of the file: the line and the cause, if something was opened there and never closed.
     fn unclosed(&self) -> Option<(u64, String)> {
         None

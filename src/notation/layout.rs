@@ -197,7 +197,10 @@ impl Layout {
         Self { comment_mark: Some(mark), ..self }
     }
 
-    /// Each line of a [block](Self::block) first goes through a filter, which `make` gives for each file.
+    /// Each line first goes through a filter, which `make` gives for each file.
+    ///
+    /// Outside a [block](Self::block), the filter gets no blank lines or comments, and only the
+    /// [chosen columns](Self::columns). It alone decides what is a title.
     ///
     /// ```
     /// use deepen::notation::{Layout, LineFilter, Reader};

@@ -32,6 +32,7 @@ use std::fmt::{self, Write};
 pub(crate) use alphabet::is_digits;
 #[cfg(feature = "twisty")]
 pub(crate) use cells::is_failed_formula;
+pub use cells::split_line;
 pub(crate) use cells::{is_space, without_full_width};
 pub(crate) use fault::Fault;
 pub use fault::Warning;

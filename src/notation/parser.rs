@@ -280,6 +280,9 @@ impl Parser {
             return self.take_block_line(line, text);
         }
         self.cells.split(line, text, &self.signs);
+        if self.filter.is_some() && !self.cells.is_empty() {
+            return self.take_filtered(line, text);
+        }
         if let Some(word) = self.layout.signature
             && self.cells.len() == 2
             && self.cells.first().eq_ignore_ascii_case(word)
@@ -322,15 +325,41 @@ impl Parser {
             self.cells.split(line, text, "");
             return self.take_count().and_then(|()| self.refuse_words_after_count());
         }
-        let Some(filter) = &mut self.filter else {
+        if self.filter.is_none() {
             return self.gatherer.take_block_line(line, text);
-        };
-        if let Some(kept) = filter.line(line, text).map_err(|cause| Fault { line, cause })? {
-            return self.gatherer.take_block_line(line, &kept);
         }
-        let mut cells = Cells::default();
-        cells.line = line;
-        self.skip_title(cells, quote(text.trim_matches(is_space)))
+        let kept = self.filter(line, text)?;
+        kept.map_or(Ok(()), |kept| self.gatherer.take_block_line(line, &kept))
+    }
+
+    /// Takes in what the filter makes of the line whose words are in [`cells`](Self::cells).
+    fn take_filtered(&mut self, line: u64, text: &str) -> Result<(), Fault> {
+        let chosen = self.layout.columns.clone().map(|columns| {
+            let cells = self.cells.by_column().into_iter().take(*columns.end());
+            cells.skip(columns.start().saturating_sub(1)).collect::<Vec<_>>().join("\t")
+        });
+        // A line with nothing in those columns may still be a title or a header.
+        let text = chosen.as_deref().filter(|chosen| !chosen.is_empty()).unwrap_or(text);
+        let Some(kept) = self.filter(line, text)? else { return Ok(()) };
+        if !kept.is_empty() {
+            self.select_columns()?;
+        }
+        self.cells.split(line, &kept, &self.signs);
+        self.take_data()
+    }
+
+    /// What the filter keeps of a line, unless it skips the line as a title.
+    fn filter(&mut self, line: u64, text: &str) -> Result<Option<String>, Fault> {
+        let Some(filter) = &mut self.filter else { return Ok(Some(text.into())) };
+        let kept = filter.line(line, text).map_err(|cause| Fault { line, cause })?;
+        if kept.is_some() {
+            self.warnings.extend(filter.warning().map(|cause| Fault { line, cause }));
+        } else {
+            let mut cells = Cells::default();
+            cells.line = line;
+            self.skip_title(cells, quote(text.trim_matches(is_space)))?;
+        }
+        Ok(kept)
     }
 
     /// Skips a line above the first instance if it is a title, and queues it if not.
