@@ -22,7 +22,7 @@ pub(super) fn load(options: &Options) -> Result<Solver> {
     let (Some(path), None, None) = (options.file(), options.size(), options.goal()) else {
         return Err(Error::Invalid("a rule file states its own size and goal".into()));
     };
-    let file = RuleFile::open(path)?;
+    let file = RuleFile::open_within(path, options)?;
     let name = path.display().to_string();
     // The engines are compiled for each width, so the widths are few.
     match file.variables() {

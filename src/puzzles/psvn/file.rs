@@ -10,6 +10,7 @@ use super::domain::Domain;
 use super::pattern::Patterns;
 use super::rule::{Rule, Term};
 use super::symmetry::{self, Symmetry};
+use crate::limits::Reservation;
 use crate::notation::Warning;
 #[cfg(feature = "builtin")]
 use crate::puzzles::twisty::Stickers;
@@ -45,6 +46,7 @@ pub struct RuleFile {
     pub(super) patterns: Patterns,
     pub(super) has_free_moves: bool,
     pub(super) warnings: Vec<Warning>,
+    pub(super) reservation: Option<Reservation>,
     statements: Vec<Statement>,
     /// For each move, its statement.
     origins: Vec<usize>,
@@ -70,6 +72,7 @@ impl RuleFile {
         Self {
             has_free_moves: statements.iter().any(|statement| statement.cost == 0),
             warnings: Vec::new(),
+            reservation: None,
             fingerprint,
             domains,
             sizes,
@@ -90,7 +93,7 @@ impl RuleFile {
         self.domains.len()
     }
 
-    /// The words that are probably mistyped values. PSVN takes each for a variable.
+    /// The values that were read in spite of an invisible character.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }

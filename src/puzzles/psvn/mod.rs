@@ -38,6 +38,7 @@ mod shuffle;
 mod state;
 #[cfg(feature = "builtin")]
 mod stickers;
+mod style;
 mod symmetry;
 mod terms;
 mod typos;

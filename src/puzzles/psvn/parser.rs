@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::domain::Domain;
-use super::file::{RuleFile, Statement};
+use super::file::Statement;
 use super::lexer::{Lexer, Token};
-use super::pattern::read_patterns;
+use super::pattern::{Patterns, read_patterns};
 use super::rule::Rule;
 use super::terms::Scope;
 use super::typos::Typos;
@@ -15,8 +15,19 @@ use crate::notation::Fault;
 
 type Result<T> = std::result::Result<T, Fault>;
 
-/// Parses `text`, whose lines end with a line feed. Gives the warnings too.
-pub(super) fn parse(text: &str) -> Result<(RuleFile, Vec<Fault>)> {
+/// What a file states, before its rules are expanded into moves.
+pub(super) struct Parsed {
+    pub domains: Vec<Arc<Domain>>,
+    pub statements: Vec<Statement>,
+    /// How many moves the statements stand for.
+    pub moves: usize,
+    pub goals: Vec<Rule>,
+    pub patterns: Patterns,
+    pub warnings: Vec<Fault>,
+}
+
+/// Parses `text`, whose lines end with a line feed.
+pub(super) fn parse(text: &str) -> Result<Parsed> {
     let (tokens, typos) = (Lexer::new(text, 1), Typos::default());
     let mut parser = Parser { tokens, line: 1, domains: Vec::new(), typos };
     parser.header()?;
@@ -42,8 +53,10 @@ pub(super) fn parse(text: &str) -> Result<(RuleFile, Vec<Fault>)> {
     if goals.is_empty() {
         return Err(parser.ended("a GOAL"));
     }
+    parser.typos.check(&parser.domains)?;
     let patterns = read_patterns(text, &parser.domains)?;
-    Ok((RuleFile::new(text, parser.domains, statements, goals, patterns), parser.typos.warnings))
+    let (domains, warnings) = (parser.domains, parser.typos.warnings);
+    Ok(Parsed { domains, statements, moves, goals, patterns, warnings })
 }
 
 struct Parser<'a> {
@@ -109,7 +122,7 @@ impl<'a> Parser<'a> {
         self.check_row_ends(&row, "tokens after GOAL")?;
         let mut scope = Scope::new(&self.domains, &mut self.typos);
         let pattern = scope.left(&row)?;
-        scope.check_variables()?;
+        scope.finish();
         Ok(Rule::testing(&pattern))
     }
 
@@ -128,7 +141,7 @@ impl<'a> Parser<'a> {
         let mut scope = Scope::new(&self.domains, &mut self.typos);
         let left = scope.left(&left)?;
         let right = scope.right(&right, &left)?;
-        scope.check_variables()?;
+        scope.finish();
 
         let (mut label, mut cost) = (None, None);
         while let Some(keyword) = self.tokens.accept("LABEL").or_else(|| self.tokens.accept("COST"))

@@ -23,8 +23,7 @@ struct Variable<'a> {
     term: Term,
     token: Token<'a>,
     position: u8,
-    repeated: bool,
-    is_on_right: bool,
+    role: Role,
 }
 
 impl<'a> Scope<'a> {
@@ -45,42 +44,15 @@ impl<'a> Scope<'a> {
         places.map(|(at, (&token, &kept))| self.term(at, token, kept, Term::Free(at))).collect()
     }
 
-    /// Refuses a variable that is surely a mistyped value, and warns of one that probably is: it
-    /// would match anything.
-    pub fn check_variables(self) -> Result<(), Fault> {
+    /// Notes how each variable was used, so that the mistyped values among them can be found.
+    pub fn finish(self) {
         let place = |variable: &&Variable<'a>| {
             (variable.token.line, variable.position, variable.token.text)
         };
-        for &Variable { term, token, position, repeated, is_on_right } in
-            self.variables.values().sorted_by_key(place)
+        for &Variable { token, position, role, .. } in self.variables.values().sorted_by_key(place)
         {
-            let domain = self.domain(position);
-            let bare = token.text.trim_matches([',', '.', '"', '[', ']', '(', ')']);
-            let is_number =
-                Token { text: bare.trim_start_matches('-'), ..token }.number().is_some();
-            if !repeated && (domain.find(bare).is_some() || is_number && domain.has_numbers()) {
-                return Err(
-                    token.fault(format!("found {token}, {}", domain.describe(position.into())))
-                );
-            }
-            let role = match term {
-                Term::Free(_) => Role::Chosen,
-                _ if is_on_right => Role::Copied,
-                _ if repeated => Role::Compared,
-                _ => Role::Idle,
-            };
-            let is_in_series = self.has_neighbour(token);
-            self.typos.examine(token, domain, role, is_in_series);
+            self.typos.add_variable(token, position, self.domain(position), role);
         }
-        Ok(())
-    }
-
-    /// Whether `token` is one letter, and the one before or after it is a variable too.
-    fn has_neighbour(&self, token: Token) -> bool {
-        let &[letter @ b'b'..=b'y'] = token.folded().as_bytes() else { return false };
-        [letter - 1, letter + 1]
-            .iter()
-            .any(|&it| self.variables.contains_key(&char::from(it).to_string()))
     }
 
     /// The term for `token` at `position`: `dash` for a dash, `fresh` for a new variable.
@@ -96,6 +68,7 @@ impl<'a> Scope<'a> {
             return Ok(dash);
         }
         if let Some(value) = domain.find(token.text) {
+            self.typos.add_value(token, domain, value);
             return Ok(Term::Value(value));
         }
         if let Some(value) = (!token.text.is_ascii()).then(|| domain.find(&token.plain())).flatten()
@@ -116,16 +89,16 @@ impl<'a> Scope<'a> {
             }
             return self.term(position, Token { text, ..token }, dash, fresh);
         }
-        let variable = (self.variables.entry(token.folded()))
-            .and_modify(|variable| variable.repeated = true)
-            .or_insert(Variable {
-                term: fresh,
-                token,
-                position,
-                repeated: false,
-                is_on_right: false,
-            });
-        variable.is_on_right |= matches!(fresh, Term::Free(_));
+        let is_on_right = matches!(fresh, Term::Free(_));
+        let role = if is_on_right { Role::Chosen } else { Role::Idle };
+        let variable = (self.variables.entry(token.plain().to_lowercase()))
+            .and_modify(|variable| match variable.role {
+                Role::Chosen | Role::Moved => {}
+                // On the right, `dash` is what stands in this place on the left.
+                _ if is_on_right && variable.term != dash => variable.role = Role::Moved,
+                _ => variable.role = Role::Repeated,
+            })
+            .or_insert(Variable { term: fresh, token, position, role });
         if !domain.is_same(&self.domains[usize::from(variable.position)]) {
             let [a, b] = [variable.position, position].map(|at| usize::from(at) + 1);
             let cause = format!("{token} stands for variables {a} and {b}, whose domains differ");

@@ -1,48 +1,50 @@
-//! Words that PSVN takes for variables, but that are probably mistyped values.
+//! Tells variables from mistyped values. PSVN takes any word that is no value for a variable, which
+//! matches anything, so a slip would silently change the puzzle.
 
 use std::collections::{HashMap, HashSet};
 use std::ptr;
+use std::sync::Arc;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use strsim::osa_distance;
 
 use super::domain::Domain;
 use super::lexer::Token;
+use super::style::Style;
 use crate::notation::Fault;
 
 const MOST_WARNINGS: usize = 20;
 /// Each word is compared with each value, so only so many are, and none longer than this.
 const MOST_WORDS: usize = 2000;
 const LONGEST_WORD: usize = 32;
+/// A name that starts with this is a variable, whatever it looks like.
+const MARK: char = '?';
 
 /// How a rule or a goal uses a variable.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Role {
     /// Once, on the left, where `-` would do.
     Idle,
-    /// Several times, all on the left.
-    Compared,
+    /// Several times on the left, or in the same place on both sides.
+    Repeated,
     /// Only on the right.
     Chosen,
-    /// On both sides.
-    Copied,
+    /// On the left, and in another place on the right. That is what variables are for.
+    Moved,
 }
 
+/// What a file has written so far.
 #[derive(Default)]
 pub(super) struct Typos {
     pub warnings: Vec<Fault>,
     warned: HashSet<String>,
-    /// The values of all domains, in lower case.
+    /// The values of all named domains, in lower case.
     values: HashSet<String>,
-    /// For each word and domain, the nearest value if one is near.
-    nearest: HashMap<(String, *const Domain), Option<Near>>,
-}
-
-#[derive(Clone, Copy)]
-struct Near {
-    value: u8,
-    edits: usize,
-    is_only: bool,
+    /// How rules and goals write the values of a domain, where the domain does otherwise.
+    spellings: HashSet<(*const Domain, Style)>,
+    /// The line and position of the first use of each word in each domain and role.
+    uses: IndexMap<(String, *const Domain, Role), (u64, u8)>,
 }
 
 impl Typos {
@@ -50,40 +52,17 @@ impl Typos {
         self.values.extend(domain.names().iter().map(|name| name.to_lowercase()));
     }
 
-    /// Warns if the variable `token` looks like a value. `is_in_series` says whether a neighbour
-    /// in the alphabet is a variable too, as `N` is beside `O`.
-    pub fn examine(&mut self, token: Token, domain: &Domain, role: Role, is_in_series: bool) {
-        let word = token.folded();
-        let is_letter = word.chars().count() == 1;
-        let is_usual_name = is_letter && (is_in_series || role == Role::Copied);
-        let lookalike = lookalike(&word, domain).filter(|_| !is_usual_name);
-        let question = if let Some(value) = lookalike.or_else(|| self.misspelt(&word, domain, role))
-        {
-            format!("is it meant to be {}?", Token { text: domain.name(value), ..token })
-        } else if role != Role::Idle && word.chars().all(|c| "-_–—".contains(c)) {
-            "is it meant to be `-`?".to_owned()
-        } else if token.number().is_some() && domain.has_numbers()
-            || role != Role::Copied && !is_letter && self.values.contains(&word)
-        {
-            "is it in the right place, and within the domain?".to_owned()
-        } else {
-            return;
-        };
-        self.warn(token, format!("{token} is no value here, so it matches anything; {question}"));
+    /// Notes that `token` stands for `value`.
+    pub fn add_value(&mut self, token: Token, domain: &Domain, value: u8) {
+        if token.text != domain.name(value) {
+            self.spellings.insert((ptr::from_ref(domain), Style::of(token.text)));
+        }
     }
 
-    /// The value that `word` is a slip or two away from, if it is long enough for that to mean much.
-    fn misspelt(&mut self, word: &str, domain: &Domain, role: Role) -> Option<u8> {
-        let Near { value, edits, is_only } = self.nearest(word.to_owned(), domain)?;
-        // A variable that is copied is probably meant as one, so it takes more to doubt it.
-        let letters_for_each_edit = if role == Role::Copied { 4 } else { 3 };
-        let longer = word.chars().count().max(domain.name(value).chars().count());
-        // Beside `peg1` and `peg2`, `peg7` is a slip, and `pegX` a variable. So is `x1` beside `1`.
-        let is_numbered = word.ends_with(|c: char| c.is_ascii_digit()) && role != Role::Copied;
-        let is_number = domain.name(value).starts_with(|c: char| c.is_ascii_digit());
-        let is_likely =
-            longer >= letters_for_each_edit * edits && (is_only || is_numbered) && !is_number;
-        is_likely.then_some(value)
+    /// Notes that `token` is no value of `domain`, which is that of `position`.
+    pub fn add_variable(&mut self, token: Token, position: u8, domain: &Domain, role: Role) {
+        let key = (token.plain(), ptr::from_ref(domain), role);
+        self.uses.entry(key).or_insert((token.line, position));
     }
 
     /// Adds a warning, unless this word has one.
@@ -93,29 +72,130 @@ impl Typos {
         }
     }
 
-    fn nearest(&mut self, word: String, domain: &Domain) -> Option<Near> {
-        let key = (word, ptr::from_ref(domain));
-        if self.nearest.len() == MOST_WORDS || key.0.len() > LONGEST_WORD {
-            return self.nearest.get(&key).copied().flatten();
+    /// Refuses the first word of the whole file that may be a mistyped value.
+    pub fn check(&self, domains: &[Arc<Domain>]) -> Result<(), Fault> {
+        let mut habits = Habits::new(self, domains);
+        for ((text, _, role), &(line, position)) in &self.uses {
+            let (token, domain) = (Token { text, line }, &*domains[usize::from(position)]);
+            let Some(Doubt { meant }) = habits.doubt(token, domain, *role) else { continue };
+            let value = meant.map_or("one of those".into(), |value| {
+                Token { text: domain.name(value), line }.to_string()
+            });
+            let dash = if *role == Role::Chosen { "to keep the value" } else { "for any value" };
+            let marked = Token { text: &format!("{MARK}{text}"), line }.to_string();
+            return Err(token.fault(format!(
+                "found {token}, {}; write {value}, or `-` {dash}, or {marked} if it is a variable",
+                domain.describe(position.into())
+            )));
         }
-        *self.nearest.entry(key).or_insert_with_key(|(word, _)| {
-            let names = domain.names().iter().zip(0..=u8::MAX);
-            let alike = names.filter(|(name, _)| name.len().abs_diff(word.len()) <= 2);
-            let edits =
-                alike.map(|(name, value)| (osa_distance(&name.to_lowercase(), word), value));
-            let best = edits.min_set_by_key(|&(edits, _)| edits);
-            let &(edits, value) = best.first().filter(|(edits, _)| (1..=2).contains(edits))?;
-            Some(Near { value, edits, is_only: best.len() == 1 })
-        })
+        Ok(())
+    }
+}
+
+/// A word may be a mistyped value, and perhaps it is clear which.
+struct Doubt {
+    meant: Option<u8>,
+}
+
+/// How a whole file writes its values and its variables.
+struct Habits<'a> {
+    typos: &'a Typos,
+    value_styles: HashSet<(*const Domain, Style)>,
+    /// The names of all variables, and of those that some rule moves, in lower case.
+    names: HashSet<String>,
+    moved: HashSet<String>,
+    /// How many of the moved names have each style.
+    moved_styles: HashMap<Style, usize>,
+    compared_words: usize,
+}
+
+impl<'a> Habits<'a> {
+    fn new(typos: &'a Typos, domains: &[Arc<Domain>]) -> Self {
+        let declared = domains.iter().flat_map(|domain| {
+            domain.names().iter().map(|name| (Arc::as_ptr(domain), Style::of(name)))
+        });
+        let moved = typos.uses.keys().filter(|key| key.2 == Role::Moved).map(|key| &key.0);
+        let styles = moved.clone().map(|word| (word.to_lowercase(), Style::of(word))).unique();
+        Self {
+            typos,
+            value_styles: declared.chain(typos.spellings.iter().copied()).collect(),
+            names: typos.uses.keys().map(|key| key.0.to_lowercase()).collect(),
+            moved: moved.map(|word| word.to_lowercase()).collect(),
+            moved_styles: styles.counts_by(|(_, style)| style),
+            compared_words: 0,
+        }
+    }
+
+    fn doubt(&mut self, token: Token, domain: &Domain, role: Role) -> Option<Doubt> {
+        let (word, style) = (token.folded(), Style::of(token.text));
+        if word.strip_prefix(MARK).is_some_and(|name| name.contains(char::is_alphanumeric)) {
+            return None;
+        }
+        let is_like_values =
+            style.kin().any(|it| self.value_styles.contains(&(ptr::from_ref(domain), it)));
+        // One name could be one slip, made each time. Two are a habit.
+        let is_like_variables = self.moved_styles.get(&style).is_some_and(|&names| names > 1);
+        let is_moved = self.moved.contains(&word);
+
+        let bare = word.trim_matches([',', '.', '"', '\'', '[', ']', '(', ')']);
+        let mut meant = domain.find(bare);
+        if !self.is_in_series(&word) {
+            meant = meant.or_else(|| lookalike(token.text, domain, is_moved));
+        }
+        if !is_moved || is_like_values || !is_like_variables {
+            meant = meant.or_else(|| self.misspelt(&word, domain, is_moved));
+        }
+        let is_number = Style::of(bare.trim_start_matches('-')) == Style::Number;
+        let is_doubtful = match style {
+            _ if is_number => domain.has_numbers() || !is_moved,
+            // Twice, a wildcard such as `_` would test for equality.
+            Style::Signs => role != Role::Idle || is_like_values,
+            Style::Letter(_) | Style::Numbered(_) if is_moved => false,
+            _ if is_moved => is_like_values && !is_like_variables,
+            _ if is_like_values || bare != word => true,
+            Style::Letter(_) => false,
+            _ if self.typos.values.contains(&word) => true,
+            Style::Word(_) => role == Role::Idle && !is_like_variables,
+            _ => false,
+        };
+        (meant.is_some() || is_doubtful).then_some(Doubt { meant })
+    }
+
+    /// Whether `word` is one letter, and the one before or after it is a variable too, as `N` is beside `O`.
+    fn is_in_series(&self, word: &str) -> bool {
+        let &[letter @ b'b'..=b'y'] = word.as_bytes() else { return false };
+        [letter - 1, letter + 1].iter().any(|&it| self.names.contains(&char::from(it).to_string()))
+    }
+
+    /// The value that `word` is a slip or two away from, if it is long enough for that to mean much.
+    fn misspelt(&mut self, word: &str, domain: &Domain, is_moved: bool) -> Option<u8> {
+        if self.compared_words == MOST_WORDS || word.len() > LONGEST_WORD {
+            return None;
+        }
+        self.compared_words += 1;
+        let names = domain.names().iter().zip(0..=u8::MAX);
+        let alike = names.filter(|(name, _)| name.len().abs_diff(word.len()) <= 2);
+        let edits = alike.map(|(name, value)| (osa_distance(&name.to_lowercase(), word), value));
+        let nearest = edits.min_set_by_key(|&(edits, _)| edits);
+        let &(edits, value) = nearest.first().filter(|(edits, _)| *edits <= 2)?;
+        // A variable that is moved is probably meant as one, so it takes more to doubt it.
+        let letters_for_each_edit = if is_moved { 4 } else { 3 };
+        let longer = word.chars().count().max(domain.name(value).chars().count());
+        // Beside `peg1` and `peg2`, `pegX` is a variable. So is `x1` beside `1`.
+        let is_number = domain.name(value).starts_with(|c: char| c.is_ascii_digit());
+        (longer >= letters_for_each_edit * edits && nearest.len() == 1 && !is_number)
+            .then_some(value)
     }
 }
 
 /// The value that `word` looks like: with digits for letters, or Latin letters for Cyrillic ones.
-fn lookalike(word: &str, domain: &Domain) -> Option<u8> {
-    let with = |written: &str, meant: &str| {
+fn lookalike(word: &str, domain: &Domain, is_moved: bool) -> Option<u8> {
+    let with = |word: &str, written: &str, meant: &str| {
         let swap =
             |c| written.chars().zip(meant.chars()).find(|&(it, _)| it == c).map_or(c, |(_, it)| it);
         domain.find(&word.chars().map(swap).collect::<String>())
     };
-    with("oli", "011").or_else(|| with("аеорсух", "aeopcyx"))
+    // `l` and `I` are common names for what a rule moves.
+    let letters = if is_moved && word.len() == 1 { "Oo" } else { "OolI" };
+    with(word, letters, "0011").or_else(|| with(&word.to_lowercase(), "аеорсух", "aeopcyx"))
 }

@@ -19,7 +19,7 @@ const DOMAINS: [(&str, &[&str]); 4] = [
 
 /// The names of variables, for each domain.
 const VARIABLES: [[&str; 3]; 4] =
-    [["a", "b", "c"], ["d", "e", "f"], ["g", "h", "i"], ["j", "k", "l"]];
+    [["a", "b", "c"], ["d", "e", "f"], ["g", "h", "m"], ["j", "k", "n"]];
 
 struct Rule {
     left: Values,
