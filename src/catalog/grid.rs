@@ -15,8 +15,8 @@ const WAYS: [&str; 3] = ["ways", "WAYS", "8 (a diagonal costs √2 and cuts no c
 /// Path-finding on `map`, with the option `ways` and the heuristic `octile`.
 pub fn grid(name: &str, map: Map) -> Entry<Grid, impl Kit<Grid> + use<>> {
     let make = move |options: &Options| match options.get(WAYS[0]) {
-        None | Some("8") => Ok(Grid::new(map.clone(), Ways::Eight)),
-        Some("4") => Ok(Grid::new(map.clone(), Ways::Four)),
+        None | Some("8") => Grid::within(map.clone(), Ways::Eight, options),
+        Some("4") => Grid::within(map.clone(), Ways::Four, options),
         Some(other) => Err(unknown("number of ways", other, [8, 4])),
     };
     Entry::bare(name, make)
@@ -34,7 +34,12 @@ impl Catalog {
     pub fn with_map_files(self) -> Self {
         let load = |options: &Options| {
             let path = options.file().ok_or_else(|| Error::Invalid("expected a file".into()))?;
-            grid(&path.display().to_string(), Map::open(path)?).open(options)
+            let name = path.display().to_string();
+            let bytes = Map::bytes_to_open(path.metadata().map_or(0, |file| file.len()));
+            let reading = options.reserve(bytes, &format!("the map {name}"))?;
+            let map = Map::open(path)?;
+            drop(reading);
+            grid(&name, map).open(options)
         };
         self.with_file_type(
             "map",

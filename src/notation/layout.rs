@@ -53,8 +53,6 @@ pub struct Layout {
     pub(super) numbered: bool,
     pub(super) permutation: bool,
     pub(super) comment_mark: Option<char>,
-    /// The first word of a line that is no instance, but names the format.
-    pub(super) signature: Option<&'static str>,
     /// Present if the blocks are [records](Self::records).
     pub(super) nesting: Option<Nesting>,
     pub(super) filter: Option<MakeFilter>,
@@ -133,7 +131,6 @@ impl Layout {
             numbered: false,
             permutation: false,
             comment_mark: None,
-            signature: None,
             nesting: None,
             filter: None,
             value_noun: "value".into(),
@@ -256,11 +253,6 @@ impl Layout {
     /// Instances are rectangles, so a heading may give their sides.
     pub(crate) fn rectangles(self) -> Self {
         Self { rectangles: true, ..self }
-    }
-
-    /// A line of this `word` and one more, such as `version 1`, is skipped.
-    pub(crate) fn signature(self, word: &'static str) -> Self {
-        Self { signature: Some(word), ..self }
     }
 
     /// An instance that is drawn in a spreadsheet has empty cells.

@@ -74,6 +74,11 @@ impl Options {
         Self { memory: Some(memory), ..self }
     }
 
+    /// The memory budget: the one that was set, or else the default.
+    pub fn memory(&self) -> Memory {
+        self.memory.clone().unwrap_or_default()
+    }
+
     /// Draws `bytes` from the memory budget, for a puzzle that is large itself. Call it before you allocate
     /// them. The error calls them `what`.
     ///
@@ -98,7 +103,7 @@ impl Options {
     /// [`Error::Unsupported`] if the budget has too little left. The message says how large it must be.
     pub fn reserve(&self, bytes: usize, what: &str) -> Result<Reservation> {
         const MIB: usize = 1 << 20;
-        let memory = self.memory.clone().unwrap_or_default();
+        let memory = self.memory();
         memory.reserve(bytes).map_err(|_| {
             let needed = bytes.saturating_add(memory.limit() - memory.available()).div_ceil(MIB);
             Error::Unsupported(format!(

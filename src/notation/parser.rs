@@ -283,12 +283,6 @@ impl Parser {
         if self.filter.is_some() && !self.cells.is_empty() {
             return self.take_filtered(line, text);
         }
-        if let Some(word) = self.layout.signature
-            && self.cells.len() == 2
-            && self.cells.first().eq_ignore_ascii_case(word)
-        {
-            return Ok(());
-        }
         if matches!(self.layout.alphabet, Alphabet::Numbers(_)) {
             self.cells.round_whole_numbers(|word| self.layout.alphabet.contains(word));
         }

@@ -3,6 +3,7 @@
 use std::fs;
 
 use deepen::catalog::{Strategy, builtin};
+use deepen::limits::Memory;
 use deepen::notation::Options;
 use deepen::puzzle::Rng;
 use deepen::puzzles::grid::Map;
@@ -11,22 +12,19 @@ use deepen::{Limits, Outcome};
 use itertools::{Itertools, iproduct};
 use pathfinding::prelude::dijkstra;
 
-use crate::support::{Deepen, records, shared_data};
+use crate::support::{Deepen, Run, records, shared_data};
 
 const ROOMS: &str = "solve samples/rooms.map";
 const HEADER: &str = "type octile\nheight 2\nwidth 3\nmap\n";
 
 /// The least length on a map of rows, in billionths.
-fn shortest(rows: &[Vec<bool>], from: (i32, i32), to: (i32, i32), ways: u8) -> Option<u64> {
-    let is_free = |x: i32, y: i32| {
-        let cell = || rows.get(usize::try_from(y).ok()?)?.get(usize::try_from(x).ok()?);
-        cell() == Some(&true)
-    };
+fn shortest(rows: &[Vec<char>], from: (i32, i32), to: (i32, i32), ways: u8) -> Option<u64> {
+    let symbol = |x: i32, y: i32| rows.get(usize::try_from(y).ok()?)?.get(usize::try_from(x).ok()?);
     let steps = |&(x, y): &(i32, i32)| {
         iproduct!(-1..=1, -1..=1)
             .filter(|&(right, down)| ways == 8 || right * down == 0)
             .filter(move |&(right, down)| {
-                is_free(x + right, y + down) && is_free(x + right, y) && is_free(x, y + down)
+                iproduct!([x, x + right], [y, y + down]).map(|(x, y)| symbol(x, y)).all_equal()
             })
             .map(move |(right, down)| {
                 (
@@ -43,13 +41,12 @@ fn lengths_on_random_maps_are_dijkstras() {
     let (rng, limits, setup, mut unsolvable) = (&mut Rng::new(1), Limits::new(), Setup::new(), 0);
     for ways in [4, 8].repeat(40) {
         let (width, height) = (1 + rng.below(14), 1 + rng.below(14));
+        let symbols =
+            [['.', '.', '.', 'T'], ['.', 'W', 'W', 'W'], ['W', '.', 'T', '.']][rng.below(3)];
         let rows = (0..height)
-            .map(|y| (0..width).map(|x| x + y == 0 || rng.below(4) > 0).collect_vec())
+            .map(|y| (0..width).map(|x| symbols[rng.below(4).min(3 * (x + y))]).collect_vec())
             .collect_vec();
-        let text = rows
-            .iter()
-            .map(|row| row.iter().map(|&free| if free { '.' } else { 'T' }).join(""))
-            .join("\n");
+        let text = rows.iter().map(String::from_iter).join("\n");
         let map = Map::read(
             format!("type octile\nheight {height}\nwidth {width}\nmap\n{text}").as_bytes(),
             "map",
@@ -59,7 +56,7 @@ fn lengths_on_random_maps_are_dijkstras() {
             builtin::grid("map", map).open(&Options::new().with("ways", ways.to_string())).unwrap();
         let free = (0..)
             .zip(&rows)
-            .flat_map(|(y, row)| (0..).zip(row).filter(|it| *it.1).map(move |(x, _)| (x, y)))
+            .flat_map(|(y, row)| (0..).zip(row).filter(|it| *it.1 != 'T').map(move |(x, _)| (x, y)))
             .collect_vec();
         for _ in 0..5 {
             let [from, to] = [(); 2].map(|()| free[rng.below(free.len())]);
@@ -105,9 +102,22 @@ fn text_has_decimals_and_a_record_has_the_scale() {
 fn a_bad_problem_is_refused_at_its_line() {
     let cases = [
         ("1 1 2 2\n0 0 1 1", "2: the start at x 0, y 0 is blocked by `@`"),
-        ("version 1\n0 a.map 16 9 1 1 10 2 5", "2: the goal at x 10, y 2 is blocked by `T`"),
+        ("version 1\n0 rooms.map 16 9 1 1 1 9 5", "2: the goal at x 1, y 9 is outside the map"),
         ("1 1 16 1", "1: the goal at x 16, y 1 is outside the map, which is 16 wide and 9 high"),
-        ("0 a.map 9 16 1 1 2 2 1.4", "1: found a scenario for a map of 9x16, but this one is 16x9"),
+        (
+            "0 a.map 9 16 1 1 2 2 1.4",
+            "1: found a scenario for `a.map`, a map of 9x16, but `rooms.map` is 16x9",
+        ),
+        ("1 l 2 2\n1 1 2 2", "1: found `l`, expected a whole number"),
+        ("l l 2 2\n1 1 2 2", "1: found `l`, expected a whole number"),
+        ("1-1-2-2\n1 1 2 2", "1: found 1 values"),
+        ("1 1 2 2\nmore", "2: found 1 values"),
+        ("1,,1,2,2", "1: found an empty cell in column 2"),
+        ("1;1;2;2,5", "1: found `2.5`, expected a whole number"),
+        ("a,b,c,d\n1,1,2,2", "1: cannot tell from the header `a,b,c,d` which column is which"),
+        ("sx sy gx hy\n1 1 2 2", "1: cannot tell from the header"),
+        ("sx,sy,gx,gy\n7,1,1,2,2", "2: found 5 columns, but the header names 4"),
+        ("sx,sy,gx,gy\n1,,2,2", "2: column 2 is empty"),
         ("1 1 2", "1: found 3 values, expected 4"),
         ("1 1 2 -2", "1: found `-2`, which is out of range"),
     ];
@@ -115,6 +125,113 @@ fn a_bad_problem_is_refused_at_its_line() {
         let run = Deepen::new().run(ROOMS, input);
         assert!(run.code == Some(2) && run.err.contains(&format!("<stdin>:{expected}")), "{run:?}");
     }
+}
+
+#[test]
+fn problems_as_people_save_them_read_like_clean_ones() {
+    for text in [
+        "sx,sy,gx,gy\n1,2,4,1",
+        "gx,gy,sx,sy\n4,1,1,2",
+        "Start Y;Start X;Goal Y;Goal X\n2;1;1;4\n;;;",
+        "x1 x2 y1 y2\n1 4 2 1",
+        "row,col,row,col\n2,1,1,4",
+        ",x_to,y_to,x_from,y_from,my note\n0,4.0,1.0,1.0,2.0,near",
+        "goal,start\n\"(4, 1)\",\"(1, 2)\"",
+        "1,2 4,1",
+        "7: 1 2 4 1",
+        "1,0;2,0;4,0;1E+00",
+        "version 1,,,\n0,rooms.map,16,9,1,2,4,1,\"3,41421\"",
+        "VERSION 1,0\n0\tC:\\my maps\\ROOMS.MAP\t16\t9\t1\t2\t4\t1\t3,41421",
+        "bucket,map,width,height,sx,sy,gx,gy,length\n0,rooms,16,9,1,2,4,1,3.4",
+        "0;renamed copy.map;1,6E+01;9;1;2;4;1;3,41421E+00",
+    ] {
+        assert_eq!(Deepen::new().run(ROOMS, text).success(), "3.41421: E E NE\n", "{text}");
+    }
+    for (flags, text) in [
+        ("", "Problems of 5 May\n\n1 2 4 1"),
+        ("--skip-lines 1", "a,b,c,d\n1,2,4,1"),
+        ("--columns 2-5", "no,gx,gy,sx,sy\n1,4,1,1,2"),
+        ("--columns 5-8", "version 1\n0 other.map 20 20 1 2 4 1 9"),
+    ] {
+        assert_eq!(
+            Deepen::new().run(&format!("{ROOMS} {flags}"), text).out,
+            "3.41421: E E NE\n",
+            "{text}"
+        );
+    }
+}
+
+/// Runs `command` on a map of these rows, which is called `pond.map`.
+fn on_map(command: &str, rows: &[&str], input: &str) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, height, width) = (folder.path().join("pond.map"), rows.len(), rows[0].len());
+    let text = format!("type octile\nheight {height}\nwidth {width}\nmap\n{}", rows.join("\n"));
+    fs::write(&path, text).unwrap();
+    Deepen::new().run(&format!("{command} {}", path.display()), input)
+}
+
+#[test]
+fn a_step_stays_on_land_or_in_water() {
+    let run = on_map("solve", &["WW.S", "WWW.", "..W."], "0 0 2 2\n2 0 3 1\n1 0 2 0");
+    assert_eq!(run.success(), "3.41421: SE E S\n2: E S\nunsolvable\n");
+}
+
+#[test]
+fn generated_problems_are_on_land_even_if_there_is_more_water() {
+    assert_eq!(on_map("generate", &["WWW", "WW."], "").success(), "2 1 2 1\n");
+}
+
+#[test]
+fn a_scenario_that_starts_or_ends_in_a_wall_is_unsolvable() {
+    let lines = ["0 0 1 1 0", "1 1 10 2 9", "0 0 0 0 0", "1 1 2 1 1"];
+    let scenario = lines.map(|line| format!("0 rooms.map 16 9 {line}\n")).concat();
+    for engine in ["auto", "bae", "ida"] {
+        let run = Deepen::new().run(&format!("{ROOMS} --engine {engine}"), &scenario);
+        assert_eq!((run.code, &*run.out), (Some(0), &*("unsolvable\n".repeat(3) + "1: E\n")));
+        assert!(run.err.contains("<stdin>:1: the start at x 0, y 0 is blocked by `@`"), "{run:?}");
+        assert!(run.err.contains("<stdin>:2: the goal at x 10, y 2 is blocked by `T`"), "{run:?}");
+    }
+    let run = Deepen::new().run("compare samples/rooms.map - --engines astar,bae", &scenario);
+    assert_eq!(run.code, Some(0), "{run:?}");
+}
+
+#[test]
+fn a_scenario_for_another_map_is_refused_unless_its_lengths_hold_here() {
+    let rows = ["....", ".@@.", "...."];
+    let line = |rest: &str| format!("0\tmaps/field.map\t4\t3\t{rest}\n");
+    for ways in [4, 8] {
+        let solve = |input: &str| on_map(&format!("solve --ways {ways}"), &rows, input);
+        assert_eq!(solve(&line("0 0 3 2 5.00")).success(), "5: E E E S S\n");
+        for rest in ["0 0 3 2 3.82843", "0 0 1 1 1.41421", "0 0 3 2 unknown"] {
+            let run = solve(&line(rest));
+            assert_eq!((run.code, &*run.out), (Some(2), ""));
+            assert!(run.err.contains("for the map `field.map`, not `pond.map`"), "{run:?}");
+        }
+        // Short paths fit both maps, so many of them prove nothing.
+        let run = solve(&(line("0 0 1 0 1").repeat(30) + &line("0 0 3 2 3.82843")));
+        assert_eq!((run.code, run.out), (Some(2), "1: E\n".repeat(30)));
+    }
+    // The stated length is for eight ways, whichever are asked for.
+    let run = on_map("solve --ways 4", &["...."; 3], &line("0 0 1 1 1.41"));
+    assert_eq!(run.success(), "2: E S\n");
+}
+
+#[test]
+fn a_map_counts_against_the_memory_limit() {
+    let row = ".".repeat(1500);
+    let rows = vec![row.as_str(); 1500];
+    for command in ["solve", "compare", "trace", "explore", "check", "cache build"] {
+        let run = on_map(&format!("{command} --memory-limit 4M"), &rows, "0 0 1 0");
+        assert!(run.code == Some(2) && run.err.contains("pond.map needs 5 MiB"), "{run:?}");
+    }
+    let memory = Memory::new(8 << 20);
+    let map =
+        Map::read(format!("height 1500\nwidth 1500\nmap\n{}", rows.join("\n")).as_bytes(), "m");
+    let options = Options::new().with_memory(memory.clone());
+    let solver = builtin::grid("m", map.unwrap()).open(&options).unwrap();
+    assert!(memory.available() <= (8 << 20) - 2 * 1500 * 1500);
+    drop(solver);
+    assert_eq!((memory.available(), options), (8 << 20, Options::new()));
 }
 
 #[test]

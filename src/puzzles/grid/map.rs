@@ -4,6 +4,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -12,17 +13,46 @@ use crate::{Error, Result};
 
 const LONGEST_SIDE: usize = 8192;
 const MOST_BYTES: u64 = 65 << 20;
-/// Ground and swamp. Then what is out of bounds, trees, and water, which cannot be entered from the ground.
-const FREE: &str = ".GS";
-const BLOCKED: &str = "@OTW";
+/// Ground, swamp and water. Then what is out of bounds, and trees.
+const FREE: &str = ".GSW";
+const BLOCKED: &str = "@OT";
 
-/// A rectangle of free and blocked cells, at least one of them free.
-#[derive(Clone, PartialEq, Eq)]
+/// A step joins two cells of land or two of water.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ground {
+    Land,
+    Water,
+    Blocked,
+}
+
+impl Ground {
+    #[inline]
+    pub fn of(symbol: u8) -> Self {
+        match symbol {
+            b'.' | b'G' | b'S' => Self::Land,
+            b'W' => Self::Water,
+            _ => Self::Blocked,
+        }
+    }
+}
+
+/// A rectangle of land, water and blocked cells, not all of them blocked. Clones share the cells.
+#[derive(Clone)]
 pub struct Map {
+    name: Arc<str>,
     width: usize,
     /// Row by row.
-    symbols: Vec<u8>,
+    symbols: Arc<Vec<u8>>,
 }
+
+/// Maps are equal if their cells are, whatever their names.
+impl PartialEq for Map {
+    fn eq(&self, other: &Self) -> bool {
+        self.width == other.width && self.symbols == other.symbols
+    }
+}
+
+impl Eq for Map {}
 
 impl Map {
     /// The map in the file at `path`.
@@ -34,13 +64,18 @@ impl Map {
         Self::read(File::open(path).map_err(|error| Error::io(&name, error))?, &name)
     }
 
-    /// The map in `source`, which errors call `name`.
+    /// The map in `source`, which errors and scenarios call `name`.
     ///
     /// # Errors
     /// If `source` fails, is no map, or has a side of over 8,192 cells.
     pub fn read(source: impl Read, name: &str) -> Result<Self> {
         let text = read_text_up_to(MOST_BYTES, source, name, |start| start.contains('#'))?;
-        Self::parse(&text).map_err(|(line, cause)| Error::input(name, line, cause))
+        Self::parse(&text, name).map_err(|(line, cause)| Error::input(name, line, cause))
+    }
+
+    /// The most memory that it takes to [open](Self::open) a file of so many bytes: its text, and the cells.
+    pub fn bytes_to_open(file_bytes: u64) -> usize {
+        2 * file_bytes.min(MOST_BYTES) as usize
     }
 
     /// The number of columns.
@@ -57,15 +92,27 @@ impl Map {
         (x < self.width && y < self.height()).then(|| self.symbols[y * self.width + x].into())
     }
 
-    pub(super) fn is_free(&self, x: usize, y: usize) -> bool {
-        self.symbol(x, y).is_some_and(|symbol| FREE.contains(symbol))
+    pub(super) fn symbols(&self) -> &[u8] {
+        &self.symbols
     }
 
-    fn parse(text: &str) -> Result<Self, (u64, String)> {
+    pub(super) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What is outside the map is blocked.
+    #[inline]
+    pub(super) fn ground(&self, x: usize, y: usize) -> Ground {
+        let cell = y.checked_mul(self.width).filter(|_| x < self.width);
+        let symbol = cell.and_then(|first| self.symbols.get(first.checked_add(x)?));
+        symbol.map_or(Ground::Blocked, |&symbol| Ground::of(symbol))
+    }
+
+    fn parse(text: &str, name: &str) -> Result<Self, (u64, String)> {
         let last = text.lines().count().max(1) as u64;
         let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
         let (width, height) = parse_header(&mut lines, last)?;
-        let mut symbols = Vec::new();
+        let mut symbols = Vec::with_capacity(text.len().min(width * height));
         for (rows, (line, row)) in lines.enumerate() {
             let is_known = |symbol: &char| FREE.contains(*symbol) || BLOCKED.contains(*symbol);
             if let Some((x, symbol)) = row.chars().find_position(|symbol| !is_known(symbol)) {
@@ -96,7 +143,7 @@ impl Map {
         if !symbols.iter().any(|symbol| FREE.as_bytes().contains(symbol)) {
             return Err((last, "the map has no free cell".into()));
         }
-        Ok(Self { width, symbols })
+        Ok(Self { name: name.into(), width, symbols: Arc::new(symbols) })
     }
 }
 

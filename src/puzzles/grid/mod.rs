@@ -13,18 +13,24 @@
 //! # Ok::<(), deepen::Error>(())
 //! ```
 
+mod header;
 mod map;
 mod notation;
+mod problems;
+mod regions;
+mod scenario;
 
 use std::fmt;
 use std::sync::Arc;
 
-use itertools::Itertools;
+use map::Ground;
 pub use map::Map;
+use regions::Regions;
 
 use crate::heuristic::{Estimates, Heuristic};
+use crate::limits::Reservation;
+use crate::notation::{Misread, Options};
 use crate::puzzle::{Random, Reversible, Rng};
-use crate::store::DisjointSets;
 use crate::{Cost, Error, Puzzle, Result};
 
 /// The costs of a straight and of a diagonal step, with eight ways. Their ratio is √2 to twelve digits.
@@ -37,7 +43,7 @@ const DIAGONAL: Cost = 665_857;
 pub enum Ways {
     /// Along rows and columns, for a cost of 1.
     Four,
-    /// Diagonally too, for √2 times as much, where both cells beside the diagonal are free.
+    /// Diagonally too, for √2 times as much, where all four cells are land or all are water.
     Eight,
 }
 
@@ -99,7 +105,7 @@ impl Iterator for Steps {
     }
 }
 
-/// A free cell of a map.
+/// A cell of a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cell {
     x: u32,
@@ -130,42 +136,43 @@ pub struct Grid {
 
 struct Terrain {
     map: Map,
-    /// For each cell, its legal steps as bits, and the first cell of those that it can reach.
+    /// For each cell, its legal steps as bits.
     steps: Vec<u8>,
-    regions: Vec<u32>,
+    regions: Regions,
+    _reservation: Option<Reservation>,
 }
 
 impl Grid {
-    /// The puzzle on `map` whose goal is in the middle of its largest region. See [`to`](Self::to) for another.
+    /// The puzzle on `map` whose goal is in the middle of its largest region of land. See [`to`](Self::to)
+    /// for another.
     pub fn new(map: Map, ways: Ways) -> Self {
-        let (width, cells) = (map.width(), map.width() * map.height());
+        Self::holding(map, ways, None)
+    }
+
+    /// The same, with its memory [counted](Options::reserve) against the budget of `options`.
+    ///
+    /// # Errors
+    /// If it does not fit.
+    pub fn within(map: Map, ways: Ways, options: &Options) -> Result<Self> {
+        // A cell has a symbol and its steps.
+        let bytes = 2 * map.symbols().len() + Regions::bytes_for(&map);
+        let reservation = options.reserve(bytes, &format!("the map {}", map.name()))?;
+        Ok(Self::holding(map, ways, Some(reservation)))
+    }
+
+    fn holding(map: Map, ways: Ways, reservation: Option<Reservation>) -> Self {
         let (usable, costs) =
-            if ways == Ways::Four { (4, [1, 2]) } else { (8, [STRAIGHT, DIAGONAL]) };
-        let (mut steps, mut sets) = (vec![0; cells], DisjointSets::new(cells));
-        let free = (0..cells).map(|cell| map.is_free(cell % width, cell / width)).collect_vec();
-        let is_free = |x: usize, y: usize| x < width && y < map.height() && free[y * width + x];
-        for cell in (0..cells).filter(|&cell| free[cell]) {
-            let (x, y) = (cell % width, cell / width);
-            for &way in &Compass::ALL[..usable] {
-                let (right, down) = way.offset();
-                let (to_x, to_y) =
-                    (x.wrapping_add_signed(right as isize), y.wrapping_add_signed(down as isize));
-                if is_free(to_x, to_y) && is_free(to_x, y) && is_free(x, to_y) {
-                    steps[cell] |= 1 << way as u8;
-                    sets.join(cell, to_y * width + to_x);
-                }
-            }
+            if ways == Ways::Four { (0b1111, [1, 2]) } else { (u8::MAX, [STRAIGHT, DIAGONAL]) };
+        let width = map.width();
+        let mut steps = Vec::with_capacity(map.symbols().len());
+        for y in 0..map.height() {
+            steps.extend((0..width).map(|x| legal_steps(&map, x, y) & usable));
         }
-        let regions = (0..cells).map(|cell| sets.least(cell) as u32).collect_vec();
-        let mut sizes = vec![0_u32; cells];
-        for cell in (0..cells).filter(|&cell| free[cell]) {
-            sizes[regions[cell] as usize] += 1;
-        }
-        let largest = sizes.iter().position_max().unwrap_or(0);
-        let mut members = regions.iter().positions(|&region| region as usize == largest);
-        let goal = members.nth(sizes[largest] as usize / 2).unwrap_or(0);
+        let regions = Regions::new(&map);
+        let goal = regions.middle_of_largest(&map);
         let goal = Cell { x: (goal % width) as u32, y: (goal / width) as u32 };
-        Self { terrain: Arc::new(Terrain { map, steps, regions }), width, goal, costs }
+        let terrain = Terrain { map, steps, regions, _reservation: reservation };
+        Self { terrain: Arc::new(terrain), width, goal, costs }
     }
 
     /// The puzzle on the same map with this goal.
@@ -183,7 +190,7 @@ impl Grid {
     pub fn cell(&self, x: u32, y: u32) -> Result<Cell> {
         let (map, width, height) = (self.map(), self.width, self.map().height());
         match map.symbol(x as usize, y as usize) {
-            _ if map.is_free(x as usize, y as usize) => Ok(Cell { x, y }),
+            _ if map.ground(x as usize, y as usize) != Ground::Blocked => Ok(Cell { x, y }),
             Some(symbol) => Err(Error::Invalid(format!("x {x}, y {y} is blocked by `{symbol}`"))),
             None => Err(Error::Invalid(format!(
                 "x {x}, y {y} is outside the map, which is {width} wide and {height} high"
@@ -196,12 +203,45 @@ impl Grid {
         &self.terrain.map
     }
 
+    /// The puzzle and the start for the x and y of a start and of a goal. In a scenario, either may be blocked.
+    fn ends(
+        &self,
+        [x, y, to_x, to_y]: [u32; 4],
+        is_scenario: bool,
+    ) -> Result<(Self, Cell), Misread> {
+        let cell = |x: u32, y: u32, end| {
+            if is_scenario && self.map().symbol(x as usize, y as usize).is_some() {
+                return Ok(Cell { x, y });
+            }
+            self.cell(x, y).map_err(|why| Misread::new(format!("the {end} at {why}")))
+        };
+        let start = cell(x, y, "start")?;
+        Ok((Self { goal: cell(to_x, to_y, "goal")?, ..self.clone() }, start))
+    }
+
     /// The cost between two cells, if nothing were in the way.
     #[inline(always)]
     fn open_distance(&self, from: Cell, to: Cell) -> Cost {
         let (x, y) = (from.x.abs_diff(to.x), from.y.abs_diff(to.y));
         Cost::from(x.abs_diff(y)) * self.costs[0] + Cost::from(x.min(y)) * self.costs[1]
     }
+}
+
+/// The steps of all eight ways that lead from a cell, as bits.
+fn legal_steps(map: &Map, x: usize, y: usize) -> u8 {
+    let ground = map.ground(x, y);
+    if ground == Ground::Blocked {
+        return 0;
+    }
+    let [north, east, south, west, ne, se, sw, nw] = Compass::ALL.map(|way| {
+        let (right, down) = way.offset();
+        map.ground(x.wrapping_add_signed(right as isize), y.wrapping_add_signed(down as isize))
+            == ground
+    });
+    let diagonals =
+        [ne && north && east, se && south && east, sw && south && west, nw && north && west];
+    let legal = [[north, east, south, west], diagonals];
+    legal.as_flattened().iter().rfold(0, |bits, &is_legal| bits << 1 | u8::from(is_legal))
 }
 
 impl Puzzle for Grid {
@@ -241,8 +281,8 @@ impl Puzzle for Grid {
     }
 
     fn is_unsolvable(&self, cell: &Cell) -> bool {
-        let region = |cell| self.terrain.regions[self.state_number(cell)];
-        region(cell) != region(&self.goal)
+        let region = |cell| self.terrain.regions.of(self.state_number(cell));
+        region(cell).is_none_or(|own| Some(own) != region(&self.goal))
     }
 
     #[inline(always)]
@@ -269,6 +309,10 @@ impl Reversible for Grid {
 
 impl Random for Grid {
     fn random_state(&self, rng: &mut Rng) -> Cell {
+        // No start reaches a goal in a wall, which a scenario may have.
+        if self.is_unsolvable(&self.goal) {
+            return self.goal;
+        }
         loop {
             let cell =
                 Cell { x: rng.below(self.width) as u32, y: rng.below(self.map().height()) as u32 };

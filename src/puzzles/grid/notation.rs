@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use super::map::Ground;
+use super::problems::Problems;
 use super::{Cell, Compass, Grid};
 use crate::notation::{Layout, Misread, Notation, Options, Words};
 use crate::{Cost, Puzzle};
@@ -12,31 +14,32 @@ const SCENARIO_WORDS: usize = 9;
 const MARGIN: u32 = 4;
 
 impl Notation for Grid {
-    fn layout(&self, _: &Options) -> Layout {
-        Layout::line().signature("version").nouns("value", "problem")
+    fn layout(&self, options: &Options) -> Layout {
+        let (grid, memory) = (self.clone(), options.memory());
+        Layout::line()
+            .filtered(move || Problems::new(grid.clone(), memory.clone()))
+            .nouns("value", "problem")
     }
 
     fn read(&self, words: &Words) -> Result<(Self, Cell), Misread> {
-        let first = match words.len() {
-            4 => 0,
-            // From the end, as the map's name may hold spaces.
-            count @ SCENARIO_WORDS.. => self.check_sides(words, count - 7).map(|()| count - 5)?,
-            count => {
-                let expected = "the x and y of the start and of the goal, or the 9 of a scenario";
-                return Err(Misread::new(format!("found {count} values, expected 4: {expected}")));
-            }
-        };
-        let numbers: Vec<u32> = words.numbers().skip(first).take(4).try_collect()?;
-        let cell = |place: usize, end| {
-            let cell = self.cell(numbers[place], numbers[place + 1]);
-            cell.map_err(|why| Misread::at(first + place, format!("the {end} at {why}")))
-        };
-        let start = cell(0, "start")?;
-        Ok((Self { goal: cell(2, "goal")?, ..self.clone() }, start))
+        if words.len() != SCENARIO_WORDS {
+            return self.ends(words.to_array()?, false);
+        }
+        let mut ends = [0; 4];
+        for (end, number) in ends.iter_mut().zip(words.numbers().skip(4)) {
+            *end = number?;
+        }
+        self.ends(ends, true)
     }
 
     fn write(&self, cell: &Cell) -> String {
-        [cell.x, cell.y, self.goal.x, self.goal.y].iter().join(" ")
+        let ends = [cell.x, cell.y, self.goal.x, self.goal.y];
+        let (text, map) = (ends.iter().join(" "), self.map());
+        if self.ends(ends, false).is_ok() {
+            return text;
+        }
+        // Only a scenario may have an end in a wall.
+        format!("0 map {} {} {text} 0", map.width(), map.height())
     }
 
     fn cost_scale(&self) -> Cost {
@@ -59,9 +62,11 @@ impl Notation for Grid {
     }
 
     fn draw_map(&self) -> Option<String> {
+        let open = self.map().ground(self.goal.x as usize, self.goal.y as usize);
+        let open = if open == Ground::Water { open } else { Ground::Land };
         let row = |y| {
             (0..self.width)
-                .map(|x| if self.map().is_free(x, y) { '.' } else { '@' })
+                .map(|x| if self.map().ground(x, y) == open { '.' } else { '@' })
                 .collect::<String>()
         };
         Some((0..self.map().height()).map(row).join("\n"))
@@ -81,19 +86,6 @@ impl Notation for Grid {
 }
 
 impl Grid {
-    fn check_sides(&self, words: &Words, first: usize) -> Result<(), Misread> {
-        let sides: Vec<usize> = words.numbers().skip(first).take(2).try_collect()?;
-        let (width, height) = (self.width, self.map().height());
-        if sides == [width, height] {
-            return Ok(());
-        }
-        let found = sides.iter().join("x");
-        Err(Misread::at(
-            first,
-            format!("found a scenario for a map of {found}, but this one is {width}x{height}"),
-        ))
-    }
-
     /// The part of the map around `path` and the goal. `A` is the start, `*` the path and `B` the goal.
     fn picture(&self, path: &[Cell]) -> String {
         let span = |coordinate: fn(Cell) -> u32, side: usize| {

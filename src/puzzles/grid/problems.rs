@@ -1,0 +1,197 @@
+//! Files of problems on a map: four numbers a line, a table with a header, or a `.scen` file.
+
+use itertools::Itertools;
+
+use super::Grid;
+use super::header::{Columns, names_a_coordinate};
+use super::scenario::MapCheck;
+use crate::limits::Memory;
+use crate::notation::{LineFilter, is_digits, quote, split_line};
+
+/// Stands for a length that a scenario does not state.
+const NO_LENGTH: &str = "-";
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
+
+/// Turns each line of one file into four numbers, or into the nine words of a scenario.
+pub(super) struct Problems {
+    grid: Grid,
+    /// What the last header said, unless those are the columns of a `.scen` file.
+    header: Option<Columns>,
+    has_begun: bool,
+    check: MapCheck,
+    warning: Option<String>,
+}
+
+impl LineFilter for Problems {
+    fn line(&mut self, number: u64, text: &str) -> Result<Option<String>, String> {
+        let words = words(text);
+        if let [first, _] = &words[..]
+            && first.eq_ignore_ascii_case("version")
+        {
+            self.header = None;
+            return Ok(Some(String::new()));
+        }
+        if !words.iter().any(|word| is_number(word))
+            && let Some(columns) = Columns::named_by(&names(text))
+        {
+            self.header = Some(columns).filter(|columns| !columns.is_scenario());
+            return Ok(Some(String::new()));
+        }
+        if !self.has_begun && is_text(&words) {
+            return title(number, text, &words).map(|()| None);
+        }
+        self.has_begun = true;
+        let problem = match self.header {
+            Some(columns) if words.len() == columns.count => self.problem(&words, columns),
+            Some(Columns { count, .. }) => Err(format!(
+                "found {} columns, but the header names {count}; to read `x y x y` from some of them, \
+                 skip the header with --skip-lines and give --columns A-B",
+                words.len()
+            )),
+            None => {
+                without_header(words).and_then(|(words, columns)| self.problem(&words, columns))
+            }
+        };
+        problem.map(Some)
+    }
+
+    fn warning(&mut self) -> Option<String> {
+        self.warning.take()
+    }
+}
+
+impl Problems {
+    pub fn new(grid: Grid, memory: Memory) -> Self {
+        Self {
+            check: MapCheck::new(grid.clone(), memory),
+            grid,
+            header: None,
+            has_begun: false,
+            warning: None,
+        }
+    }
+
+    fn problem(&mut self, words: &[String], columns: Columns) -> Result<String, String> {
+        let (width, height) = (self.grid.map().width(), self.grid.map().height());
+        let number = |column: usize| whole_number(&words[column], column, width.max(height));
+        let name = columns.map.map(|column| words[column].as_str());
+        if let Some([across, down]) = columns.sides {
+            self.check.sides(name, [number(across)?, number(down)?])?;
+        }
+        let [a, b, c, d] = columns.ends;
+        let ends = [number(a)?, number(b)?, number(c)?, number(d)?];
+        let numbers = ends.iter().join(" ");
+        let Some(name) = name else { return Ok(numbers) };
+        let length = columns.length.map(|at| words[at].as_str()).filter(|word| is_number(word));
+        self.check.name(name, ends, length.and_then(|word| word.parse().ok()))?;
+        // A cell outside the map is an error, which needs no warning.
+        let blocked =
+            self.grid.ends(ends, false).err().filter(|_| self.grid.ends(ends, true).is_ok());
+        self.warning = blocked.map(|why| format!("{why}, so there is no path"));
+        Ok(format!("0 map {width} {height} {numbers} {}", length.unwrap_or(NO_LENGTH)))
+    }
+}
+
+/// The words of `text`. A comma between digits is a decimal one, if a whole problem remains without it.
+fn words(text: &str) -> Vec<String> {
+    let is_field_end = |c: char| c.is_whitespace() || c == ';' || c == '"';
+    if text.contains(',') {
+        let with_point = |field: &str| {
+            let pointed = field.replacen(',', ".", 1);
+            let is_decimal = field.split_once(',').is_some_and(|(whole, fraction)| {
+                is_digits(whole) && fraction.starts_with(|c: char| c.is_ascii_digit())
+            });
+            let is_decimal = is_decimal && is_number(pointed.trim_end_matches(is_field_end));
+            if is_decimal { pointed } else { field.to_owned() }
+        };
+        let words = split_line(&text.split_inclusive(is_field_end).map(with_point).join(""));
+        if words.iter().filter(|word| is_number(word)).count() >= Columns::PLAIN.count {
+            return words;
+        }
+    }
+    split_line(text)
+}
+
+/// The names of the columns, if `text` is a header. Between delimiters, `start x` is one name.
+fn names(text: &str) -> Vec<String> {
+    let is_delimited = text.contains(DELIMITERS);
+    split_line(&text.replace(|c| is_delimited && " ()[]".contains(c), ""))
+}
+
+/// The words and columns of a problem, as their number tells them.
+fn without_header(mut words: Vec<String>) -> Result<(Vec<String>, Columns), String> {
+    let margin = words.iter().take_while(|word| word.is_empty()).count();
+    if let Some(gap) = words.iter().skip(margin).position(String::is_empty) {
+        let column = margin + gap + 1;
+        return Err(format!("found an empty cell in column {column}, between values"));
+    }
+    let is_numbered = words.len() == margin + 1 + Columns::PLAIN.count
+        && words[margin].strip_suffix(['.', ':']).is_some_and(is_digits);
+    words.drain(..margin + usize::from(is_numbered));
+    match words.len() {
+        4 => Ok((words, Columns::PLAIN)),
+        count @ 9.. => {
+            // The map's name may hold spaces.
+            let name = words.drain(1..count - 7).join(" ");
+            words.insert(1, name);
+            Ok((words, Columns::SCENARIO))
+        }
+        count => {
+            let advice = if count > 4 { "; to leave out columns, give --columns A-B" } else { "" };
+            Err(format!(
+                "found {count} values, expected 4: the x and y of the start and of the goal, \
+                 or the 9 of a scenario{advice}"
+            ))
+        }
+    }
+}
+
+/// Whether `words` are text, and too few of them numbers to be a damaged problem.
+fn is_text(words: &[String]) -> bool {
+    let numbers = words.iter().filter(|word| is_number(word)).count();
+    let joined = |word: &String| {
+        word.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty()).count()
+    };
+    let has_letters = |word: &String| word.chars().any(char::is_alphabetic);
+    let names = words.iter().filter(|word| word.starts_with(char::is_alphabetic)).count();
+    words.iter().any(has_letters)
+        && numbers < if words.len() == 4 { 2 } else { 3 }
+        && (words.iter().map(joined).sum::<usize>() < 4 || numbers == 0 && names == words.len())
+}
+
+/// Text is a title, unless it may be a header. That could put the columns in any order.
+fn title(line: u64, text: &str, words: &[String]) -> Result<(), String> {
+    let cells = text.split(DELIMITERS).filter(|cell| !cell.trim().is_empty()).count();
+    if cells < Columns::PLAIN.count && !names_a_coordinate(words) {
+        return Ok(());
+    }
+    Err(format!(
+        "cannot tell from the header {} which column is which: name them sx, sy, gx and gy, \
+         or give --skip-lines {} if they are in that order",
+        quote(text.trim()),
+        line
+    ))
+}
+
+fn is_number(word: &str) -> bool {
+    word.parse().is_ok_and(f64::is_finite)
+}
+
+/// The number in `word`, which may be written as `3.0` or `3E+00`, on a map whose longer side is `side`.
+#[expect(clippy::cast_sign_loss, reason = "the range is checked")]
+fn whole_number(word: &str, column: usize, side: usize) -> Result<u32, String> {
+    let refuse = |cause: &str| Err(format!("found {}, {cause}", quote(word)));
+    match word.parse::<f64>() {
+        _ if word.is_empty() => Err(format!("column {} is empty", column + 1)),
+        Ok(number) if number.fract() == 0.0 => {
+            if !(0.0..=u32::MAX.into()).contains(&number) {
+                refuse("which is out of range")
+            } else if word.ends_with(".000") && (1.0..=side as f64 / 1000.0).contains(&number) {
+                refuse(&format!("which may mean {number} or {number}000; write one of those"))
+            } else {
+                Ok(number as u32)
+            }
+        }
+        _ => refuse("expected a whole number"),
+    }
+}
