@@ -334,7 +334,9 @@ impl Parser {
         });
         // A line with nothing in those columns may still be a title or a header.
         let text = chosen.as_deref().filter(|chosen| !chosen.is_empty()).unwrap_or(text);
-        let Some(kept) = self.filter(line, text)? else { return Ok(()) };
+        let has_stray_byte = self.cells.words.text().contains(STRAY_BYTE);
+        let blame = |fault| if has_stray_byte { Fault::stray_byte(line) } else { fault };
+        let Some(kept) = self.filter(line, text).map_err(blame)? else { return Ok(()) };
         if !kept.is_empty() {
             self.select_columns()?;
         }

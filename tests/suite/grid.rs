@@ -137,6 +137,7 @@ fn problems_as_people_save_them_read_like_clean_ones() {
         "row,col,row,col\n2,1,1,4",
         ",x_to,y_to,x_from,y_from,my note\n0,4.0,1.0,1.0,2.0,near",
         "goal,start\n\"(4, 1)\",\"(1, 2)\"",
+        "name,sx,sy,gx,gy,note\nno 7, 1 ,2,4,1,",
         "1,2 4,1",
         "7: 1 2 4 1",
         "1,0;2,0;4,0;1E+00",
@@ -159,6 +160,13 @@ fn problems_as_people_save_them_read_like_clean_ones() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn a_stray_byte_stops_a_problem_but_no_title() {
+    assert_eq!(Deepen::new().run(ROOMS, b"Probl\xe8mes\n1 1 2 1").out, "1: E\n");
+    let run = Deepen::new().run(ROOMS, b"1 1\xa02 1");
+    assert!(run.code == Some(2) && run.err.contains("save the file as UTF-8"), "{run:?}");
 }
 
 /// Runs `command` on a map of these rows, which is called `pond.map`.

@@ -25,7 +25,7 @@ pub(super) struct Problems {
 impl LineFilter for Problems {
     fn line(&mut self, number: u64, text: &str) -> Result<Option<String>, String> {
         let words = words(text);
-        if let [first, _] = &words[..]
+        if let [first, _] | [first, _, _] = &words[..]
             && first.eq_ignore_ascii_case("version")
         {
             self.header = None;
@@ -42,12 +42,9 @@ impl LineFilter for Problems {
         }
         self.has_begun = true;
         let problem = match self.header {
-            Some(columns) if words.len() == columns.count => self.problem(&words, columns),
-            Some(Columns { count, .. }) => Err(format!(
-                "found {} columns, but the header names {count}; to read `x y x y` from some of them, \
-                 skip the header with --skip-lines and give --columns A-B",
-                words.len()
-            )),
+            Some(columns) => {
+                under_header(text, columns).and_then(|words| self.problem(&words, columns))
+            }
             None => {
                 without_header(words).and_then(|(words, columns)| self.problem(&words, columns))
             }
@@ -116,6 +113,36 @@ fn words(text: &str) -> Vec<String> {
 fn names(text: &str) -> Vec<String> {
     let is_delimited = text.contains(DELIMITERS);
     split_line(&text.replace(|c| is_delimited && " ()[]".contains(c), ""))
+}
+
+/// A word for each of the header's `columns`.
+fn under_header(text: &str, columns: Columns) -> Result<Vec<String>, String> {
+    let count = columns.count;
+    let mut words = if count > Columns::PLAIN.count && text.contains(DELIMITERS) {
+        // A note of several words must not shift the columns after it.
+        let cells = text.split_inclusive(DELIMITERS).map(as_one_word);
+        words(&cells.collect::<String>())
+    } else {
+        words(text)
+    };
+    if words.len() < count && text.split(DELIMITERS).count() >= count {
+        words.resize(count, String::new());
+    }
+    if words.len() == count {
+        return Ok(words);
+    }
+    Err(format!(
+        "found {} columns, but the header names {count}; to read `x y x y` from some of them, \
+         skip the header with --skip-lines and give --columns A-B",
+        words.len()
+    ))
+}
+
+/// `cell` with `_` in place of the spaces between its words.
+fn as_one_word(cell: &str) -> String {
+    let (before, comment) = cell.split_at(cell.find('#').unwrap_or(cell.len()));
+    let content = before.trim_end_matches(DELIMITERS);
+    [&content.trim().replace(' ', "_"), &before[content.len()..], comment].concat()
 }
 
 /// The words and columns of a problem, as their number tells them.

@@ -106,5 +106,5 @@ fn file_name(path: &str) -> &str {
 fn stem(path: &str) -> String {
     let name = file_name(path).to_lowercase();
     // The reader takes brackets and the like for spaces.
-    name.strip_suffix(".map").unwrap_or(&name).replace(|c| " ,;()[]{}'".contains(c), "")
+    name.strip_suffix(".map").unwrap_or(&name).replace(|c| " _,;()[]{}'".contains(c), "")
 }
