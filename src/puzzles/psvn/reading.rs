@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::MAX_BYTES;
 use super::file::RuleFile;
 use super::parser::{Parsed, parse};
@@ -67,7 +69,9 @@ fn read_rules(source: impl Read, name: &str) -> Result<(String, Parsed)> {
 fn compiled_bytes(parsed: &Parsed) -> usize {
     const BOOKKEEPING: usize = 100;
     let width = parsed.domains.len().next_power_of_two().max(16);
-    let values: usize = parsed.domains.iter().map(|domain| domain.names().len()).sum();
+    let rules = parsed.statements.iter().map(|it| &it.rule).chain(&parsed.goals);
+    let used = rules.flat_map(|rule| rule.tests().chain(rule.writes())).map(|(at, _)| at).unique();
+    let values: usize = used.map(|at| parsed.domains[usize::from(at)].names().len()).sum();
     // Each way has two rows of terms, two rows of a shuffle, and a bit for each value that it may test.
     let one_way = 4 * parsed.domains.len() + 2 * width + values / 8 + BOOKKEEPING;
     (2 * parsed.moves + parsed.goals.len()) * one_way

@@ -83,7 +83,7 @@ fn a_puzzle_reads_and_answers_as_a_judge_wants() -> Result<()> {
 
 #[test]
 fn a_solver_keeps_the_warnings_about_its_file() -> Result<()> {
-    let file = RuleFile::read(&b"1 2 GOAL O"[..], "f")?;
+    let file = RuleFile::read("1 2 GOAL 0\u{200b}".as_bytes(), "f")?;
     let solver = Entry::new("slope", |_| Ok(Slope)).open(&Options::new())?;
     let solver = solver.with_warnings([file.warnings()[0].clone(), Warning::new("f", 2, "odd")]);
     assert_eq!(solver.warnings()[1].to_string(), "f:2: odd");
