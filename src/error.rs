@@ -54,6 +54,13 @@ impl Error {
         Self::Input { file: file.into(), line, cause: cause.into() }
     }
 
+    /// A `name` that is none of the `known` ones of its `kind`, such as an option's value.
+    #[cold]
+    pub fn unknown(kind: &str, name: &str, known: impl IntoIterator<Item: fmt::Display>) -> Self {
+        let known = itertools::join(known, ", ");
+        Self::Invalid(format!("there is no {kind} {name:?}; expected one of {known}"))
+    }
+
     /// A failure of the file or stream called `place`.
     pub fn io(place: impl fmt::Display, source: io::Error) -> Self {
         Self::Io { place: place.to_string(), source }

@@ -92,6 +92,7 @@ mod hardware;
 pub mod heuristic;
 pub mod limits;
 pub mod notation;
+mod pdb;
 pub mod prune;
 pub mod puzzle;
 pub mod puzzles;
@@ -99,7 +100,6 @@ mod schedule;
 pub mod search;
 pub mod setup;
 pub mod store;
-mod table;
 mod threads;
 pub mod trace;
 

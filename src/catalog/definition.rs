@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::any_puzzle::AnyPuzzle;
 use super::engines::{self, AnyEngine};
 use super::listing::Listing;
-use super::menu::{Menu, Name, stem, unknown};
+use super::menu::{Menu, Name, stem};
 use super::strategy::{AUTO, Strategy};
 use crate::explore::{Exploration, Layer};
 use crate::heuristic::Zero;
@@ -312,5 +312,5 @@ fn up_to<'a>(
 }
 
 fn refusal<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a String>) -> Error {
-    unknown(kind, name, [AUTO].into_iter().chain(known.map(String::as_str)))
+    Error::unknown(kind, name, [AUTO].into_iter().chain(known.map(String::as_str)))
 }

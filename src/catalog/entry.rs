@@ -14,6 +14,7 @@ use super::menu::Name;
 use super::solver::Solver;
 use super::strategy::Strategy;
 use crate::check::Checker;
+use crate::explore::{Exploration, Layer};
 use crate::heuristic::{Abstraction, BuiltinHeuristic};
 use crate::notation::Options;
 use crate::prune::LearnedPruner;
@@ -309,15 +310,16 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
         self
     }
 
-    /// Lets `explore` do the counting of [`Solver::explore`], unless it gives `None`.
-    #[cfg(feature = "twisty")]
-    pub(super) fn explored_by(
+    /// Gives [`Solver::explore`] a faster way to count, for the puzzles that have one.
+    ///
+    /// `explore` tells its last argument of each distance in turn. It returns `None` to leave a puzzle to
+    /// the usual way.
+    pub fn explored_by(
         mut self,
-        explore: fn(
-            &P,
-            crate::explore::Exploration,
-            super::definition::Visit,
-        ) -> Option<Result<()>>,
+        explore: impl Fn(&P, Exploration, &mut dyn FnMut(Layer) -> Result<()>) -> Option<Result<()>>
+        + Send
+        + Sync
+        + 'static,
     ) -> Self {
         let explorers = &mut self.definition.explorers;
         explorers

@@ -5,8 +5,6 @@ use std::ops::Index;
 use std::str::FromStr;
 use std::sync::Mutex;
 
-use itertools::Itertools;
-
 use crate::threads::lock;
 use crate::{Error, Result};
 
@@ -105,10 +103,4 @@ impl Name<'_> {
 
 pub(super) fn stem(name: &str) -> &str {
     name.split_once(':').map_or(name, |(stem, _)| stem)
-}
-
-#[cold]
-pub(super) fn unknown(kind: &str, name: &str, known: impl IntoIterator<Item: Display>) -> Error {
-    let known = known.into_iter().join(", ");
-    Error::Invalid(format!("there is no {kind} {name:?}; expected one of {known}"))
 }

@@ -23,21 +23,15 @@ pub mod builtin;
 mod definition;
 mod engines;
 mod entry;
-mod grid;
 mod instance;
 mod kit;
 mod listing;
 mod menu;
-#[cfg(feature = "builtin")]
-mod psvn;
 mod puzzles;
 mod solver;
 mod strategy;
-mod tiles;
 #[cfg(feature = "cli")]
 mod traced;
-#[cfg(feature = "twisty")]
-mod twisty;
 mod variant;
 
 pub use answer::Answer;

@@ -12,10 +12,9 @@ use super::engines;
 use super::entry::Entry;
 use super::kit::Kit;
 use super::listing::Listing;
-use super::menu::unknown;
 use super::solver::Solver;
-use crate::Result;
 use crate::notation::Options;
+use crate::{Error, Result};
 
 pub(super) type Open = dyn Fn(&Options) -> Result<Solver> + Send + Sync;
 
@@ -36,25 +35,35 @@ impl Catalog {
         Self::default()
     }
 
-    /// The puzzles of the `deepen` command.
-    #[cfg(feature = "builtin")]
-    pub fn builtin() -> Self {
-        use super::{builtin, psvn};
-        Self::new()
-            .with(builtin::rotation())
-            .with_tiles()
-            .with(builtin::pancake())
-            .with(builtin::hanoi())
-            .with(builtin::cube())
-            .with_file_type("psvn", psvn::ABOUT, psvn::HEURISTICS, psvn::load)
-            .with_twisty_files()
-            .with_map_files()
-    }
-
     /// Adds a puzzle, in place of any with the same name.
     #[must_use]
     pub fn with<P: Playable, K: Kit<P>>(self, entry: Entry<P, K>) -> Self {
         self.with_definition(entry.into_definition())
+    }
+
+    /// Adds one puzzle that has two types: a fast one for small instances, and one for all sizes.
+    ///
+    /// `small` serves the instances of up to `most_values` values, unless the options are not `is_small`.
+    /// It gives the puzzle its name and help, so it declares every option and heuristic of `large` too.
+    #[must_use]
+    pub fn with_two_sizes<S: Playable, L: Playable>(
+        self,
+        small: Entry<S, impl Kit<S>>,
+        most_values: usize,
+        is_small: fn(&Options) -> bool,
+        large: Entry<L, impl Kit<L>>,
+    ) -> Self {
+        let [small, large] =
+            [small.into_definition(), large.into_definition()].map(Arc::<Definition>::from);
+        let listing = small.listing.clone();
+        let open = move |options: &Options| {
+            let larger = Solver::open(Arc::clone(&large), options)?;
+            if !is_small(options) {
+                return Ok(larger);
+            }
+            Ok(Solver::open(Arc::clone(&small), options)?.with_larger(most_values, larger))
+        };
+        self.with_listing(listing, Arc::new(open))
     }
 
     fn with_definition(self, definition: Box<Definition>) -> Self {
@@ -136,7 +145,9 @@ impl Catalog {
             return self.openers[file_type](&options.clone().with_file(puzzle));
         }
         let names = self.puzzles.iter().map(Listing::name);
-        self.openers[self.find(puzzle).ok_or_else(|| unknown("puzzle", puzzle, names))?](options)
+        self.openers[self.find(puzzle).ok_or_else(|| Error::unknown("puzzle", puzzle, names))?](
+            options,
+        )
     }
 
     /// `options` once for each size in a list of them, if `puzzle` takes such lists.
@@ -160,7 +171,7 @@ impl Catalog {
         self.puzzles.iter().position(|puzzle| puzzle.name.eq_ignore_ascii_case(name))
     }
 
-    pub(super) fn with_listing(mut self, listing: Listing, open: Arc<Open>) -> Self {
+    fn with_listing(mut self, listing: Listing, open: Arc<Open>) -> Self {
         if let Some(place) = self.puzzles.iter().position(|other| other.name == listing.name) {
             self.puzzles.remove(place);
             self.openers.remove(place);

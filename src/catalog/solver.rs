@@ -54,7 +54,6 @@ impl Solver {
 
     /// Leaves the instances with more than so many `values` to `larger`, whose layout covers both. This
     /// one must know all of its names.
-    #[cfg(feature = "builtin")]
     pub(super) fn with_larger(self, values: usize, larger: Self) -> Self {
         Self { larger: Some((values, larger.main)), layout: larger.layout, ..self }
     }

@@ -23,40 +23,19 @@
 //! # Ok::<(), deepen::Error>(())
 //! ```
 
-mod contenders;
-pub(crate) mod design;
-mod experiment;
-mod experiment_runs;
-mod group;
-mod join;
-mod journal;
-mod missing;
-mod plot;
-mod quality;
-mod reading;
-mod record;
-mod referee;
-mod render;
-mod row;
-mod run_file;
-pub(crate) mod runner;
-mod runs;
-mod sample;
-mod settings;
-mod shard;
-mod statistics;
-pub(crate) mod stored;
-mod summary;
+mod report;
+pub(crate) mod run;
+mod store;
 pub(crate) mod units;
 
-pub use experiment::Experiment;
+pub use report::plot::Plot;
+pub use report::render::Format;
+pub use report::row::Row;
+pub use report::statistics::Speedup;
+pub use report::summary::Summary;
+pub use run::experiment::Experiment;
+pub use run::shard::Shard;
 #[cfg(feature = "cli")]
-pub(crate) use journal::withdraw_current_run;
-pub use plot::Plot;
-pub(crate) use record::Record;
-pub use render::Format;
-pub use row::Row;
-pub use runs::Runs;
-pub use shard::Shard;
-pub use statistics::Speedup;
-pub use summary::Summary;
+pub(crate) use store::journal::withdraw_current_run;
+pub(crate) use store::record::Record;
+pub use store::runs::Runs;

@@ -6,8 +6,8 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
+use crate::pdb::{Abstraction, Ranks, rank_too_large};
 use crate::setup::Setup;
-use crate::table::{Abstraction, Ranks, rank_too_large};
 use crate::threads::Pool;
 use crate::{Cost, Result, hardware};
 

@@ -25,10 +25,11 @@ pub use flood::Layer;
 use marks::Neighbours;
 use ranks::RankPuzzle;
 
+use crate::pdb::Abstraction;
+use crate::pdb::ranked::layers;
+use crate::pdb::ranked::layers::Expand;
 use crate::puzzle::Reversible;
 use crate::setup::Setup;
-use crate::table::Abstraction;
-use crate::table::layers::{self, Expand};
 use crate::{Cost, Error, Reason, Result, UNREACHABLE};
 
 /// A search back from the goals that reports each [`Layer`] as it is completed, nearest first.

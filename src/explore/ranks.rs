@@ -1,7 +1,7 @@
 //! An abstraction as a puzzle, so that its nearest patterns can be counted without its table.
 
+use crate::pdb::Ranks;
 use crate::puzzle::Reversible;
-use crate::table::Ranks;
 use crate::{Cost, Puzzle};
 
 /// A state is a rank, and a move is its cost. It can be walked only backwards.

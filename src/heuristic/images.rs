@@ -39,7 +39,7 @@ impl<H, const N: usize> Images<H, N> {
     }
 }
 
-pub(super) fn check_numbers(symmetries: &[usize], count: usize) -> Result<()> {
+pub(crate) fn check_numbers(symmetries: &[usize], count: usize) -> Result<()> {
     match symmetries.iter().find(|&&symmetry| symmetry >= count) {
         Some(symmetry) => Err(Error::Invalid(format!(
             "found the symmetry {symmetry}, but the puzzle has {count}, numbered from 0"

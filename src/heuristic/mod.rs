@@ -2,21 +2,17 @@
 
 mod between;
 mod combine;
-mod compact;
-mod database;
 mod estimate;
-mod hashed;
 mod images;
 
 pub use between::Between;
 pub use combine::{Max, Min, Sum, Symmetric};
-pub use compact::CompactDatabase;
-pub use database::{PatternDatabase, Projection};
 pub use estimate::{BuiltinHeuristic, Estimates, Heuristic, Step, Zero};
 pub(crate) use estimate::{Children, Slack, Stage, update_in_stages};
-pub use hashed::HashedDatabase;
 pub use images::Images;
+pub(crate) use images::check_numbers;
 
-pub use crate::table::{
-    Abstraction, Classes, Combinations, PackedTable, Permutations, Table, cache,
+pub use crate::pdb::{
+    Abstraction, Classes, Combinations, CompactDatabase, HashedDatabase, PackedTable,
+    PatternDatabase, Permutations, Projection, Table, cache,
 };

@@ -1,5 +1,7 @@
 //! The built-in puzzles. None names an engine.
 
+#[cfg(feature = "builtin")]
+mod builtin;
 pub mod grid;
 pub mod hanoi;
 mod move_list;

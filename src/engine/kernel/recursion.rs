@@ -1,6 +1,6 @@
 //! Cost-bounded depth-first search as the textbooks write it.
 //!
-//! It defines what the [batched search](crate::engine::depth_first) must find and count. It is also
+//! It defines what the [batched search](crate::engine::depth_first::bounded) must find and count. It is also
 //! the faster for a tree of a few nodes, as it needs no memory and makes no child in vain. But it
 //! cannot pause, so it is given a number of nodes, and is of no use if it needs more.
 

@@ -13,6 +13,7 @@
 //! # Ok::<(), deepen::Error>(())
 //! ```
 
+pub(crate) mod entry;
 mod header;
 mod map;
 mod notation;

@@ -13,6 +13,7 @@
 //! # Ok::<(), deepen::Error>(())
 //! ```
 
+pub(crate) mod entry;
 mod notation;
 mod sequence;
 mod table;

@@ -11,6 +11,7 @@
 //! # Ok::<(), deepen::Error>(())
 //! ```
 
+pub(crate) mod entry;
 mod gap;
 mod notation;
 mod ranks;

@@ -24,6 +24,8 @@
 
 mod compiled;
 mod domain;
+#[cfg(feature = "builtin")]
+pub(crate) mod entry;
 mod file;
 mod lexer;
 mod matcher;
@@ -59,5 +61,5 @@ const MAX_GOALS: usize = 1 << 16;
 const MAX_COST: u32 = 1_000_000_000;
 const MAX_PATTERNS: usize = 16;
 /// A pattern database keeps a key and a distance in 128 bits.
-const KEY_BITS: u32 = u128::BITS - crate::table::KeyedDistances::DISTANCE_BITS;
+const KEY_BITS: u32 = u128::BITS - crate::pdb::KeyedDistances::DISTANCE_BITS;
 const MAX_BYTES: u64 = 64 << 20;

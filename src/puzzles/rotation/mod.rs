@@ -15,6 +15,7 @@
 //! ```
 
 mod board;
+pub(crate) mod entry;
 mod notation;
 mod table;
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::partition::Partition;
 use super::{Tiles, partitions};
-use crate::table::cache;
+use crate::pdb::cache;
 
 /// So many lists of sizes are tried, the largest groups first.
 const MOST_TRIED: usize = 64;

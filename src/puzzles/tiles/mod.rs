@@ -18,6 +18,7 @@ mod board;
 mod cached;
 mod conflict;
 mod database;
+pub(crate) mod entry;
 mod frame;
 mod goal;
 mod goal_text;

@@ -9,9 +9,9 @@ use super::partition::Partition;
 use super::symmetry::Symmetry;
 use super::{Board, Direction, Tiles};
 use crate::heuristic::{Heuristic, Stage, Step};
+use crate::pdb::cache::Identity;
+use crate::pdb::pieces::{PieceGroup, PieceMove, PieceRules, PieceTable, Placement};
 use crate::setup::Setup;
-use crate::table::cache::Identity;
-use crate::table::pieces::{PieceGroup, PieceMove, PieceRules, PieceTable, Placement};
 use crate::{Cost, Error, Result};
 
 /// Each partition gives two sums, for the board and for its reflection.

@@ -11,7 +11,7 @@ use super::key::{Hashing, background};
 use super::rules::{Orbit, Rules};
 use crate::Reason;
 use crate::limits::Cancel;
-use crate::table::coordinate::Coordinate;
+use crate::pdb::product::coordinate::Coordinate;
 
 /// Whether each key of the `coordinate` stands for only one arrangement of `pattern`.
 pub(super) fn have_distinct_keys(

@@ -11,9 +11,9 @@ use super::permutation::Permutation;
 use super::puzzle::Twisty;
 use super::state::State;
 use crate::explore::{Exploration, Layer};
-use crate::table::Abstraction;
-use crate::table::coordinate::MOST_SYMMETRIES;
-use crate::table::pairs::Pairs;
+use crate::pdb::Abstraction;
+use crate::pdb::product::coordinate::MOST_SYMMETRIES;
+use crate::pdb::product::pairs::Pairs;
 use crate::{Cost, Error, Reason, Result};
 
 /// The most entries in the move table of a coordinate.

@@ -11,9 +11,9 @@ use super::rules::{Orbit, Rules};
 use super::state::State;
 use super::symmetry::Symmetry;
 use crate::Result;
+use crate::pdb::product::coordinate::{Action, Coordinate};
 use crate::puzzle::Rng;
 use crate::setup::Setup;
-use crate::table::coordinate::{Action, Coordinate};
 
 /// One choice of the numbers. A table takes the first under which its patterns have distinct keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

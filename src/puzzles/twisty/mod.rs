@@ -26,6 +26,7 @@ mod chain;
 mod colouring;
 mod cube;
 mod definition;
+pub(crate) mod entry;
 mod explore;
 mod facts;
 mod format;

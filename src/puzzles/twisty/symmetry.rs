@@ -13,8 +13,8 @@ use itertools::{Itertools, iproduct};
 use super::permutation::Permutation;
 use super::rules::{Orbit, Rules};
 use super::state::State;
+use crate::pdb::product::coordinate::MOST_SYMMETRIES;
 use crate::puzzle::Rng;
-use crate::table::coordinate::MOST_SYMMETRIES;
 
 /// The search ends with what it has after about this many steps, each for one point.
 const MOST_WORK: usize = 50_000_000;

@@ -1,7 +1,7 @@
 //! What the tables of a rule file keep beside a state.
 
+use crate::pdb::pieces::MOST_CELLS;
 use crate::puzzles::psvn::MAX_PATTERNS;
-use crate::table::pieces::MOST_CELLS;
 
 #[derive(Clone, Copy, Default)]
 pub struct Memo {

@@ -20,8 +20,8 @@ pub(crate) use self::twisty::TwistyDatabases;
 use super::compiled::Psvn;
 use super::state::State;
 use crate::heuristic::{Heuristic, Stage, Step, update_in_stages};
+use crate::pdb::pieces::PieceTable;
 use crate::setup::Setup;
-use crate::table::pieces::PieceTable;
 use crate::{Cost, Result, UNREACHABLE};
 
 /// The size of the hashed tables that stand by, for instances that ranked ones cannot read.

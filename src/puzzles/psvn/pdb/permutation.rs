@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::memo::Memo;
 use super::ranked::{self, Pieces, Sums};
 use crate::heuristic::{Heuristic, Stage, Step};
+use crate::pdb::pieces::{MOST_CELLS, MOST_PIECES};
 use crate::puzzle::{Reversible, Rng};
 use crate::puzzles::psvn::MAX_VALUES;
 use crate::puzzles::psvn::domain::Domain;
@@ -15,7 +16,6 @@ use crate::puzzles::psvn::file::{RuleFile, Statement};
 use crate::puzzles::psvn::pattern::{Pattern, Patterns};
 use crate::puzzles::psvn::rule::{Rule, Term, numbered};
 use crate::setup::Setup;
-use crate::table::pieces::{MOST_CELLS, MOST_PIECES};
 use crate::{Cost, Error, Puzzle, Reason, Result, UNREACHABLE};
 
 /// The most goals and moves, and the number of moves by which the puzzle is tested.

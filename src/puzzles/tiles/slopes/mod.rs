@@ -18,8 +18,8 @@ use super::partition::Partition;
 use super::partitions::{Lookup, Partitions};
 use super::{Board, Direction, Tiles};
 use crate::heuristic::{Heuristic, Stage, Step};
+use crate::pdb::Buffer;
 use crate::setup::Setup;
-use crate::table::Buffer;
 use crate::{Cost, Error, Result, hardware};
 
 const MOST_GROUPS: usize = 4;

@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use itertools::{Itertools, izip};
 
+use crate::pdb::cache::mapped;
+use crate::pdb::cache::mapped::Plan;
+use crate::pdb::pieces::{PieceTable, Placement};
+use crate::pdb::{Buffer, BufferMut};
 use crate::puzzles::tiles::partitions::Lookup;
 use crate::puzzles::tiles::{Direction, Tiles};
 use crate::setup::Setup;
-use crate::table::cache::mapped::{self, Plan};
-use crate::table::pieces::{PieceTable, Placement};
-use crate::table::{Buffer, BufferMut};
 use crate::threads::{Pool, into_inner, lock};
 use crate::{Error, Result};
 

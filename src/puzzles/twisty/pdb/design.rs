@@ -8,16 +8,16 @@ use std::time::Duration;
 use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::pdb::cache::{Identity, mapped};
+use crate::pdb::product::coordinate::PRICE_OF_A_STEP;
+use crate::pdb::product::perfect::BYTES_A_KEY;
+use crate::pdb::product::{Product, ProductTable};
 use crate::puzzles::twisty::colouring::Colouring;
 use crate::puzzles::twisty::key::{Hashing, enumerate};
 use crate::puzzles::twisty::puzzle::Twisty;
 use crate::puzzles::twisty::rules::Rules;
 use crate::puzzles::twisty::symmetry::Symmetry;
 use crate::setup::Setup;
-use crate::table::cache::{Identity, mapped};
-use crate::table::coordinate::PRICE_OF_A_STEP;
-use crate::table::perfect::BYTES_A_KEY;
-use crate::table::product::{Product, ProductTable};
 use crate::{Error, Result};
 
 /// Beyond these a coordinate's maps fall out of the processor's cache, and a look-up waits twice.

@@ -7,11 +7,11 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::choose::{Choice, building_time, choose};
 use super::design::{Chosen, Design};
+use crate::pdb::Buffer;
+use crate::pdb::cache::{Identity, mapped};
 use crate::puzzles::twisty::colouring::Colouring;
 use crate::puzzles::twisty::puzzle::Twisty;
 use crate::setup::Setup;
-use crate::table::Buffer;
-use crate::table::cache::{Identity, mapped};
 use crate::{Puzzle, Result};
 
 /// The choice for so many `bytes`.

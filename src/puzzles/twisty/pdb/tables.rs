@@ -9,12 +9,12 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 use super::choose::Choice;
 use super::remembered::fetch_choice;
 use super::views::Views;
+use crate::pdb::cache::{Identity, mapped};
+use crate::pdb::product::perimeter::Perimeter;
 use crate::puzzles::twisty::key::Hashing;
 use crate::puzzles::twisty::puzzle::Twisty;
 use crate::puzzles::twisty::state::State;
 use crate::setup::Setup;
-use crate::table::cache::{Identity, mapped};
-use crate::table::perimeter::Perimeter;
 use crate::{Puzzle, Result};
 
 /// The pattern databases of a [`Twisty`] puzzle, as one heuristic. Clones share the tables.

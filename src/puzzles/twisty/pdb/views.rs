@@ -5,13 +5,13 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::design::Chosen;
+use crate::pdb::product::ProductTable;
 use crate::puzzle::Rng;
 use crate::puzzles::twisty::colouring::Colouring;
 use crate::puzzles::twisty::key::{Hashing, Key};
 use crate::puzzles::twisty::permutation::Permutation;
 use crate::puzzles::twisty::puzzle::Twisty;
 use crate::puzzles::twisty::state::State;
-use crate::table::product::ProductTable;
 
 /// In all tables together, roughly. Each further one is read for every node that is expanded, and cuts off less.
 pub(super) const MOST_VIEWS: usize = 16;

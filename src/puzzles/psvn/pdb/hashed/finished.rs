@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::keys;
 use crate::limits::Memory;
+use crate::pdb::hashed::ribbon::{Ribbon, Solution};
+use crate::pdb::{Buffer, KeyedDistances};
 use crate::setup::Setup;
-use crate::table::ribbon::{Ribbon, Solution};
-use crate::table::{Buffer, KeyedDistances};
 use crate::{Cost, Reason, Result};
 
 /// A table with more entries than this drops its keys.

@@ -1,10 +1,10 @@
 //! Abstract states as numbers.
 
 use super::classes::Classes;
+use crate::pdb::KeyedDistances;
 use crate::puzzles::psvn::rule::numbered;
 use crate::puzzles::psvn::state::State;
 use crate::puzzles::psvn::symmetry::Symmetry;
-use crate::table::KeyedDistances;
 
 /// The low bits of a key, which are left clear for a distance.
 const DISTANCE_BITS: u32 = KeyedDistances::DISTANCE_BITS;

@@ -18,9 +18,9 @@ use self::choose::{TOTAL_RATIO, choose};
 pub(super) use self::sums::Sums;
 pub(super) use self::tables::Builder;
 use crate::Result;
+use crate::pdb::Buffer;
+use crate::pdb::cache::{Identity, mapped};
 use crate::puzzles::psvn::pattern::Patterns;
-use crate::table::Buffer;
-use crate::table::cache::{Identity, mapped};
 
 /// The most entries in each table that leave half of `memory` to search, where a state has `width` bytes.
 pub(super) fn fitting_entries(memory: usize, width: usize) -> usize {

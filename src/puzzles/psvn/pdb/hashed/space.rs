@@ -8,11 +8,11 @@ use super::classes::Classes;
 use super::keys::Keys;
 use super::shares::Share;
 use crate::Cost;
+use crate::pdb::sequential;
 use crate::puzzles::psvn::compiled::RuleSet;
 use crate::puzzles::psvn::file::RuleFile;
 use crate::puzzles::psvn::pattern::Pattern;
 use crate::puzzles::psvn::state::{Rewrite, State};
-use crate::table::sequential;
 
 /// The nominal time of a move in building a table, and that of compiling one term of a rule.
 const PRICE_OF_A_MOVE: Duration = Duration::from_nanos(20);

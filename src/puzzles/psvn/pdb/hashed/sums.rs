@@ -9,13 +9,13 @@ use super::finished::Finished;
 use super::keys::Keys;
 use crate::heuristic::Stage;
 use crate::limits::Memory;
+use crate::pdb::Buffer;
+use crate::pdb::hashed::ribbon::Solution;
 use crate::puzzles::psvn::MAX_PATTERNS;
 use crate::puzzles::psvn::file::RuleFile;
 use crate::puzzles::psvn::pattern::Patterns;
 use crate::puzzles::psvn::pdb::memo::Memo;
 use crate::puzzles::psvn::state::State;
-use crate::table::Buffer;
-use crate::table::ribbon::Solution;
 use crate::{Cost, Reason};
 
 /// Images are looked up only while the look-ups are fewer than this.

@@ -4,12 +4,13 @@ use super::finished;
 use super::keys::Keys;
 use super::space::Space;
 use crate::limits::Budget;
+use crate::pdb::KeyedDistances;
+use crate::pdb::hashed::ribbon::Solution;
+use crate::pdb::sequential;
+use crate::pdb::sequential::{Extent, Storage};
 use crate::puzzles::psvn::state::State;
 use crate::setup::Setup;
 use crate::store::Costs;
-use crate::table::KeyedDistances;
-use crate::table::ribbon::Solution;
-use crate::table::sequential::{self, Extent, Storage};
 use crate::{Cost, Reason, Result, UNREACHABLE};
 
 /// This many moves count as one entry, so that a size limit bounds time as well as memory.

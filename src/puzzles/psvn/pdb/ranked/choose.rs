@@ -6,11 +6,11 @@ use itertools::Itertools;
 
 use super::pieces::{NO_PIECE, Pieces};
 use crate::Result;
+use crate::pdb::pieces::{DEAD_END, MOST_PIECES, PieceMove, PieceTable, Placement};
 use crate::puzzle::Rng;
 use crate::puzzles::psvn::MAX_PATTERNS;
 use crate::puzzles::psvn::pattern::{Pattern, Patterns};
 use crate::setup::Setup;
-use crate::table::pieces::{DEAD_END, MOST_PIECES, PieceMove, PieceTable, Placement};
 
 /// Groups of pieces, as [`Patterns`] are of values.
 #[derive(Default)]

@@ -13,11 +13,11 @@ pub(super) use self::pieces::Pieces;
 pub(super) use self::sums::Sums;
 use self::sums::{Sum, View};
 use crate::Result;
+use crate::pdb::Buffer;
+use crate::pdb::cache::{Identity, mapped};
+use crate::pdb::pieces::PieceTable;
 use crate::puzzles::psvn::file::RuleFile;
 use crate::setup::Setup;
-use crate::table::Buffer;
-use crate::table::cache::{Identity, mapped};
-use crate::table::pieces::PieceTable;
 
 /// A ranked entry is built so many times faster than a hashed one, and a table may have as many more.
 const ENTRIES_FOR_ONE: u64 = 150;

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
+use crate::pdb::pieces::{MOST_CELLS, PieceGroup, PieceMove, PieceRules};
 use crate::puzzles::psvn::MAX_VALUES;
 use crate::puzzles::psvn::file::RuleFile;
 use crate::puzzles::psvn::rule::Rule;
-use crate::table::pieces::{MOST_CELLS, PieceGroup, PieceMove, PieceRules};
 
 /// The number of every value that is no piece.
 pub(super) const NO_PIECE: u8 = MOST_CELLS as u8 - 1;

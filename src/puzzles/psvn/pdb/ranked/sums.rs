@@ -7,11 +7,11 @@ use itertools::Itertools;
 
 use super::pieces::{NO_PIECE, Pieces};
 use crate::heuristic::Stage;
+use crate::pdb::pieces::{DEAD_END, MOST_CELLS, MOST_PIECES, PieceTable, Placement};
 use crate::puzzles::psvn::file::RuleFile;
 use crate::puzzles::psvn::pdb::memo::Memo;
 use crate::puzzles::psvn::symmetry::Symmetry;
 use crate::puzzles::psvn::{MAX_PATTERNS, MAX_VALUES};
-use crate::table::pieces::{DEAD_END, MOST_CELLS, MOST_PIECES, PieceTable, Placement};
 use crate::{Cost, UNREACHABLE};
 
 /// Further sums seldom cut off what these do not.

@@ -1,0 +1,223 @@
+//! From the runs on one list of instances to a row for each contender.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
+use itertools::{Itertools, izip};
+
+use super::join::Joined;
+use super::missing::{self, Missing};
+use super::row::{Cell, Row};
+use super::statistics::{Speedup, mean};
+use crate::compare::store::experiment_runs::{ContenderInfo, InstanceInfo, Timing};
+use crate::compare::store::settings::Conditions;
+use crate::compare::units;
+
+#[derive(Clone, Debug)]
+pub(super) struct Group {
+    pub label: String,
+    pub puzzle: String,
+    pub options: Option<Conditions>,
+    /// Those that answered most come first, and of these the fastest.
+    pub rows: Vec<Row>,
+    /// The row that ratios of time and nodes refer to.
+    pub baseline: Option<usize>,
+    /// The row that ratios of cost refer to, as no optimum is known.
+    pub cheapest: Option<usize>,
+    /// The number of instances, and of those solved by every contender that solved any.
+    pub count: u64,
+    pub common: u64,
+    /// The number of instances that some contender solved.
+    pub solved_by_any: u64,
+    pub instances: HashMap<u64, InstanceInfo>,
+    pub duplicates: u64,
+    pub missing: Option<String>,
+    /// Whether a contender has several rows, for tables of several sizes.
+    pub has_unlike_tables: bool,
+    /// Why the lengths that came with the instances are not used.
+    pub doubt: Option<String>,
+}
+
+impl Group {
+    pub fn new(mut joined: Joined, label: String) -> Self {
+        let (missing, names) = (Missing::of(&joined), names(&joined.contenders));
+        let count = joined.planned.unwrap_or(joined.instances.len() as u64);
+        let has_unlike_tables = tell_tables_apart(&mut joined);
+        let mut cells = cells(&mut joined);
+        let common = mark_common(&mut cells);
+        let solved = cells.iter().filter(|cell| cell.is_solved()).map(|cell| cell.run.instance);
+        let solved_by_any = solved.dedup().count() as u64;
+
+        let mut by_contender = vec![Vec::new(); names.len()];
+        for cell in cells {
+            by_contender[cell.run.contender].push(cell);
+        }
+        let mut rows = Vec::new();
+        for (number, name, contender, cells) in izip!(0.., &names, joined.contenders, by_contender)
+        {
+            let missing_runs = missing.as_ref().map(|missing: &Vec<Missing>| missing[number].runs);
+            let own = rows_of(name, contender, cells, count);
+            rows.extend(own.into_iter().map(|row| Row {
+                group: label.clone(),
+                missing_runs,
+                ..row
+            }));
+        }
+        let slowness =
+            |row: &Row| mean(row.counted().map(|run| run.seconds.ln())).unwrap_or(f64::INFINITY);
+        let mut rows = rows.into_iter().map(|row| (slowness(&row), row)).collect_vec();
+        rows.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.name.cmp(&b.1.name)));
+        let mut rows = rows.into_iter().map(|(_, row)| row).collect_vec();
+        let slowest =
+            rows.iter().rfind(|row| common > 0 && row.times.is_some()).map(|row| row.name.clone());
+        rows.sort_by_cached_key(|row| Reverse(row.solved() + row.unsolvable()));
+
+        let Joined { puzzle, options, instances, duplicates, .. } = joined;
+        let missing = missing.and_then(|missing| missing::sentence(&names, &missing));
+        let (baseline, cheapest, doubt) = (None, None, None);
+        let mut group = Self {
+            label,
+            puzzle,
+            options,
+            rows,
+            baseline,
+            cheapest,
+            count,
+            common,
+            solved_by_any,
+            instances,
+            duplicates,
+            missing,
+            has_unlike_tables,
+            doubt,
+        };
+        group.rate_costs();
+        slowest.inspect(|name| _ = group.set_baseline(name));
+        group
+    }
+
+    /// A sentence that names the contenders because of which solved instances are left out of the means.
+    pub fn narrowing(&self) -> Option<String> {
+        let narrows = |row: &&Row| (1..self.solved_by_any).contains(&row.solved());
+        let rows = self.rows.iter().filter(narrows).sorted_by_key(|row| row.solved());
+        let who = units::some_of(rows.map(|row| format!("{} solved {}", row.name, row.solved())))?;
+        let (common, all) = (self.common, units::plural(self.count, "instance"));
+        let effect = if common == 0 {
+            format!("None of the {all} was solved by all, so the means do not compare")
+        } else {
+            format!("The means and medians are narrowed to {common} of {all}")
+        };
+        Some(format!("{effect}: {who}. Use --without to leave a contender out."))
+    }
+
+    /// Measures time and nodes against the row called `name`. Says whether there is one.
+    pub fn set_baseline(&mut self, name: &str) -> bool {
+        let Some(baseline) = self.rows.iter().position(|row| row.name == name) else {
+            return false;
+        };
+        let ratios = |row: &Row| {
+            [|run: &Timing| run.seconds, Timing::nodes].map(|work| {
+                let pairs = row
+                    .beside(&self.rows[baseline])
+                    .filter(|(a, b)| self.common > 0 && a.counts && b.counts);
+                Speedup::new(pairs.map(|(own, base)| work(&base.run) / work(&own.run)))
+            })
+        };
+        let ratios = self.rows.iter().map(ratios).collect_vec();
+        for (row, [time, nodes]) in self.rows.iter_mut().zip(ratios) {
+            (row.speedup, row.node_ratio) = (time, nodes);
+        }
+        self.baseline = Some(baseline);
+        true
+    }
+}
+
+/// Each name, with the conditions that tell it from others of that name.
+fn names(contenders: &[ContenderInfo]) -> Vec<String> {
+    let name = |own: &ContenderInfo| {
+        let namesakes = contenders.iter().filter(|other| other.name == own.name);
+        let differences = own.conditions.describe_against(namesakes.map(|other| &other.conditions));
+        if differences.is_empty() {
+            own.name.to_string()
+        } else {
+            format!("{} ({})", own.name, differences.join(", "))
+        }
+    };
+    contenders.iter().map(name).collect()
+}
+
+/// Forgets the size of a contender's tables unless it has several. Says whether any has.
+fn tell_tables_apart(joined: &mut Joined) -> bool {
+    let known = joined.timings.iter().filter(|run| run.table_bytes > 0);
+    let sizes: BTreeSet<_> = known.map(|run| (run.contender, run.table_bytes)).collect();
+    let unlike: BTreeSet<_> = sizes.iter().map(|&(contender, _)| contender).duplicates().collect();
+    for run in joined.timings.iter_mut().filter(|run| !unlike.contains(&run.contender)) {
+        run.table_bytes = 0;
+    }
+    if !unlike.is_empty() {
+        joined.timings.sort_by_key(|run| (run.instance, run.contender, run.table_bytes));
+    }
+    !unlike.is_empty()
+}
+
+fn cells(joined: &mut Joined) -> Vec<Cell> {
+    let mut cells = Vec::new();
+    for runs in std::mem::take(&mut joined.timings).chunk_by_mut(|a, b| a.instance == b.instance) {
+        let [lower, upper] = joined.instances[&runs[0].instance].referee.bounds();
+        let optimum = (lower == upper && upper < u64::MAX).then_some(upper as f64);
+        let repeats =
+            runs.chunk_by_mut(|a, b| (a.contender, a.table_bytes) == (b.contender, b.table_bytes));
+        cells.extend(repeats.map(|repeats| Cell::new(repeats, optimum)));
+    }
+    cells
+}
+
+/// One row, or one for each size of its tables.
+fn rows_of(name: &str, contender: ContenderInfo, cells: Vec<Cell>, count: u64) -> Vec<Row> {
+    if cells.iter().all(|cell| cell.run.table_bytes == 0) {
+        return vec![Row { name: name.to_owned(), ..Row::new(contender, cells, count) }];
+    }
+    let sizes = cells.into_iter().into_group_map_by(|cell| cell.run.table_bytes);
+    let is_rounded_alike = !sizes.keys().map(|&bytes| units::bytes(bytes as f64)).all_unique();
+    let row = |(bytes, cells): (u64, Vec<Cell>)| {
+        let size = match bytes {
+            0 => "unknown size".to_owned(),
+            _ if is_rounded_alike => format!("{bytes} B"),
+            _ => units::bytes(bytes as f64),
+        };
+        let instances = cells.len() as u64;
+        Row {
+            name: format!("{name} (tables of {size})"),
+            ..Row::new(contender.clone(), cells, instances)
+        }
+    };
+    sizes.into_iter().map(row).collect()
+}
+
+/// Marks the cells that count towards the means, and returns how many instances all solved.
+///
+/// A contender that solved nothing is left out, or it would leave nothing to compare. If the rest
+/// still share no instance, each counts its own.
+fn mark_common(cells: &mut [Cell]) -> u64 {
+    fn solvers(cells: &[Cell]) -> impl Iterator<Item = usize> {
+        cells.iter().filter(|cell| cell.is_solved()).map(|cell| cell.run.contender)
+    }
+    let (all, mut common) = (solvers(cells).collect::<HashSet<_>>().len().max(1), 0);
+    for instance in cells.chunk_by_mut(|a, b| a.run.instance == b.run.instance) {
+        if solvers(instance).dedup().count() == all {
+            common += 1;
+            count_solved(instance);
+        }
+    }
+    if common == 0 {
+        count_solved(cells);
+    }
+    common
+}
+
+fn count_solved(cells: &mut [Cell]) {
+    for cell in cells {
+        cell.counts = cell.is_solved();
+    }
+}

@@ -1,0 +1,11 @@
+//! Figures, tables and plots from stored runs.
+
+mod group;
+mod join;
+mod missing;
+pub(crate) mod plot;
+mod quality;
+pub(crate) mod render;
+pub(crate) mod row;
+pub(crate) mod statistics;
+pub(crate) mod summary;

@@ -1,0 +1,190 @@
+//! One contender's results and figures.
+
+use itertools::{EitherOrBoth, Itertools};
+
+use super::statistics::{Sample, Speedup, mean};
+use crate::Cost;
+use crate::compare::store::experiment_runs::{ContenderInfo, Timing};
+use crate::compare::store::record::Ending;
+
+/// One contender's result on one instance, with its repeats merged.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cell {
+    /// The median run, with the median time.
+    pub run: Timing,
+    /// The standard deviation of the repeats' times, as a share of their mean.
+    pub noise: Option<f64>,
+    /// The instance's optimal cost, if that is proved or given.
+    pub optimum: Option<f64>,
+    /// Whether it counts towards the means, as every contender solved this instance.
+    pub counts: bool,
+}
+
+impl Cell {
+    /// Merges `repeats`, of which there is at least one. A stopped run ranks as slower than any
+    /// answer, so the instance is answered if most repeats answered it.
+    pub fn new(repeats: &mut [Timing], optimum: Option<f64>) -> Self {
+        let stopped = |run: &Timing| run.ending == Ending::Stopped;
+        repeats.sort_by(|a, b| stopped(a).cmp(&stopped(b)).then(a.seconds.total_cmp(&b.seconds)));
+        let (below, mut run) = (repeats[(repeats.len() - 1) / 2], repeats[repeats.len() / 2]);
+        if !stopped(&run) {
+            run.seconds = f64::midpoint(below.seconds, run.seconds);
+        }
+        run.peak_bytes = repeats.iter().map(|run| run.peak_bytes).max().unwrap_or_default();
+        let times = Sample::new(repeats.iter().filter(|run| !stopped(run)).map(|run| run.seconds));
+        let noise = times.and_then(|times| Some(times.deviation()? / times.mean()));
+        Self { run, noise, optimum, counts: false }
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.run.ending == Ending::Solved
+    }
+}
+
+/// One contender's line in a [`Summary`](crate::compare::Summary).
+///
+/// Cost, nodes and time are taken over the instances that all contenders solved. They are `None` for a
+/// contender that solved none.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub(crate) name: String,
+    pub(super) group: String,
+    pub(crate) contender: ContenderInfo,
+    /// In the order of the instances.
+    pub(super) cells: Vec<Cell>,
+    /// The instances that it was to run on, and the runs that its contender lacks.
+    pub(crate) instances: u64,
+    pub(super) missing_runs: Option<u64>,
+    pub(super) times: Option<Sample>,
+    pub(super) cost_ratio: Option<f64>,
+    pub(super) speedup: Option<Speedup>,
+    pub(super) node_ratio: Option<Speedup>,
+}
+
+impl Row {
+    pub(super) fn new(contender: ContenderInfo, cells: Vec<Cell>, instances: u64) -> Self {
+        let times =
+            Sample::new(cells.iter().filter(|cell| cell.counts).map(|cell| cell.run.seconds));
+        Self {
+            name: contender.name.to_string(),
+            group: String::new(),
+            contender,
+            cells,
+            instances,
+            missing_runs: None,
+            times,
+            cost_ratio: None,
+            speedup: None,
+            node_ratio: None,
+        }
+    }
+
+    /// The contender's name, such as `ida/centre`. Where runs of one name are kept apart, what they
+    /// differ in follows in brackets.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The puzzle, and whatever tells its instances from those of other rows: `pancake, size 10`.
+    pub fn group(&self) -> &str {
+        &self.group
+    }
+
+    /// The number of instances solved.
+    pub fn solved(&self) -> u64 {
+        self.ended(Ending::Solved)
+    }
+
+    /// The number of instances proved unsolvable.
+    pub fn unsolvable(&self) -> u64 {
+        self.ended(Ending::Unsolvable)
+    }
+
+    /// The number of instances that a limit stopped, or that it gave up or failed on.
+    pub fn stopped(&self) -> u64 {
+        self.ended(Ending::Stopped)
+    }
+
+    /// The mean cost, divided by the puzzle's [scale](crate::notation::Notation::cost_scale).
+    pub fn mean_cost(&self) -> Option<f64> {
+        mean(self.counted().map(|run| self.length(run.cost)))
+    }
+
+    /// The mean ratio of its cost to the optimum, over the instances that it solved and whose optimum is
+    /// known. If none is known, the ratio to the cheapest contender's cost, unless it is the only one.
+    pub fn cost_ratio(&self) -> Option<f64> {
+        self.cost_ratio
+    }
+
+    /// The mean number of nodes expanded.
+    pub fn expanded(&self) -> Option<f64> {
+        mean(self.counted().map(|run| run.expanded as f64))
+    }
+
+    /// The mean number of nodes generated.
+    pub fn generated(&self) -> Option<f64> {
+        mean(self.counted().map(|run| run.generated as f64))
+    }
+
+    /// The median time of a search.
+    pub fn seconds(&self) -> Option<f64> {
+        self.times.as_ref().map(Sample::median)
+    }
+
+    /// Nodes generated in a second, over all its instances, stopped ones too.
+    pub fn nodes_per_second(&self) -> Option<f64> {
+        let runs = self.cells.iter().map(|cell| cell.run);
+        let generated = mean(runs.clone().map(|run| run.generated as f64))?;
+        Some(generated / mean(runs.map(|run| run.seconds))?)
+    }
+
+    /// The most memory that one of its searches held.
+    pub fn peak_bytes(&self) -> Option<u64> {
+        self.cells.iter().map(|cell| cell.run.peak_bytes).max()
+    }
+
+    /// The time to build or load its tables. Of several shards, the longest.
+    pub fn setup_seconds(&self) -> Option<f64> {
+        self.contender.setup.values().copied().reduce(f64::max)
+    }
+
+    /// How many times faster it is than the baseline.
+    pub fn speedup(&self) -> Option<Speedup> {
+        self.speedup
+    }
+
+    /// How many times fewer nodes it generates than the baseline.
+    pub fn node_ratio(&self) -> Option<Speedup> {
+        self.node_ratio
+    }
+
+    pub(crate) fn length(&self, cost: Cost) -> f64 {
+        cost as f64 / self.contender.cost_scale as f64
+    }
+
+    /// Its cell and that of `other`, for each instance that both have.
+    pub(super) fn beside<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (&'a Cell, &'a Cell)> {
+        let merged = self
+            .cells
+            .iter()
+            .merge_join_by(&other.cells, |a, b| a.run.instance.cmp(&b.run.instance));
+        merged.filter_map(EitherOrBoth::both)
+    }
+
+    /// The median, over the instances, of how much the repeats' times vary.
+    pub(super) fn noise(&self) -> Option<f64> {
+        Some(Sample::new(self.cells.iter().filter_map(|cell| cell.noise))?.median())
+    }
+
+    /// The runs that count towards the means.
+    pub(super) fn counted(&self) -> impl Iterator<Item = &Timing> {
+        self.cells.iter().filter(|cell| cell.counts).map(|cell| &cell.run)
+    }
+
+    fn ended(&self, ending: Ending) -> u64 {
+        self.cells.iter().filter(|cell| cell.run.ending == ending).count() as u64
+    }
+}

@@ -1,0 +1,158 @@
+//! How contenders compare, on one list of instances or several.
+
+use std::sync::OnceLock;
+
+use itertools::Itertools;
+
+use super::group::Group;
+use super::join::{Joined, join};
+use super::row::Row;
+use crate::compare::store::runs::{Runs, no_such_contender};
+use crate::compare::units::{plural, printable};
+use crate::{Error, Result};
+
+/// How the contenders of some experiments compare. It displays as a table for a terminal.
+///
+/// Experiments on the same instances are joined. Other instances, sizes and puzzles make further
+/// [groups](Row::group), each with figures of its own.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    /// At least one.
+    pub(super) groups: Vec<Group>,
+    /// The rows of several groups in one list, made when it is asked for.
+    all_rows: OnceLock<Vec<Row>>,
+}
+
+impl Summary {
+    /// Summarises `runs`, with the slowest contender of each group as its baseline.
+    ///
+    /// # Errors
+    ///
+    /// If the runs were read from files that hold none, all contenders are left out, or the answers of two
+    /// experiments disagree.
+    pub fn new(runs: Runs) -> Result<Self> {
+        let cause = if runs.experiments.is_empty() {
+            "there are no runs"
+        } else {
+            "every contender is left out"
+        };
+        let joined = join(runs.experiments, &runs.hidden)?;
+        if joined.is_empty() {
+            return Err(Error::Invalid(cause.to_owned()));
+        }
+        let labels = labels(&joined);
+        Ok(Self::of(
+            joined.into_iter().zip(labels).map(|(runs, label)| Group::new(runs, label)).collect(),
+        ))
+    }
+
+    fn of(groups: Vec<Group>) -> Self {
+        Self { groups, all_rows: OnceLock::new() }
+    }
+
+    /// Measures time and nodes against the contender called `name`, in each group that has it.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such contender.
+    pub fn with_baseline(mut self, name: &str) -> Result<Self> {
+        if self
+            .groups
+            .iter_mut()
+            .map(|group| group.set_baseline(name))
+            .fold(false, |any, has| any | has)
+        {
+            return Ok(Self::of(self.groups));
+        }
+        Err(no_such_contender(name, self.each_row().map(Row::name)))
+    }
+
+    /// Measures costs against these optimal `lengths`, one for each instance in turn.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if there are more or fewer than instances, the runs refute one, or there are
+    /// several groups.
+    pub fn with_optimal(mut self, lengths: impl IntoIterator<Item = f64>) -> Result<Self> {
+        let [group] = &mut self.groups[..] else {
+            return Err(Error::Invalid(
+                "optimal costs are for one list of instances, but the runs are on several".into(),
+            ));
+        };
+        let lengths = (1..).zip(lengths).collect_vec();
+        check_optimal(lengths.iter().map(|&(_, length)| length), group.count)?;
+        group.set_optima(lengths).map_err(Error::Invalid)?;
+        Ok(Self::of(self.groups))
+    }
+
+    /// One row for each contender of each group. Within a group, those that answered most come first, and
+    /// of these the fastest.
+    pub fn rows(&self) -> &[Row] {
+        match &self.groups[..] {
+            [group] => &group.rows,
+            _ => self.all_rows.get_or_init(|| self.each_row().cloned().collect()),
+        }
+    }
+
+    /// A sentence for each group that says which of its runs are missing, if any are.
+    pub fn missing(&self) -> Option<String> {
+        let sentences = self.notes_by_group(|group| Vec::from_iter(group.missing.clone()));
+        (!sentences.is_empty()).then(|| printable(&sentences.join(" ")))
+    }
+
+    pub(super) fn each_row(&self) -> impl Iterator<Item = &Row> + Clone {
+        self.groups.iter().flat_map(|group| &group.rows)
+    }
+
+    /// The `notes` of each group, with its label unless they hold for all.
+    pub(super) fn notes_by_group(&self, notes: impl Fn(&Group) -> Vec<String>) -> Vec<String> {
+        let all = self.groups.iter().map(notes).collect_vec();
+        let labelled = |group: &Group, note: &String| {
+            if all.iter().all(|notes| notes.contains(note)) {
+                note.clone()
+            } else {
+                format!("For {}: {note}", group.label)
+            }
+        };
+        let each = self.groups.iter().zip(&all);
+        each.flat_map(|(group, notes)| notes.iter().map(move |note| labelled(group, note)))
+            .unique()
+            .collect()
+    }
+}
+
+/// Refuses `lengths` unless they are one for each of so many `instances`.
+pub(crate) fn check_optimal(
+    mut lengths: impl ExactSizeIterator<Item = f64>,
+    instances: u64,
+) -> Result<()> {
+    let (found, expected) = (lengths.len() as u64, plural(instances, "instance"));
+    let cause = match lengths.find(|length| !(0.0..f64::INFINITY).contains(length)) {
+        Some(length) => format!("found the optimal cost {length}, expected 0 or more"),
+        None if found != instances => {
+            format!("found {} for {expected}", plural(found, "optimal cost"))
+        }
+        None => return Ok(()),
+    };
+    Err(Error::Invalid(cause))
+}
+
+/// Each puzzle, with the options in which it differs from its namesakes, or else with a number.
+fn labels(all: &[Joined]) -> Vec<String> {
+    let label = |own: &Joined| {
+        let others =
+            all.iter().filter(|it| it.puzzle == own.puzzle).filter_map(|it| it.options.as_ref());
+        let options = own.options.as_ref().map(|options| options.describe_against(others));
+        [own.puzzle.clone()].into_iter().chain(options.unwrap_or_default()).join(", ")
+    };
+    let labels = all.iter().map(label).collect_vec();
+    let numbered = |(place, label): (usize, &String)| {
+        let count = |labels: &[String]| labels.iter().filter(|&other| other == label).count();
+        if count(&labels) == 1 {
+            label.clone()
+        } else {
+            format!("{label}, set {}", count(&labels[..=place]))
+        }
+    };
+    labels.iter().enumerate().map(numbered).collect()
+}

@@ -1,0 +1,89 @@
+//! Beam search (Bisiani, 1987), a layer at a time, as the `rpid` crate has it.
+
+use super::search::{Sweep, WIDEST};
+use crate::engine::kernel;
+use crate::engine::kernel::LayerKernel;
+use crate::engine::traits::{Engine, Steppable};
+use crate::heuristic::Heuristic;
+use crate::prune::Pruner;
+use crate::search::{Driver, Monitor, Problem, Report, Search, Solution, Tracer};
+use crate::{Error, Puzzle, Reason, Result};
+
+/// Beam search: breadth-first search that keeps only the `width` most promising states of each layer.
+///
+/// They are those with the least cost so far plus [guide](Heuristic::guide). It promises nothing of the
+/// cost, and [gives up](Reason::GaveUp) if it finds no goal. Its memory grows with the width, and hardly
+/// with the depth. It uses all [cores](crate::Limits::with_cores), and gives the same answer on any number.
+///
+/// ```
+/// use deepen::engine::Beam;
+/// use deepen::puzzles::tiles::{Goal, Manhattan, Tiles};
+/// use deepen::{Engine, Problem};
+///
+/// let puzzle = Tiles::new(3, 3, Goal::BlankFirst)?;
+/// let (board, manhattan) = (puzzle.board(&[8, 0, 6, 5, 4, 7, 2, 3, 1])?, Manhattan::new(&puzzle));
+/// let report = Beam::new(100)?.search(&Problem::new(&puzzle, board).with_heuristic(&manhattan))?;
+/// assert!(report.solution().unwrap().cost() >= 31);
+/// # Ok::<(), deepen::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Beam(pub(crate) usize);
+
+impl Beam {
+    /// The engine for this `width`.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless `width` is from 1 to 100,000,000.
+    pub fn new(width: usize) -> Result<Self> {
+        if (1..=WIDEST).contains(&width) {
+            Ok(Self(width))
+        } else {
+            Err(Error::Invalid(format!("found the width {width}, expected 1 to {WIDEST}")))
+        }
+    }
+}
+
+impl<P: Puzzle> Engine<P> for Beam {
+    fn search<H: Heuristic<P>, R: Pruner<P>>(
+        &self,
+        problem: &Problem<P, H, R>,
+    ) -> Result<Report<P::Move>> {
+        self.start(problem).finish()
+    }
+
+    fn allows_free_moves(&self) -> bool {
+        true
+    }
+
+    fn gives_first_answer(&self) -> bool {
+        false
+    }
+}
+
+impl<P: Puzzle> Steppable<P> for Beam {
+    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
+        &self,
+        problem: &Problem<'a, P, H, R>,
+    ) -> Search<'a, P::Move> {
+        Search::new(problem, BeamDriver::new(kernel::layers_of(problem), self.0, problem.tracer()))
+    }
+}
+
+pub(crate) struct BeamDriver<'a, M>(Sweep<'a, M>);
+
+impl<'a, M: Copy + Send + Sync> BeamDriver<'a, M> {
+    pub(crate) fn new(
+        kernel: Box<dyn LayerKernel<M> + 'a>,
+        width: usize,
+        tracer: Option<&'a dyn Tracer<M>>,
+    ) -> Self {
+        Self(Sweep::new(kernel, width, tracer))
+    }
+}
+
+impl<M: Copy + Send + Sync> Driver<M> for BeamDriver<'_, M> {
+    fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<M>>> {
+        while self.0.best.is_none() && self.0.advance(monitor)? {}
+        Ok(Some(self.0.best.take().ok_or(Reason::GaveUp)?.with_suboptimality(f64::INFINITY)))
+    }
+}

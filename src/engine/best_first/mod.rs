@@ -1,0 +1,11 @@
+//! Searches that store states and expand the most promising one next: A* and its relatives, and
+//! breadth-first search.
+
+pub(crate) mod ara;
+pub(crate) mod astar;
+pub(crate) mod bfs;
+pub(crate) mod greedy;
+mod numbered;
+pub(crate) mod priority;
+pub(crate) mod search;
+pub(crate) mod xdp;

@@ -1,0 +1,348 @@
+//! Heuristic search from both ends. BAE* and NBS are this under different orders.
+
+use super::join::{solution_through, trace_expansion};
+use crate::engine::erased::Parts;
+use crate::engine::first_answer::in_order::FirstAnswer;
+use crate::engine::kernel::Estimator;
+use crate::engine::traits::without_free_moves;
+use crate::heuristic::{Estimates, Heuristic};
+use crate::puzzle::Reversible;
+use crate::search::{
+    Count, Driver, Frontier, MOVES_BETWEEN_CHECKS, Monitor, Problem, Search, Solution, StateTracer,
+    TieBreak, is_check_due,
+};
+use crate::store::{ClosedList, Id};
+use crate::{Cost, Error, Reason, Result, UNREACHABLE};
+
+pub(super) const FORWARD: usize = 0;
+pub(super) const BACKWARD: usize = 1;
+/// All goals are opened before the search begins.
+const MOST_GOALS: usize = 100_000;
+/// Up to this many children wait to be stored, so that their hash probes overlap.
+const BATCH: usize = 64;
+
+/// A path, and the estimates for the state at its end.
+#[derive(Clone, Copy)]
+pub(crate) struct Node {
+    pub g: Cost,
+    /// Of the way on, and of the way that it has come.
+    pub h: Cost,
+    h_back: Cost,
+}
+
+impl Node {
+    #[inline(always)]
+    pub(crate) fn f(self) -> Cost {
+        self.g.saturating_add(self.h)
+    }
+
+    /// `f`, plus what the estimate of the way that it has come falls short by.
+    #[inline(always)]
+    pub(super) fn b(self) -> Cost {
+        self.f().saturating_add(self.g.saturating_sub(self.h_back))
+    }
+}
+
+/// An open state, with the low bits of its `g`. Those tell if it has been reached more cheaply since.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry(Id, u32);
+
+pub(super) type IsCurrent<'a> = &'a dyn Fn(usize, Entry) -> bool;
+
+/// The open lists of both sides, and the rule for which node is next.
+pub(crate) trait Order: Default + Send {
+    const NAME: &str;
+
+    /// What a solution through `node` costs at least, unless it has been seen.
+    fn lower_bound_through(&self, side: usize, node: Node) -> Cost;
+
+    fn push(
+        &mut self,
+        side: usize,
+        entry: Entry,
+        node: Node,
+        monitor: &mut Monitor,
+    ) -> Result<(), Reason>;
+
+    /// Finds the next node, and gives what a solution costs at least, unless it has been seen.
+    fn prepare(&mut self, is_current: IsCurrent, monitor: &mut Monitor) -> Result<Cost, Reason>;
+
+    /// Takes that node, with its side.
+    fn pop(&mut self, monitor: &mut Monitor) -> Option<(usize, Entry)>;
+
+    /// A node of the same side that may be popped `later`, with nothing pushed or prepared before.
+    fn upcoming(&self, _later: usize) -> Option<Entry> {
+        None
+    }
+
+    /// Frees the lists. No backward node in them had a lesser `b` than the result.
+    fn close(&mut self, monitor: &mut Monitor) -> Cost;
+}
+
+pub(crate) struct MeetingDriver<'a, P: Reversible, O> {
+    puzzle: &'a P,
+    start: P::State,
+    tie_break: TieBreak,
+    to_goal: &'a dyn Estimator<P>,
+    /// `None` if the heuristic has no such estimates.
+    from_start: Option<Estimates<'a, P>>,
+    order: O,
+    stored: [ClosedList<'a, P>; 2],
+    /// The moves to each stored state, kept only under a depth limit.
+    depths: [Vec<u32>; 2],
+    /// Children of one side that are yet to be stored, each with its depth.
+    batch: Vec<(P::State, Node, u32)>,
+    side: usize,
+    /// A cheaper solution than the cheapest seen costs less than this. Both sides know the `meeting` on that one.
+    upper_bound: Cost,
+    meeting: Option<P::State>,
+    /// The least `f` that the depth limit has cut off, and the least `b` of backward nodes that were dropped.
+    too_deep: Cost,
+    dropped: Cost,
+    second_pass: Option<FirstAnswer<P>>,
+    tracer: Option<&'a dyn StateTracer<P>>,
+}
+
+impl<P: Reversible, O: Order> Driver<P::Move> for MeetingDriver<'_, P, O> {
+    fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<P::Move>>> {
+        if self.from_start.is_none() {
+            return Err(one_way_refusal(O::NAME));
+        }
+        if self.stored[FORWARD].states().is_empty()
+            && self.puzzle.goals().into_iter().nth(MOST_GOALS).is_some()
+        {
+            return Err(many_goals_refusal(O::NAME));
+        }
+        if self.second_pass.is_none() {
+            self.meet(monitor)?;
+            let Some(solution) = self.solution(Some(monitor)).transpose()? else { return Ok(None) };
+            monitor.descend(solution.moves().len())?;
+            if self.tie_break == TieBreak::Any {
+                return Ok(Some(solution));
+            }
+            self.dropped = self.dropped.min(self.order.close(monitor));
+            self.second_pass = Some(FirstAnswer::new(self.start.clone(), solution, monitor));
+        }
+        let Self { puzzle, to_goal, dropped, stored: [forward, backward], .. } = self;
+        let (Some(pass), Some(from_start)) = (&mut self.second_pass, &self.from_start) else {
+            unreachable!("both were made above")
+        };
+        // The backward side has the exact cost of each state whose `b` is below all that it left open.
+        let h = |state: &P::State| {
+            let h = to_goal.h(puzzle, state);
+            let unseen = dropped.saturating_add(h).saturating_sub(from_start(state)).div_ceil(2);
+            backward.g_of(state).min(unseen).max(h)
+        };
+        Ok(Some(pass.resume(puzzle, &h, forward, monitor)?))
+    }
+
+    fn best(&self) -> Option<Solution<P::Move>> {
+        self.second_pass.as_ref().map(FirstAnswer::best).or_else(|| self.solution(None)?.ok())
+    }
+}
+
+impl<'a, P: Reversible, O: Order + 'a> MeetingDriver<'a, P, O> {
+    pub(crate) fn start<H: Heuristic<P>, R>(problem: &Problem<'a, P, H, R>) -> Search<'a, P::Move> {
+        without_free_moves(O::NAME, problem, Self::new(Parts::of(problem)))
+    }
+}
+
+impl<'a, P: Reversible, O: Order> MeetingDriver<'a, P, O> {
+    pub(crate) fn new(
+        Parts { puzzle, start, heuristic: to_goal, tie_break, tracer }: Parts<'a, P>,
+    ) -> Self {
+        Self {
+            puzzle,
+            from_start: to_goal.estimates_from(puzzle, &start),
+            start,
+            tie_break,
+            to_goal,
+            order: O::default(),
+            stored: [ClosedList::new(puzzle), ClosedList::new(puzzle)],
+            depths: Default::default(),
+            batch: Vec::new(),
+            side: FORWARD,
+            upper_bound: UNREACHABLE,
+            meeting: None,
+            too_deep: UNREACHABLE,
+            dropped: UNREACHABLE,
+            second_pass: None,
+            tracer,
+        }
+    }
+
+    /// Searches until the meeting, if there is one, is on a cheapest solution.
+    fn meet(&mut self, monitor: &mut Monitor) -> Result<(), Reason> {
+        if self.stored[FORWARD].states().is_empty() {
+            self.open_ends(monitor)?;
+        }
+        loop {
+            if self.batch.len() >= BATCH
+                || self.batch.is_empty()
+                || self.order.upcoming(0).is_none()
+            {
+                self.store_batch(monitor)?;
+                let stored = &self.stored;
+                let unseen =
+                    self.order.prepare(&|side, entry| is_current(&stored[side], entry), monitor)?;
+                if unseen >= self.upper_bound {
+                    return if self.too_deep < self.upper_bound {
+                        Err(Reason::Depth)
+                    } else {
+                        Ok(())
+                    };
+                }
+                monitor.raise_lower_bound(unseen.min(self.too_deep));
+            }
+            monitor.poll()?;
+            let Some((side, entry)) = self.order.pop(monitor) else { continue };
+            if let Some(Entry(later, _)) = self.order.upcoming(8) {
+                self.stored[side].prefetch(later);
+            }
+            if is_current(&self.stored[side], entry) {
+                self.side = side;
+                self.expand(entry.0, monitor)?;
+            }
+        }
+    }
+
+    fn open_ends(&mut self, monitor: &mut Monitor) -> Result<(), Reason> {
+        if let Some(tracer) = self.tracer {
+            tracer.start(Frontier::Cheapest);
+        }
+        self.generate(self.start.clone(), 0, 0, monitor);
+        self.store_batch(monitor)?;
+        self.side = BACKWARD;
+        for goal in self.puzzle.goals() {
+            monitor.tick_uncounted(1)?;
+            if let Some((tracer, from_start)) = self.tracer.zip(self.from_start.as_ref()) {
+                tracer.add_goal(&goal, from_start(&goal));
+            }
+            self.generate(goal, 0, 0, monitor);
+            self.store_batch(monitor)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, id: Id, monitor: &mut Monitor) -> Result<(), Reason> {
+        let (puzzle, stored) = (self.puzzle, &self.stored[self.side]);
+        let (state, g, mut generated) = (stored[id].clone(), stored.g(id), 0);
+        let depth = self.depths[self.side].get(id as usize).map_or(0, |depth| depth + 1);
+        if let Some(tracer) = self.tracer {
+            let from_start = self.from_start.as_deref().filter(|_| self.side == BACKWARD);
+            trace_expansion(tracer, puzzle, (&stored[id], g), from_start.map(|it| it as _));
+        }
+        if self.side == FORWARD {
+            for mv in puzzle.moves(&state) {
+                generated += 1;
+                self.generate(
+                    puzzle.apply(&state, mv),
+                    g.saturating_add(puzzle.cost(&state, mv)),
+                    depth,
+                    monitor,
+                );
+                if is_check_due::<P::Move>(generated) {
+                    self.check_and_store(generated, monitor)?;
+                }
+            }
+        } else {
+            for (before, mv) in puzzle.predecessors(&state) {
+                generated += 1;
+                let g = g.saturating_add(puzzle.cost(&before, mv));
+                self.generate(before, g, depth, monitor);
+                if generated.is_multiple_of(MOVES_BETWEEN_CHECKS) {
+                    self.check_and_store(generated, monitor)?;
+                }
+            }
+        }
+        monitor.add(Count { expanded: 1, generated: generated as u64 });
+        // Once children are pushed, the order must be prepared again, which an empty batch brings about.
+        if generated >= MOVES_BETWEEN_CHECKS { self.store_batch(monitor) } else { Ok(()) }
+    }
+
+    /// Keeps to the limits within an expansion that has `generated` very many children.
+    #[cold]
+    fn check_and_store(&mut self, generated: usize, monitor: &mut Monitor) -> Result<(), Reason> {
+        monitor.check_within_expansion(generated)?;
+        self.store_batch(monitor)
+    }
+
+    /// Adds `state` to the batch, unless nothing cheaper than the best solution goes through it.
+    #[inline(always)]
+    fn generate(&mut self, state: P::State, g: Cost, depth: u32, monitor: &Monitor) {
+        let from_start = self.from_start.as_ref().map_or(0, |estimate| estimate(&state));
+        let estimates = [self.to_goal.h(self.puzzle, &state), from_start];
+        let node = Node { g, h: estimates[self.side], h_back: estimates[1 - self.side] };
+        let is_useless =
+            node.f().max(self.order.lower_bound_through(self.side, node)) >= self.upper_bound;
+        if !is_useless && monitor.descend(depth as usize).is_ok() {
+            self.stored.iter().for_each(|stored| stored.states().prefetch(&state));
+            return self.batch.push((state, node, depth));
+        }
+        if !is_useless {
+            self.too_deep = self.too_deep.min(node.f());
+        } else if let Some(tracer) = self.tracer {
+            tracer.discard(&state, g, self.side == BACKWARD);
+        }
+        if self.side == BACKWARD {
+            self.dropped = self.dropped.min(node.b());
+        }
+    }
+
+    /// Opens those of the batch that are reached more cheaply than before, and sees if the other side has them.
+    #[inline(never)]
+    fn store_batch(&mut self, monitor: &mut Monitor) -> Result<(), Reason> {
+        let ([forward, backward], side) = (&mut self.stored, self.side);
+        let (own, other) = if side == FORWARD { (forward, backward) } else { (backward, forward) };
+        self.batch.iter().for_each(|(state, ..)| own.prefetch_stored(state));
+        for (state, node, depth) in self.batch.drain(..) {
+            let Some(id) = own.relax(state, node.g, monitor)? else { continue };
+            self.order.push(side, Entry(id, node.g as u32), node, monitor)?;
+            if monitor.limits().depth().is_some() {
+                match self.depths[side].get_mut(id as usize) {
+                    Some(known) => *known = depth,
+                    None => monitor.push(&mut self.depths[side], depth)?,
+                }
+            }
+            let cost = node.g.saturating_add(other.g_of(&own[id]));
+            if cost < self.upper_bound {
+                (self.upper_bound, self.meeting) = (
+                    cost.saturating_sub(self.puzzle.cost_period().max(1) - 1),
+                    Some(own[id].clone()),
+                );
+                monitor.found_solution(cost);
+            }
+        }
+        Ok(())
+    }
+
+    fn solution(&self, monitor: Option<&mut Monitor>) -> Option<Result<Solution<P::Move>>> {
+        Some(solution_through(
+            self.puzzle,
+            &self.start,
+            self.meeting.as_ref()?,
+            self.stored.each_ref(),
+            monitor,
+        ))
+    }
+}
+
+#[inline(always)]
+fn is_current<P: Reversible>(stored: &ClosedList<P>, Entry(id, g): Entry) -> bool {
+    stored.g(id) as u32 == g
+}
+
+#[cold]
+fn one_way_refusal(engine: &str) -> Error {
+    Error::Unsupported(format!(
+        "{engine} needs a heuristic that works between any two states: one with `estimates_from`"
+    ))
+}
+
+#[cold]
+fn many_goals_refusal(engine: &str) -> Error {
+    Error::Unsupported(format!(
+        "{engine} stores every goal, and this puzzle has over {MOST_GOALS}; use astar or bidirectional"
+    ))
+}

@@ -1,0 +1,142 @@
+//! Near-optimal bidirectional search (Chen, Holte, Zilles and Sturtevant, 2017), with the two queues of
+//! `NBSQueue.h` in HOG2, and no least cost of a move.
+
+use super::front_to_end::{BACKWARD, Entry, FORWARD, IsCurrent, MeetingDriver, Node, Order};
+use crate::engine::traits::{Engine, Steppable};
+use crate::heuristic::Heuristic;
+use crate::prune::Pruner;
+use crate::puzzle::Reversible;
+use crate::search::{Monitor, Problem, Report, Search};
+use crate::store::OpenList;
+use crate::{Cost, Reason, Result, UNREACHABLE};
+
+/// NBS: expands a state on each side, always the pair through which a solution could be cheapest.
+///
+/// Below the least cost, it expands at most twice as many states as any search from both ends that relies on
+/// admissibility alone. It needs what [`Bae`](crate::engine::Bae) needs. It is optimal, and proves instances unsolvable.
+///
+/// ```
+/// use deepen::engine::Nbs;
+/// use deepen::puzzles::tiles::{Goal, Manhattan, Tiles};
+/// use deepen::{Engine, Problem};
+///
+/// let puzzle = Tiles::new(3, 3, Goal::BlankFirst)?;
+/// let (board, manhattan) = (puzzle.board(&[8, 0, 6, 5, 4, 7, 2, 3, 1])?, Manhattan::new(&puzzle));
+/// let report = Nbs::new().search(&Problem::new(&puzzle, board).with_heuristic(&manhattan))?;
+/// assert_eq!(report.solution().unwrap().cost(), 31);
+/// # Ok::<(), deepen::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Nbs;
+
+impl Nbs {
+    /// The engine.
+    pub fn new() -> Self {
+        Self
+    }
+}
+
+impl<P: Reversible> Engine<P> for Nbs {
+    fn search<H: Heuristic<P>, R: Pruner<P>>(
+        &self,
+        problem: &Problem<P, H, R>,
+    ) -> Result<Report<P::Move>> {
+        self.start(problem).finish()
+    }
+}
+
+impl<P: Reversible> Steppable<P> for Nbs {
+    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
+        &self,
+        problem: &Problem<'a, P, H, R>,
+    ) -> Search<'a, P::Move> {
+        MeetingDriver::<P, NbsOrder>::start(problem)
+    }
+}
+
+/// No solution through a pair costs less than the `f` of either, nor than the sum of their `g`.
+#[derive(Default)]
+pub(crate) struct NbsOrder {
+    lower_bound: Cost,
+    /// By `f`, each with its `g` and `h`.
+    waiting: [OpenList<(Entry, Cost, Cost)>; 2],
+    /// Those whose `f` is within the bound, by `g`.
+    ready: [OpenList<Entry>; 2],
+    /// The side to expand next. If that is the backward one, the forward half of its pair is done.
+    side: usize,
+}
+
+/// The least key of `list`, whose entries that are no longer current are dropped on the way.
+fn least<T>(
+    list: &mut OpenList<T>,
+    is_current: impl Fn(&T) -> bool,
+    monitor: &mut Monitor,
+) -> Cost {
+    while let Some((key, item)) = list.peek(monitor) {
+        if is_current(item) {
+            return key;
+        }
+        list.pop(monitor);
+    }
+    UNREACHABLE
+}
+
+impl Order for NbsOrder {
+    const NAME: &str = "nbs";
+
+    fn lower_bound_through(&self, _: usize, node: Node) -> Cost {
+        node.f()
+    }
+
+    fn push(
+        &mut self,
+        side: usize,
+        entry: Entry,
+        node: Node,
+        monitor: &mut Monitor,
+    ) -> Result<(), Reason> {
+        self.waiting[side].push(node.f(), node.h, (entry, node.g, node.h), monitor)
+    }
+
+    fn prepare(&mut self, is_current: IsCurrent, monitor: &mut Monitor) -> Result<Cost, Reason> {
+        while self.side == FORWARD {
+            monitor.tick_uncounted(1)?;
+            let f = [FORWARD, BACKWARD]
+                .map(|side| least(&mut self.waiting[side], |it| is_current(side, it.0), monitor));
+            let g = [FORWARD, BACKWARD]
+                .map(|side| least(&mut self.ready[side], |&it| is_current(side, it), monitor));
+            if f[FORWARD].min(g[FORWARD]).max(f[BACKWARD].min(g[BACKWARD])) == UNREACHABLE {
+                return Ok(UNREACHABLE);
+            }
+            let (least_f, sum) =
+                (f[FORWARD].min(f[BACKWARD]), g[FORWARD].saturating_add(g[BACKWARD]));
+            // Nodes whose `f` is at the bound are let in only as they are needed, for the last bound is seldom done.
+            if sum <= self.lower_bound && least_f >= self.lower_bound {
+                break;
+            }
+            for side in [FORWARD, BACKWARD].into_iter().filter(|&side| f[side] <= self.lower_bound)
+            {
+                if let Some((_, (entry, g, h))) = self.waiting[side].pop(monitor) {
+                    self.ready[side].push(g, h, entry, monitor)?;
+                }
+            }
+            self.lower_bound = self.lower_bound.max(least_f.min(sum));
+        }
+        Ok(self.lower_bound)
+    }
+
+    fn pop(&mut self, monitor: &mut Monitor) -> Option<(usize, Entry)> {
+        let side = self.side;
+        self.side = 1 - side;
+        Some((side, self.ready[side].pop(monitor)?.1))
+    }
+
+    fn close(&mut self, monitor: &mut Monitor) -> Cost {
+        let f = least(&mut self.waiting[BACKWARD], |_| true, monitor);
+        let g = least(&mut self.ready[BACKWARD], |_| true, monitor);
+        self.waiting.iter_mut().for_each(|list| list.clear(monitor));
+        self.ready.iter_mut().for_each(|list| list.clear(monitor));
+        f.min(g)
+    }
+}

@@ -1,0 +1,166 @@
+//! Cost-bounded depth-first search, in batches.
+//!
+//! One node at a time, a processor spends most of its time on mispredicted bound tests and on
+//! waiting for tables. So this search takes a *batch* of neighbouring nodes of one depth, has the
+//! kernel expand them side by side, and descends into their children. Every level stays in move
+//! order, and a goal is accepted only when all before it is done. The solution, and the work
+//! counted, are those of the textbook recursion in `kernel/recursion.rs`.
+
+use std::ops::Range;
+
+use super::textbook_order::TextbookOrder;
+use crate::engine::kernel::{Probe, TreeKernel};
+use crate::search::{Count, Monitor, Solution, Tracer};
+use crate::{Cost, Reason, UNREACHABLE};
+
+/// The most nodes in a batch, and the most memory they may take.
+const WIDEST: usize = 128;
+const WIDEST_BYTES: usize = 1 << 13;
+/// Work to the right of the solution is wasted, so batches widen by one for this many nodes done.
+const NODES_PER_WIDENING: u64 = 1 << 10;
+/// Batches narrow to one node once the slots take this share of the memory budget.
+const MEMORY_SHARE: usize = 64;
+
+/// The slots of one depth: `batch..next` are being searched, and `next..end` wait.
+#[derive(Clone, Copy)]
+struct Level {
+    batch: usize,
+    next: usize,
+    end: usize,
+    /// The work of the batches above this depth. Some of it may be to the right of the solution.
+    above: Count,
+}
+
+impl Level {
+    fn new(slots: Range<usize>, above: Count) -> Self {
+        Self { batch: slots.start, next: slots.start, end: slots.end, above }
+    }
+}
+
+/// The search of one subtree after another. It uses no recursion, so it can pause, and depth is
+/// limited by the memory budget and not by the stack.
+pub(super) struct DepthFirst<'a, M: Copy> {
+    pub(crate) kernel: Box<dyn TreeKernel<'a, M> + 'a>,
+    /// The levels lie one after another in the kernel's slots. Empty between subtrees.
+    levels: Vec<Level>,
+    next_bound: Cost,
+    pub(crate) tracer: Option<&'a dyn Tracer<M>>,
+    order: Option<Box<TextbookOrder<'a, M>>>,
+}
+
+impl<'a, M: Copy + Ord> DepthFirst<'a, M> {
+    pub(crate) fn new(
+        kernel: Box<dyn TreeKernel<'a, M> + 'a>,
+        tracer: Option<&'a dyn Tracer<M>>,
+    ) -> Self {
+        Self { kernel, levels: Vec::new(), next_bound: UNREACHABLE, tracer, order: None }
+    }
+
+    /// Whether a search was paused, and has yet to end.
+    pub(super) fn is_paused(&self) -> bool {
+        !self.levels.is_empty()
+    }
+
+    /// Searches below the node that `path` leads to, which is within `bound`. After a pause, call
+    /// it again alike. `abandon` is asked before each batch, and makes the result `None`.
+    pub(crate) fn search(
+        &mut self,
+        path: &[M],
+        bound: Cost,
+        monitor: &mut Monitor,
+        abandon: &dyn Fn(&Monitor) -> bool,
+    ) -> Result<Option<Probe<M>>, Reason> {
+        if !self.is_paused() {
+            self.kernel.set_subtree(path, monitor)?;
+            monitor.push(&mut self.levels, Level::new(0..1, Count::default()))?;
+            (self.next_bound, self.order) = (UNREACHABLE, TextbookOrder::begin(self.tracer));
+        }
+        let result = self.run(path, bound, monitor, abandon);
+        if !matches!(result, Err(Reason::Paused)) {
+            self.levels.clear();
+            if let (Some(order), Ok(Some(Probe::Found(_)))) = (self.order.take(), &result) {
+                order.end_at_goal();
+            }
+            monitor.set_ahead(Count::default());
+        }
+        result
+    }
+
+    fn run(
+        &mut self,
+        path: &[M],
+        bound: Cost,
+        monitor: &mut Monitor,
+        abandon: &dyn Fn(&Monitor) -> bool,
+    ) -> Result<Option<Probe<M>>, Reason> {
+        let node_bytes = self.kernel.node_bytes();
+        let widest = WIDEST.min(WIDEST_BYTES / node_bytes);
+        let roomy_slots = monitor.limits().memory().limit() / MEMORY_SHARE / node_bytes;
+        while let Some(&Level { next, end, above, .. }) = self.levels.last() {
+            if next == end {
+                self.levels.pop();
+                continue;
+            }
+            let depth = self.levels.len() - 1;
+            monitor.descend(path.len() + depth)?;
+            if self.kernel.is_goal(next) {
+                return Ok(Some(Probe::Found(self.solution(path, monitor))));
+            }
+            if abandon(monitor) {
+                return Ok(None);
+            }
+            monitor.set_ahead(above);
+            monitor.poll()?;
+
+            let width = width(widest.min(roomy_slots.saturating_sub(end)), monitor);
+            let done = self.kernel.expand(next..end.min(next + width), end, bound, monitor)?;
+            monitor.add(done.count);
+            self.next_bound = self.next_bound.min(done.next_bound);
+            let batch = next..next + done.count.expanded as usize;
+            self.levels[depth] = Level { batch: next, next: batch.end, end, above };
+            if let Some(order) = &mut self.order {
+                order.record(&*self.kernel, [batch, end..end + done.kept], &|_| true);
+            }
+            if done.kept > 0 {
+                let children = Level::new(end..end + done.kept, above + done.count);
+                monitor.push(&mut self.levels, children)?;
+            }
+        }
+        Ok(Some(Probe::Exhausted { next_bound: self.next_bound }))
+    }
+
+    /// The path to the goal that is next at the deepest level.
+    ///
+    /// The work done ahead, to the right of that path, is taken off the counts: the recursion would
+    /// not have come to it, and published counts are the recursion's.
+    fn solution(&self, path: &[M], monitor: &mut Monitor) -> Solution<M> {
+        let mut levels = self.levels.iter().rev();
+        let mut link = self.kernel.link(levels.next().map_or(0, |deepest| deepest.next));
+        let (cost, mut moves) = (link.g, Vec::with_capacity(path.len() + levels.len()));
+        for level in levels {
+            let parent = level.batch + link.parent;
+            let mut ahead = Count {
+                expanded: 0,
+                generated: self.kernel.children_after(parent, link.last_move.as_ref()),
+            };
+            for sibling in parent + 1..level.next {
+                ahead.expanded += 1;
+                ahead.generated += self.kernel.children_after(sibling, None);
+            }
+            monitor.take_back(ahead);
+            moves.extend(link.last_move);
+            link = self.kernel.link(parent);
+        }
+        moves.extend(path.iter().rev());
+        moves.reverse();
+        Solution::new(moves, cost)
+    }
+}
+
+/// How many nodes to expand together: from 1 to `widest`.
+#[inline]
+fn width(widest: usize, monitor: &Monitor) -> usize {
+    // Batches narrow again before a node limit, so as not to overshoot it.
+    let nodes = monitor.count().generated.min(monitor.nodes_left());
+    (1 + nodes / NODES_PER_WIDENING).min(monitor.widest_batch()).min(widest as u64).max(1) as usize
+}

@@ -1,0 +1,103 @@
+//! The iterations of a depth-first engine, each searched in the way that suits its size.
+
+use super::bounded::DepthFirst;
+use super::parallel::SplitIteration;
+use crate::engine::kernel::{Probe, TreeKernel};
+use crate::search::{Iteration, Monitor, Solution, Tracer};
+use crate::{Cost, Reason};
+
+/// The plain recursion has the first this many nodes of a search, which also bounds its depth.
+const RECURSIVE_UP_TO: u64 = 128;
+/// An iteration is worth splitting between threads once the search has generated this many nodes.
+const PARALLEL_FROM: u64 = 50_000;
+
+pub(super) struct Iterations<'a, M: Copy> {
+    serial: DepthFirst<'a, M>,
+    /// The iteration in progress, if it is split between threads.
+    split: Option<Box<SplitIteration<'a, M>>>,
+    recursive_nodes_left: u64,
+}
+
+impl<'a, M: Copy + Ord + Send + Sync> Iterations<'a, M> {
+    pub(crate) fn new(
+        kernel: Box<dyn TreeKernel<'a, M> + 'a>,
+        tracer: Option<&'a dyn Tracer<M>>,
+    ) -> Self {
+        Self {
+            serial: DepthFirst::new(kernel, tracer),
+            split: None,
+            recursive_nodes_left: RECURSIVE_UP_TO,
+        }
+    }
+
+    /// The estimate for the start: the first bound.
+    pub(crate) fn root_f(&mut self) -> Cost {
+        self.serial.kernel.root_f()
+    }
+
+    /// Searches the whole tree within `bound`. After a pause, call it again alike.
+    pub(crate) fn search(
+        &mut self,
+        bound: Cost,
+        monitor: &mut Monitor,
+    ) -> Result<Probe<M>, Reason> {
+        self.announce(bound, monitor);
+        // Only the serial search tells a trace of its nodes.
+        let is_traced = self.serial.tracer.is_some_and(|tracer| !tracer.is_full());
+        if !is_traced
+            && !self.serial.is_paused()
+            && let Some(probe) = self.recurse(bound, monitor)
+        {
+            return Ok(probe);
+        }
+        let is_large = monitor.count().generated >= PARALLEL_FROM;
+        if !is_large
+            || monitor.limits().cores().total() == 1
+            || self.serial.is_paused()
+            || is_traced
+        {
+            let probe = self.serial.search(&[], bound, monitor, &|_| false)?;
+            return Ok(probe.unwrap_or_else(|| unreachable!("it is never abandoned")));
+        }
+        let split = self.split.get_or_insert_with(|| Box::new(SplitIteration::new(bound, monitor)));
+        let probe = split.resume(&mut *self.serial.kernel, monitor)?;
+        self.split = None;
+        Ok(probe)
+    }
+
+    /// The same on one thread, but `None` as soon as `abandon` says so.
+    pub(super) fn search_until(
+        &mut self,
+        bound: Cost,
+        monitor: &mut Monitor,
+        abandon: &dyn Fn(&Monitor) -> bool,
+    ) -> Result<Option<Probe<M>>, Reason> {
+        self.announce(bound, monitor);
+        self.serial.search(&[], bound, monitor, abandon)
+    }
+
+    /// A solution that one thread has found, while others may yet find an earlier one.
+    pub(crate) fn best(&self) -> Option<Solution<M>> {
+        self.split.as_ref()?.best()
+    }
+
+    #[inline]
+    fn announce(&self, bound: Cost, monitor: &mut Monitor) {
+        if !self.serial.is_paused() && self.split.is_none() {
+            monitor.begin_iteration(Iteration::Bound(bound));
+        }
+    }
+
+    /// The recursion consults no monitor, so it may go only as far as no limit or pause could fall.
+    #[inline]
+    fn recurse(&mut self, bound: Cost, monitor: &mut Monitor) -> Option<Probe<M>> {
+        let allowed = std::mem::take(&mut self.recursive_nodes_left).min(monitor.headroom());
+        if allowed == 0 || monitor.limits().depth().is_some() {
+            return None;
+        }
+        let (probe, count) = self.serial.kernel.recurse(bound, allowed)?;
+        monitor.add(count);
+        self.recursive_nodes_left = allowed.saturating_sub(count.sum());
+        Some(probe)
+    }
+}

@@ -1,0 +1,5 @@
+//! Listing the cheapest solutions in move order, once their cost is known.
+
+pub(crate) mod all;
+mod free_moves;
+pub(crate) mod in_order;

@@ -1,0 +1,80 @@
+//! What tells one table from another: the start of its file, and the file's name.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+
+use crate::setup::Setup;
+
+pub(super) const EXTENSION: &str = ".deepen-table";
+const MAGIC: [u8; 8] = *b"deepenTB";
+const PLAIN: u64 = 1;
+const MAPPED: u64 = 2;
+
+#[derive(Clone)]
+pub(crate) struct Identity {
+    pub(crate) key: String,
+    /// The file's first bytes, up to the end of the key.
+    pub(super) header: Vec<u8>,
+}
+
+impl Identity {
+    /// That of a table of whole bytes or words.
+    pub(in crate::pdb) fn plain(key: String, entries: usize, fingerprint: u64) -> Self {
+        Self::new(PLAIN, key, [entries as u64, fingerprint])
+    }
+
+    /// That of a packed table. The `fingerprint` covers whatever its `key` does not say.
+    pub(crate) fn mapped(key: String, fingerprint: u128) -> Self {
+        Self::new(MAPPED, key, [fingerprint as u64, (fingerprint >> 64) as u64])
+    }
+
+    /// That of a packed table that is made from this one, and is called `what`.
+    pub(crate) fn derived(&self, what: &str) -> Self {
+        Self::mapped(format!("{}, {what}", self.key), xxh3_128(&self.header))
+    }
+
+    fn new(version: u64, key: String, [low, high]: [u64; 2]) -> Self {
+        let numbers = [version, low, high, key.len() as u64].map(u64::to_le_bytes);
+        Self { header: [&MAGIC, numbers.as_flattened(), key.as_bytes()].concat(), key }
+    }
+
+    pub(crate) fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// Keys are users' text, so only their letters and digits reach the name.
+    pub(crate) fn file_name(&self) -> String {
+        let words = self.key.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty());
+        let label = words.collect::<Vec<_>>().join("-");
+        format!("{label:.48}-{:016x}{EXTENSION}", xxh3_64(&self.header))
+    }
+
+    /// The table's file, read up to the end of its header, if that is right.
+    pub(crate) fn open(&self, setup: &Setup) -> Option<(File, PathBuf)> {
+        let path = setup.cache()?.join(self.file_name());
+        let (mut file, mut header) = (File::open(&path).ok()?, vec![0; self.header.len()]);
+        file.read_exact(&mut header).ok().filter(|()| header == self.header)?;
+        Some((file, path))
+    }
+}
+
+pub(super) fn read_key(path: &Path) -> Option<String> {
+    let mut file = File::open(path).ok()?;
+    let [magic, version, _, _, length] = read_numbers(&mut file).ok()?;
+    let mut key = String::new();
+    file.take(length.min(1 << 16)).read_to_string(&mut key).ok()?;
+    (magic.to_le_bytes() == MAGIC && [PLAIN, MAPPED].contains(&version)).then_some(key)
+}
+
+pub(super) fn read_numbers<const N: usize>(file: &mut File) -> io::Result<[u64; N]> {
+    let mut numbers = [[0; 8]; N];
+    file.read_exact(numbers.as_flattened_mut())?;
+    Ok(numbers.map(u64::from_le_bytes))
+}
+
+pub(super) fn warn_of_damage(path: &Path, setup: &Setup) {
+    setup.progress().warn(&format!("{} is damaged, so the table is built again", path.display()));
+}

@@ -1,0 +1,126 @@
+//! Files of version 2: the parts of a packed table, mapped into memory.
+
+use std::fs::{File, TryLockError};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use itertools::Itertools;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::identity::{Identity, read_numbers, warn_of_damage};
+use super::writing;
+use crate::Result;
+use crate::pdb::buffer::Buffer;
+use crate::setup::Setup;
+use crate::threads::Pool;
+
+/// So many bytes are hashed by one thread.
+const PIECE: usize = 4 << 20;
+/// So many bytes are mapped and hashed in a nanosecond.
+const BYTES_A_NANOSECOND: u64 = 8;
+
+/// The parts of a table from the cache, or else those that `build` makes for `price`.
+pub(crate) fn fetch<const PARTS: usize>(
+    identity: &Identity,
+    price: Duration,
+    setup: &Setup,
+    build: &mut dyn FnMut() -> Result<[Buffer; PARTS]>,
+) -> Result<[Buffer; PARTS]> {
+    writing::load_or_build(identity, price, setup, &|| load(identity, setup), || {
+        let parts = build()?;
+        store(identity, &parts, setup)?;
+        Ok(parts)
+    })
+}
+
+/// A table that may have to be built.
+pub(crate) struct Plan {
+    pub identity: Identity,
+    pub price: Duration,
+    pub least_bytes: usize,
+}
+
+/// Refuses tables that are of use only together unless all fit, and puts them off unless all that are yet
+/// to be built can be afforded.
+pub(crate) fn require_all(plans: &[Plan], setup: &Setup) -> Result<()> {
+    let plans = plans.iter().unique_by(|plan| plan.identity.file_name());
+    let absent = plans.filter(|plan| !setup.has(&plan.identity.file_name())).collect_vec();
+    setup
+        .require_room(absent.iter().map(|plan| plan.least_bytes).fold(0, usize::saturating_add))?;
+    let missing = absent.iter().filter(|plan| plan.identity.open(setup).is_none());
+    Ok(setup.could_afford(missing.map(|plan| plan.price).sum())?)
+}
+
+/// The length of a first part that makes the second begin on a cache line of its own.
+#[cfg(feature = "twisty")]
+pub(crate) fn padding<const PARTS: usize>(identity: &Identity) -> usize {
+    const CACHE_LINE: usize = 64;
+    CACHE_LINE - (identity.header.len() + 8 * (PARTS + 1)) % CACHE_LINE
+}
+
+/// `None` if the file is missing or damaged.
+fn load<const PARTS: usize>(identity: &Identity, setup: &Setup) -> Result<Option<[Buffer; PARTS]>> {
+    let Some((file, path)) = identity.open(setup) else { return Ok(None) };
+    // Eviction spares a locked table: on NFS, deleting it would end a search on another machine.
+    // Linux holds the lock for as long as the file is mapped.
+    if matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)) {
+        return Ok(None);
+    }
+    let parts = map(file, identity.header.len(), setup)?;
+    if parts.is_none() {
+        warn_of_damage(&path, setup);
+    }
+    Ok(parts)
+}
+
+/// The parts that follow the `header` bytes of `file`, if they are whole.
+fn map<const PARTS: usize>(
+    mut file: File,
+    header: usize,
+    setup: &Setup,
+) -> Result<Option<[Buffer; PARTS]>> {
+    let (Ok(lengths), Ok([expected])) = (read_numbers::<PARTS>(&mut file), read_numbers(&mut file))
+    else {
+        return Ok(None);
+    };
+    let mut offset = (header + 8 * (PARTS + 1)) as u64;
+    let end = lengths.into_iter().fold(offset, u64::saturating_add);
+    if !file.metadata().is_ok_and(|metadata| metadata.len() == end) {
+        return Ok(None);
+    }
+    setup.afford(Duration::from_nanos(end / BYTES_A_NANOSECOND))?;
+    let mut parts = Vec::new();
+    for length in lengths {
+        let len = usize::try_from(length).unwrap_or(usize::MAX);
+        parts.push(Buffer::map(&file, offset, len, setup.memory())?);
+        offset += length;
+    }
+    let is_whole = checksum(&parts, setup)? == expected;
+    Ok(parts.try_into().ok().filter(|_| is_whole))
+}
+
+fn store(identity: &Identity, parts: &[Buffer], setup: &Setup) -> Result<()> {
+    if setup.cache().is_some() {
+        let numbers = parts.iter().map(|part| part.len() as u64).chain([checksum(parts, setup)?]);
+        let numbers = numbers.flat_map(u64::to_le_bytes).collect_vec();
+        let all = [&numbers[..]].into_iter().chain(parts.iter().map(|part| &**part));
+        writing::store(identity, &all.collect_vec(), setup);
+    }
+    Ok(())
+}
+
+/// Reading every page here also spares the search its page faults.
+fn checksum(parts: &[Buffer], setup: &Setup) -> Result<u64> {
+    let pieces = parts.iter().flat_map(|part| part.chunks(PIECE));
+    let pieces = pieces.map(|piece| (piece, AtomicU64::new(0))).collect_vec();
+    let (next, bytes) = (AtomicUsize::new(0), parts.iter().map(|part| part.len()).sum::<usize>());
+    Pool::new(setup.threads()).run(bytes.div_ceil(PIECE), || {
+        while let Some((piece, hash)) = pieces.get(next.fetch_add(1, Relaxed)) {
+            setup.cancel().check()?;
+            hash.store(xxh3_64(piece), Relaxed);
+        }
+        Ok(())
+    })?;
+    let hashes = pieces.into_iter().flat_map(|(_, hash)| hash.into_inner().to_le_bytes());
+    Ok(xxh3_64(&hashes.collect_vec()))
+}

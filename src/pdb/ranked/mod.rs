@@ -1,0 +1,16 @@
+//! Pattern databases whose patterns have ranks, which index a table.
+
+pub(crate) mod abstraction;
+mod bytes;
+pub(crate) mod classes;
+pub(crate) mod combinations;
+pub(crate) mod database;
+pub(crate) mod distances;
+pub(crate) mod layers;
+mod levels;
+pub(crate) mod packed;
+pub(crate) mod permutations;
+pub(crate) mod ranks;
+pub(crate) mod table;
+mod validate;
+mod wide;

@@ -1,0 +1,49 @@
+//! The entry for grid maps.
+
+use std::time::Duration;
+
+use super::{Grid, Map, Octile, Ways};
+use crate::Error;
+use crate::catalog::{Catalog, Entry, Kit};
+use crate::notation::Options;
+
+const WAYS: [&str; 3] = ["ways", "WAYS", "8 (a diagonal costs √2 and cuts no corner) or 4"];
+
+/// Path-finding on `map`, with the option `ways` and the heuristic `octile`.
+pub fn grid(name: &str, map: Map) -> Entry<Grid, impl Kit<Grid> + use<>> {
+    let make = move |options: &Options| match options.get(WAYS[0]) {
+        None | Some("8") => Grid::within(map.clone(), Ways::Eight, options),
+        Some("4") => Grid::within(map.clone(), Ways::Four, options),
+        Some(other) => Err(Error::unknown("number of ways", other, [8, 4])),
+    };
+    Entry::bare(name, make)
+        .option(WAYS[0], WAYS[1], WAYS[2])
+        .heuristic("octile", |_, _| Ok(Octile))
+        .two_way("octile")
+        .node_time(|_| Duration::from_nanos(5))
+        .reversible()
+        .random()
+}
+
+impl Catalog {
+    /// Adds grid maps in the `.map` files of Moving AI.
+    #[must_use]
+    pub fn with_map_files(self) -> Self {
+        let load = |options: &Options| {
+            let path = options.file().ok_or_else(|| Error::Invalid("expected a file".into()))?;
+            let name = path.display().to_string();
+            let bytes = Map::bytes_to_open(path.metadata().map_or(0, |file| file.len()));
+            let reading = options.reserve(bytes, &format!("the map {name}"))?;
+            let map = Map::open(path)?;
+            drop(reading);
+            grid(&name, map).open(options)
+        };
+        self.with_file_type(
+            "map",
+            "path-finding on a grid, in the Moving AI format",
+            ["zero", "octile"],
+            load,
+        )
+        .with_file_option("map", WAYS[0], WAYS[1], WAYS[2])
+    }
+}

@@ -1,0 +1,73 @@
+//! The entry for puzzles in `.psvn` rule files.
+
+use super::{Databases, Psvn, RuleFile, TwistyDatabases};
+use crate::catalog::{Entry, Solver, Strategy};
+use crate::notation::Options;
+use crate::puzzles::twisty::entry::with_tables;
+use crate::setup::Setup;
+use crate::{Error, Result};
+
+/// Heuristics and the entries in each of their tables. They take about a hundredth of a second,
+/// half a second and five seconds to build, so that an easy instance never waits long.
+const SMALL: (&str, usize) = ("pdb-small", 10_000);
+const MEDIUM: (&str, usize) = ("pdb-medium", 700_000);
+const LARGE: (&str, usize) = ("pdb", 8_000_000);
+
+pub(crate) const ABOUT: &str = "your own puzzle, described in a rule file";
+pub(crate) const HEURISTICS: [&str; 4] = ["zero", SMALL.0, MEDIUM.0, LARGE.0];
+
+pub(crate) fn load(options: &Options) -> Result<Solver> {
+    let (Some(path), None, None) = (options.file(), options.size(), options.goal()) else {
+        return Err(Error::Invalid("a rule file states its own size and goal".into()));
+    };
+    let file = RuleFile::open_within(path, options)?;
+    let name = path.display().to_string();
+    // The engines are compiled for each width, so the widths are few.
+    match file.variables() {
+        ..=16 => open::<16>(&name, file, options),
+        17..=32 => open::<32>(&name, file, options),
+        33..=64 => open::<64>(&name, file, options),
+        _ => open::<256>(&name, file, options),
+    }
+}
+
+fn open<const WIDTH: usize>(name: &str, file: RuleFile, options: &Options) -> Result<Solver> {
+    let (warnings, is_twisty) = (file.warnings().to_vec(), TwistyDatabases::suit(&file));
+    let large = if file.states_patterns() { usize::MAX } else { LARGE.1 };
+    let puzzle = Psvn::<WIDTH>::new(file)?;
+    let entry = Entry::bare(name, move |_| Ok(puzzle.clone()))
+        .reversible()
+        .explored_by(|puzzle, how, visit| {
+            Some(puzzle.file().stickers()?.puzzle.explore(how, visit))
+        })
+        .random()
+        .symmetric()
+        .composable()
+        .facts(|puzzle| {
+            let facts = puzzle.file().stickers().into_iter().flat_map(|it| it.puzzle.facts());
+            facts.filter(|(what, _)| what != "moves").collect()
+        })
+        .prefer(move |puzzle| {
+            // Depth-first search never ends on an unsolvable start, unless the group tells it beforehand.
+            let is_group = is_twisty
+                && puzzle.file().stickers().is_some_and(|it| it.puzzle.states().is_some());
+            Strategy::new().with_engine(if is_group || puzzle.is_tree_like() {
+                "ida"
+            } else {
+                "astar"
+            })
+        })
+        .node_time(Psvn::node_time)
+        .costly(LARGE.0);
+    let tables_of = |entries| {
+        move |puzzle: &Psvn<WIDTH>, setup: &Setup| Databases::build(puzzle, entries, setup)
+    };
+    let solver = if is_twisty {
+        with_tables(entry, TwistyDatabases::build).open(options)
+    } else {
+        let entry =
+            entry.heuristic(SMALL.0, tables_of(SMALL.1)).heuristic(MEDIUM.0, tables_of(MEDIUM.1));
+        entry.heuristic(LARGE.0, tables_of(large)).open(options)
+    };
+    Ok(solver?.with_warnings(warnings))
+}
