@@ -1,4 +1,4 @@
-//! Dealings with the processor, the kernel and the allocator.
+//! Making the most of the processor and its memory, for heuristics that read large tables.
 #![allow(unsafe_code)]
 
 use bytemuck::Zeroable;
@@ -7,7 +7,7 @@ use crate::Reason;
 
 /// Starts loading `items[index]`, so that several cache misses can overlap.
 #[inline(always)]
-pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+pub fn prefetch<T>(items: &[T], index: usize) {
     let address = items.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch never faults, whatever the address.
@@ -23,7 +23,7 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
 /// The answers are first gathered as bits. A branch on each would often be mispredicted, and a store whose
 /// address waits for one holds up all later loads on a processor that does not bypass stores.
 #[inline(always)]
-pub(crate) fn sift<T: Copy>(items: &mut [T], mut is_wanted: impl FnMut(T) -> bool) -> usize {
+pub fn sift<T: Copy>(items: &mut [T], mut is_wanted: impl FnMut(T) -> bool) -> usize {
     let mut kept = 0;
     for first in (0..items.len()).step_by(64) {
         let chunk = &items[first..items.len().min(first + 64)];
@@ -41,7 +41,10 @@ pub(crate) fn sift<T: Copy>(items: &mut [T], mut is_wanted: impl FnMut(T) -> boo
 }
 
 /// `len` zeros, on huge pages if they are many: random reads then seldom miss the TLB.
-pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>, Reason> {
+///
+/// # Errors
+/// [`Reason::Memory`] if the system has too little.
+pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>, Reason> {
     let mut items = bytemuck::try_zeroed_vec(len).map_err(|()| Reason::Memory)?;
     advise_huge_pages(&mut items);
     Ok(items)

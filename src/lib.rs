@@ -49,6 +49,7 @@
 //! | choose an algorithm, or write one | [`engine`] |
 //! | store states in an engine of your own | [`store`] |
 //! | search less, with estimates and pattern databases | [`heuristic`] |
+//! | prefetch a table's entries in a heuristic of your own | [`hardware`] |
 //! | search less, by skipping redundant moves | [`prune`] |
 //! | bound time, nodes, depth, memory and cores, or cancel | [`limits`] |
 //! | say how tables are built and where they are kept | [`setup`] |
@@ -88,7 +89,7 @@ pub mod compare;
 pub mod engine;
 mod error;
 pub mod explore;
-mod hardware;
+pub mod hardware;
 pub mod heuristic;
 pub mod limits;
 pub mod notation;

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::time::Duration;
 
 use super::any_puzzle::AnyPuzzle;
-use crate::notation::length;
+use crate::notation::text::length;
 use crate::schedule::{Erased, Found};
 use crate::search::{History, Solution, Statistics};
 use crate::{Cost, Outcome, Result};
@@ -35,12 +35,17 @@ impl<'a> Answer<'a> {
         self.names[2]
     }
 
-    /// The texts that say which problem this answers: the options of `solver`, and the instance.
+    /// The texts that say which problem this answers: the puzzle's options, and the instance.
+    /// Those `given` are all of them, unless a file can state more in option lines.
     #[cfg(feature = "cli")]
-    pub(crate) fn problem(&self, solver: &super::Solver) -> Vec<String> {
-        let mut options = solver.options().clone();
-        if solver.has_option_lines() {
-            for line in self.puzzle.layout(solver.options()).option_lines {
+    pub(crate) fn problem(
+        &self,
+        given: &crate::notation::Options,
+        has_option_lines: bool,
+    ) -> Vec<String> {
+        let mut options = given.clone();
+        if has_option_lines {
+            for line in self.puzzle.layout(given).option_lines {
                 options = options.with(line.name, line.value);
             }
         }

@@ -1,9 +1,11 @@
 //! The entries of the built-in puzzles. Extend one to try a heuristic or engine of your own.
 
-pub use crate::puzzles::grid::entry::grid;
+pub use crate::puzzles::grid::entry::{add_map_files, grid};
 pub use crate::puzzles::hanoi::entry::hanoi;
 pub use crate::puzzles::pancake::entry::pancake;
+#[cfg(feature = "builtin")]
+pub use crate::puzzles::psvn::entry::add_rule_files;
 pub use crate::puzzles::rotation::entry::rotation;
 pub use crate::puzzles::tiles::entry::{large_tiles, tiles};
 #[cfg(feature = "twisty")]
-pub use crate::puzzles::twisty::entry::{cube, twisty};
+pub use crate::puzzles::twisty::entry::{add_twisty_files, cube, twisty};

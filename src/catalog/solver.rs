@@ -139,7 +139,7 @@ impl Solver {
 
     /// Whether a file can state options, so that its instances may have others than this solver.
     #[cfg(feature = "cli")]
-    pub(super) fn has_option_lines(&self) -> bool {
+    pub(crate) fn has_option_lines(&self) -> bool {
         !self.layout.option_lines.is_empty()
     }
 

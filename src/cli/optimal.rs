@@ -6,7 +6,8 @@ use std::path::Path;
 use super::input::Input;
 use super::session::Session;
 use crate::Result;
-use crate::notation::{Layout, Misread, Words, quote};
+use crate::notation::text::quote;
+use crate::notation::{Layout, Misread, Words};
 
 /// What programs and people write in place of a cost that they lack.
 const NO_COST: [&str; 12] = [

@@ -15,7 +15,7 @@ use super::session::{Session, Status};
 use crate::catalog::{Answer, Catalog, Instance, Solver, Strategy};
 use crate::compare::Record;
 use crate::limits::Cores;
-use crate::notation::length;
+use crate::notation::text::length;
 use crate::schedule::{Plan, Worker};
 use crate::search::{Observer, Statistics};
 use crate::setup::{Progress, Setup};

@@ -1,9 +1,9 @@
 //! The flag that may get a line read, to go with its error.
 
-use super::alphabet::is_digits;
 use super::cells::Cells;
 use super::header::numbers_the_columns;
 use super::layout::Layout;
+use super::text::is_digits;
 use super::titles::is_mostly_text;
 use super::values::cut;
 use super::words::Words;

@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
+use super::text::is_digits;
+
 #[derive(Clone, Debug)]
 pub(super) enum Alphabet {
     /// Every word: only the puzzle can tell.
@@ -87,10 +89,6 @@ impl Alphabet {
             }
         }
     }
-}
-
-pub(crate) fn is_digits(word: &str) -> bool {
-    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Each character of `word` as a word of its own.

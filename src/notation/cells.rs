@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::text::{is_failed_formula, is_space, without_full_width};
 use super::words::Words;
 
 /// The words of one line, up to its comment.
@@ -156,27 +157,8 @@ fn delimiters(text: &str) -> &'static [char] {
     }
 }
 
-/// Whether `text` starts with a spreadsheet's error value. Taken for a comment, it would hide its row.
-pub(crate) fn is_failed_formula(text: &str) -> bool {
-    let errors = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"];
-    errors.iter().any(|error| text.starts_with(error))
-}
-
-/// The ASCII character that an East Asian keyboard's wide form stands for.
-pub(crate) fn without_full_width(character: char) -> char {
-    match character {
-        '！'..='～' => char::from((u32::from(character) - u32::from('！')) as u8 + b'!'),
-        _ => character,
-    }
-}
-
 fn is_separator(character: char) -> bool {
     is_space(character)
         || matches!(character, ',' | ';' | '、' | '[' | ']' | '(' | ')' | '{' | '}')
         || matches!(character, '"' | '\'' | '`' | '‘' | '’' | '“' | '”' | '„')
-}
-
-/// White space, zero-width spaces, byte-order marks and the end-of-file mark of DOS.
-pub(crate) fn is_space(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{200b}' | '\u{2060}' | '\u{feff}' | '\x1a')
 }

@@ -2,8 +2,8 @@
 //!
 //! It drops their leading zeros. The runs `001` and `011` would then add up to the one instance `111`.
 
-use super::alphabet::is_digits;
 use super::cells::Cells;
+use super::text::is_digits;
 
 /// The likely cause of a run of digits that is too short.
 pub(super) const LOST_ZEROS: &str = " (a spreadsheet drops leading zeros, unless the cell is text)";

@@ -2,15 +2,19 @@
 
 use std::fmt;
 
-/// Something to say of a line, which becomes an error or a warning once its file is known.
-#[derive(Debug)]
-pub(crate) struct Fault {
+/// What is wrong with one line of a file. A parser can report this without knowing the file's name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The line, from 1.
     pub line: u64,
+    /// What was found and what was expected.
     pub cause: String,
 }
 
 impl Fault {
-    pub(crate) fn new(line: u64, cause: impl Into<String>) -> Self {
+    /// A fault of this `line`.
+    pub fn new(line: u64, cause: impl Into<String>) -> Self {
         Self { line, cause: cause.into() }
     }
 

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::alphabet::Alphabet;
-use super::cells::{Cells, is_space};
+use super::cells::Cells;
 use super::digit_runs::{DigitRuns, LOST_ZEROS, Spelling};
 use super::fault::Fault;
 use super::layout::{Layout, Shape};
 use super::lines::{LONGEST, STRAY_BYTE};
 use super::numbering::Numbering;
+use super::text::is_space;
+use super::text::quote;
 use super::values::cut;
-use super::words::{Sides, Words, count, quote};
+use super::words::{Sides, Words, count};
 
 /// The part of an instance that stands on one line.
 #[derive(Clone, Copy)]

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::alphabet::is_digits;
 use super::cells::Cells;
 use super::layout::Layout;
+use super::text::is_digits;
 
 /// What people call a column that numbers the rows.
 const INDEX_NAMES: [&str; 8] = ["id", "index", "no", "no.", "nr", "number", "instance", "case"];

@@ -11,7 +11,8 @@ use super::digit_runs::LOST_ZEROS;
 use super::fault::Fault;
 use super::gather::Gatherer;
 use super::layout::Layout;
-use super::words::{Sides, quote};
+use super::text::quote;
+use super::words::Sides;
 
 /// A count, and then a size.
 const MOST_LINES: usize = 2;

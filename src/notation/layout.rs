@@ -105,9 +105,11 @@ impl Layout {
         Self::of(Shape::Block)
     }
 
-    /// An instance is a line, untouched, and as many more as it takes to close what that opens.
-    #[cfg(feature = "twisty")]
-    pub(crate) fn records(nesting: Nesting) -> Self {
+    /// An instance is a line, untouched, and as many more as it takes to close the brackets that it opens.
+    ///
+    /// `nesting` gives the number of brackets that a line opens, less those that it closes. It gives `None`
+    /// for a line to skip, such as a comment.
+    pub fn records(nesting: fn(&str) -> Option<isize>) -> Self {
         Self { nesting: Some(nesting), ..Self::block() }
     }
 
@@ -250,18 +252,18 @@ impl Layout {
         self.has_whole_lines() && self.nesting.is_none()
     }
 
-    /// Instances are rectangles, so a heading may give their sides.
-    pub(crate) fn rectangles(self) -> Self {
+    /// Instances are rectangles, so a line such as `3 4` above one may give its [sides](Words::sides).
+    pub fn rectangles(self) -> Self {
         Self { rectangles: true, ..self }
     }
 
-    /// An instance that is drawn in a spreadsheet has empty cells.
-    pub(crate) fn with_gaps(self) -> Self {
+    /// An instance that is drawn in a spreadsheet has empty cells between its values, which are no error.
+    pub fn with_gaps(self) -> Self {
         Self { has_gaps: true, ..self }
     }
 
-    /// What an error says of the value at each place, after "found `x`, ".
-    pub(crate) fn describing_places(self, places: Vec<String>) -> Self {
+    /// What is expected at each place of an instance, if that differs. An error says it after "found `x`, ".
+    pub fn describing_places(self, places: Vec<String>) -> Self {
         Self { places, ..self }
     }
 

@@ -23,19 +23,15 @@ mod reader;
 mod tally;
 #[cfg(test)]
 mod tests;
+pub mod text;
 mod titles;
 mod values;
 mod words;
 
-use std::fmt::{self, Write};
+use std::fmt::Write;
 
-pub(crate) use alphabet::is_digits;
-#[cfg(feature = "twisty")]
-pub(crate) use cells::is_failed_formula;
 pub use cells::split_line;
-pub(crate) use cells::{is_space, without_full_width};
-pub(crate) use fault::Fault;
-pub use fault::Warning;
+pub use fault::{Fault, Warning};
 pub use filter::LineFilter;
 pub use layout::Layout;
 #[cfg(feature = "compare")]
@@ -44,7 +40,6 @@ pub use lines::{read_text, read_text_up_to};
 pub use option_line::OptionLine;
 pub use options::Options;
 pub use reader::Reader;
-pub(crate) use words::quote;
 pub use words::{Misread, Words};
 
 use crate::{Cost, Error, Puzzle, Reason, Result};
@@ -163,7 +158,7 @@ pub trait Notation: Puzzle + Sized {
         cost: Cost,
         out: &mut String,
     ) {
-        let _ = write!(out, "{}:", length(cost, self.cost_scale()));
+        let _ = write!(out, "{}:", text::length(cost, self.cost_scale()));
         if moves.is_empty() {
             out.push_str(" no moves needed");
         }
@@ -191,16 +186,6 @@ pub trait Notation: Puzzle + Sized {
     }
 }
 
-/// `cost` divided by `scale`, with five decimals unless that is whole.
-#[inline]
-pub(crate) fn length(cost: Cost, scale: Cost) -> impl fmt::Display {
-    fmt::from_fn(move |out| match scale {
-        ..=1 => write!(out, "{cost}"),
-        _ if cost.is_multiple_of(scale) => write!(out, "{}", cost / scale),
-        _ => write!(out, "{:.5}", cost as f64 / scale as f64),
-    })
-}
-
 /// Reads the one instance in `text`, in any form that a [`Reader`] accepts.
 ///
 /// # Errors
@@ -210,8 +195,12 @@ pub fn parse<P: Notation>(puzzle: &P, text: &str) -> Result<(P, P::State)> {
     parse_with(puzzle.layout(&Options::new()), text, |words| puzzle.read(words))
 }
 
-/// Gives the words of the one instance in `text` to `read`.
-pub(crate) fn parse_with<T>(
+/// Gives `read` the words of the one instance in `text`, which has this `layout`.
+///
+/// # Errors
+///
+/// As for [`parse`].
+pub fn parse_with<T>(
     layout: Layout,
     text: &str,
     read: impl FnOnce(&Words) -> Result<T, Misread>,

@@ -1,10 +1,11 @@
 //! A first column that numbers the instances.
 
-use super::alphabet::is_digits;
 use super::cells::Cells;
 use super::layout::Layout;
+use super::text::is_digits;
+use super::text::quote;
 use super::values::cut;
-use super::words::{Words, count, quote};
+use super::words::{Words, count};
 
 /// Whether a file has such a column. Its first instance settles that.
 #[derive(Clone, Copy, PartialEq, Eq)]

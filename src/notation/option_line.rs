@@ -1,6 +1,6 @@
 //! A line such as `# goal: snail`, by which a file states an option of its puzzle.
 
-use super::cells::{is_space, without_full_width};
+use super::text::{is_space, without_full_width};
 
 /// An option that the text of an instance leaves out, and that a file can state above its instances
 /// in a line `# NAME: VALUE`.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::advice::advice;
 use super::alphabet::Alphabet;
-use super::cells::{Cells, is_space};
+use super::cells::Cells;
 use super::ending::Ending;
 use super::fault::Fault;
 use super::filter::LineFilter;
@@ -16,8 +16,10 @@ use super::layout::Layout;
 use super::lines::STRAY_BYTE;
 use super::numbering::Numbering;
 use super::tally::Tally;
+use super::text::is_space;
+use super::text::quote;
 use super::titles::{Titles, is_title};
-use super::words::{Misread, Place, StatedOption, Words, count, quote};
+use super::words::{Misread, Place, StatedOption, Words, count};
 
 pub(super) struct Parser {
     layout: Arc<Layout>,

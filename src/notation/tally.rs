@@ -4,7 +4,8 @@ use super::cells::Cells;
 use super::fault::Fault;
 use super::header::numbers_the_columns;
 use super::layout::Layout;
-use super::words::{Words, count, quote};
+use super::text::quote;
+use super::words::{Words, count};
 
 #[derive(Default)]
 pub(super) struct Tally {

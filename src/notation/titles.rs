@@ -1,10 +1,11 @@
 //! Titles and headers: the lines of text above the first instance.
 
-use super::alphabet::{characters, is_digits};
+use super::alphabet::characters;
 use super::cells::Cells;
 use super::fault::Fault;
 use super::header::{announces_index, is_out_of_order, is_series, numbers_the_columns};
 use super::layout::Layout;
+use super::text::is_digits;
 
 /// More lines than this above the first instance are no title, but the wrong file.
 const MOST_TITLES: usize = 50;

@@ -1,8 +1,9 @@
 //! The words of a line to values: runs are cut, and the blank becomes 0.
 
-use super::alphabet::{characters, is_digits};
+use super::alphabet::characters;
 use super::cells::Cells;
 use super::layout::Layout;
+use super::text::is_digits;
 use super::words::Words;
 
 /// Makes `values` those of the words from `first` on.

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::text::quote;
+
 /// The values of one instance, free of separators, comments and numbering.
 ///
 /// In a [block](super::Layout::block) each line is one word, as it was written.
@@ -13,7 +15,7 @@ pub struct Words {
     text: String,
     ends: Vec<u32>,
     /// The rectangle that a size above the words announced, if their number does not tell it.
-    pub(crate) sides: Option<Sides>,
+    pub(super) sides: Option<Sides>,
     pub(super) options: Vec<StatedOption>,
 }
 
@@ -26,7 +28,7 @@ pub(super) struct StatedOption {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Sides {
+pub(super) struct Sides {
     pub rows: usize,
     pub columns: usize,
 }
@@ -56,6 +58,12 @@ impl Words {
     /// The words with a space between them, or the lines of a block with a newline between them.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The rows and columns that a line above a [rectangle](super::Layout::rectangles) gave it, unless it is
+    /// a square whose size the number of words tells.
+    pub fn sides(&self) -> Option<(usize, usize)> {
+        self.sides.map(|sides| (sides.rows, sides.columns))
     }
 
     /// The value that an [option line](super::OptionLine) above the instance gave the option `name`.
@@ -215,14 +223,6 @@ impl Misread {
     pub fn of_option(name: &'static str, cause: impl Into<String>) -> Self {
         Self { place: Place::Option(name), cause: cause.into() }
     }
-}
-
-/// A user's text for a message: short, and with nothing that a terminal would obey.
-pub(crate) fn quote(text: &str) -> String {
-    const LONGEST: usize = 40;
-    let shown: String = text.chars().take(LONGEST).flat_map(char::escape_debug).collect();
-    let more = if text.chars().nth(LONGEST).is_some() { "..." } else { "" };
-    format!("`{shown}{more}`")
 }
 
 /// `1 tile`, `2 tiles`.

@@ -9,6 +9,8 @@
 //! | [`Symmetries`] | smaller tables, and several estimates from one |
 
 mod capability;
+mod move_list;
+pub mod permutation;
 mod rng;
 mod walk;
 
@@ -16,8 +18,9 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 pub use capability::{Composable, Random, Reversible, Symmetries};
+pub use move_list::MoveList;
 pub use rng::Rng;
-pub(crate) use walk::walk_from_goal;
+pub use walk::walk_from_goal;
 
 /// The cost of a move or of a sequence of moves.
 pub type Cost = u64;

@@ -9,11 +9,7 @@ const MOST_PREDECESSORS: usize = 1 << 16;
 
 /// The state after `steps` random moves backwards from a goal, or where such a walk gets stuck.
 /// It turns straight back only if it must. `None` if there is no goal.
-pub(crate) fn walk_from_goal<P: Reversible>(
-    puzzle: &P,
-    steps: u64,
-    rng: &mut Rng,
-) -> Option<P::State> {
+pub fn walk_from_goal<P: Reversible>(puzzle: &P, steps: u64, rng: &mut Rng) -> Option<P::State> {
     let mut choices: Vec<_> = puzzle.goals().into_iter().take(MOST_GOALS).collect();
     let mut state = choices.get(rng.below(choices.len()))?.clone();
     let mut previous = None;

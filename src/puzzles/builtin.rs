@@ -1,17 +1,17 @@
 //! The catalog of the `deepen` command.
 
-use super::{hanoi, pancake, psvn, rotation, tiles, twisty};
+use super::{grid, hanoi, pancake, psvn, rotation, tiles, twisty};
 use crate::catalog::Catalog;
 
 impl Catalog {
     /// The puzzles of the `deepen` command.
     pub fn builtin() -> Self {
-        tiles::entry::add_to(Self::new().with(rotation::entry::rotation()))
+        let catalog = Self::new().with(rotation::entry::rotation());
+        let catalog = tiles::entry::add_to(catalog)
             .with(pancake::entry::pancake())
             .with(hanoi::entry::hanoi())
-            .with(twisty::entry::cube())
-            .with_file_type("psvn", psvn::entry::ABOUT, psvn::entry::HEURISTICS, psvn::entry::load)
-            .with_twisty_files()
-            .with_map_files()
+            .with(twisty::entry::cube());
+        let catalog = psvn::entry::add_rule_files(catalog);
+        grid::entry::add_map_files(twisty::entry::add_twisty_files(catalog))
     }
 }

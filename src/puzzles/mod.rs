@@ -4,9 +4,7 @@
 mod builtin;
 pub mod grid;
 pub mod hanoi;
-mod move_list;
 pub mod pancake;
-mod permutation;
 pub mod psvn;
 pub mod rotation;
 pub mod tiles;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::exhaustion::{Exhaustion, FIRST_TURN};
 use super::job::Subject;
 use super::plan::{EngineChoice, Plan};
-use crate::notation::length;
+use crate::notation::text::length;
 use crate::search::{Statistics, Supervisor};
 use crate::setup::Setup;
 use crate::store::Solvability;

@@ -48,7 +48,7 @@ mod states;
 pub(crate) use calendar::Calendar;
 pub use closed::ClosedList;
 pub(crate) use dijkstra::{Costs, Dijkstra};
-pub(crate) use disjoint::DisjointSets;
+pub use disjoint::DisjointSets;
 pub(crate) use numbered::ByNumber;
 pub use open::OpenList;
 pub(crate) use reachable::{Reachable, Solvability, reachable};

@@ -2,7 +2,7 @@
 
 use crate::catalog::Answer;
 use crate::compare::units::plural;
-use crate::notation::length;
+use crate::notation::text::length;
 use crate::search::{Cut, Iteration};
 use crate::trace::{Recording, Round, Row};
 use crate::{Cost, Outcome, UNREACHABLE};

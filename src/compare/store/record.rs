@@ -150,7 +150,9 @@ impl<'a> Record<'a> {
         instance: u64,
         answer: &Answer<'a>,
     ) -> Self {
-        let digest = Some(super::settings::digest(answer.problem(solver)));
+        let digest = Some(super::settings::digest(
+            answer.problem(solver.options(), solver.has_option_lines()),
+        ));
         Self { digest, ..Self::new(solver.name(), instance, answer) }
     }
 

@@ -5,39 +5,25 @@
 //! the greatest, so an entry that was never reached holds the greatest.
 
 pub(crate) mod coordinate;
+mod design;
 pub(crate) mod pairs;
 pub(crate) mod perfect;
 pub(crate) mod perimeter;
 mod search;
 
-use std::time::Duration;
-
 use itertools::Itertools;
 
 use self::coordinate::{Coordinate, Member};
+pub(crate) use self::design::Product;
 use self::perfect::{MapReader, PerfectMap};
 use self::search::Search;
 use super::buffer::{Buffer, BufferMut};
-use super::cache::{Identity, mapped};
+use super::cache::mapped;
 use crate::setup::Setup;
 use crate::{Result, hardware};
 
 /// Padding, the entries, two parts for each coordinate's map, and the images of the columns.
 const PARTS: usize = 7;
-
-/// What a table is, besides its coordinates.
-pub(crate) struct Product {
-    pub identity: Identity,
-    pub price: Duration,
-    /// 4 or 8, so that no group of entries crosses a cache line.
-    pub bits: usize,
-    /// For each move, the one that undoes it.
-    pub inverses: Vec<usize>,
-    /// For each symmetry of the rows, what becomes of each move. Each keeps the columns too.
-    pub move_images: Vec<Vec<usize>>,
-    /// About what share of the entries can be reached.
-    pub filled: f64,
-}
 
 pub(crate) struct ProductTable {
     entries: Buffer,

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use itertools::{Itertools, izip};
 
-use super::Product;
 use super::coordinate::Coordinate;
+use super::design::Product;
 use crate::limits::Reservation;
 use crate::pdb::buffer::{Buffer, BufferMut};
 use crate::setup::Setup;

@@ -25,25 +25,23 @@ pub fn grid(name: &str, map: Map) -> Entry<Grid, impl Kit<Grid> + use<>> {
         .random()
 }
 
-impl Catalog {
-    /// Adds grid maps in the `.map` files of Moving AI.
-    #[must_use]
-    pub fn with_map_files(self) -> Self {
-        let load = |options: &Options| {
-            let path = options.file().ok_or_else(|| Error::Invalid("expected a file".into()))?;
-            let name = path.display().to_string();
-            let bytes = Map::bytes_to_open(path.metadata().map_or(0, |file| file.len()));
-            let reading = options.reserve(bytes, &format!("the map {name}"))?;
-            let map = Map::open(path)?;
-            drop(reading);
-            grid(&name, map).open(options)
-        };
-        self.with_file_type(
+/// Adds grid maps in the `.map` files of Moving AI.
+pub fn add_map_files(catalog: Catalog) -> Catalog {
+    let load = |options: &Options| {
+        let path = options.file().ok_or_else(|| Error::Invalid("expected a file".into()))?;
+        let name = path.display().to_string();
+        let bytes = Map::bytes_to_open(path.metadata().map_or(0, |file| file.len()));
+        let reading = options.reserve(bytes, &format!("the map {name}"))?;
+        let map = Map::open(path)?;
+        drop(reading);
+        grid(&name, map).open(options)
+    };
+    catalog
+        .with_file_type(
             "map",
             "path-finding on a grid, in the Moving AI format",
             ["zero", "octile"],
             load,
         )
         .with_file_option("map", WAYS[0], WAYS[1], WAYS[2])
-    }
 }

@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::notation::{quote, read_text_up_to};
+use crate::notation::read_text_up_to;
+use crate::notation::text::quote;
 use crate::{Error, Result};
 
 const LONGEST_SIDE: usize = 8192;

@@ -6,7 +6,8 @@ use super::Grid;
 use super::header::{Columns, names_a_coordinate};
 use super::scenario::MapCheck;
 use crate::limits::Memory;
-use crate::notation::{LineFilter, is_digits, quote, split_line};
+use crate::notation::text::{is_digits, quote};
+use crate::notation::{LineFilter, split_line};
 
 /// Stands for a length that a scenario does not state.
 const NO_LENGTH: &str = "-";

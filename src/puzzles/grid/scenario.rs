@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::{Grid, Ways};
 use crate::engine::AStar;
 use crate::limits::Memory;
-use crate::notation::{Notation, Options, length, quote};
+use crate::notation::text::{length, quote};
+use crate::notation::{Notation, Options};
 use crate::search::TieBreak;
 use crate::{Engine, Limits, Outcome, Problem};
 

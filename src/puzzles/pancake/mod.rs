@@ -23,7 +23,7 @@ pub use gap::{Gap, GapWithout};
 pub(crate) use ranks::Stacks;
 pub use table::Largest;
 
-use super::permutation;
+use crate::puzzle::permutation;
 use crate::puzzle::{Composable, Random, Reversible, Rng};
 use crate::{Cost, Error, Puzzle, Result};
 

@@ -8,7 +8,8 @@ use itertools::Itertools;
 use super::Pancake;
 use crate::Cost;
 use crate::heuristic::Abstraction;
-use crate::puzzles::permutation::{self, FACTORIALS, inversion_rank};
+use crate::puzzle::permutation;
+use crate::puzzle::permutation::{FACTORIALS, inversion_rank};
 
 /// A byte for each pancake fits 128 bits.
 const TALLEST: usize = 16;

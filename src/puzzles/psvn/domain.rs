@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::notation::is_digits;
+use crate::notation::text::is_digits;
 
 /// A list of value names. A state holds places in it.
 #[derive(Debug)]

@@ -1,7 +1,7 @@
 //! The entry for puzzles in `.psvn` rule files.
 
 use super::{Databases, Psvn, RuleFile, TwistyDatabases};
-use crate::catalog::{Entry, Solver, Strategy};
+use crate::catalog::{Catalog, Entry, Solver, Strategy};
 use crate::notation::Options;
 use crate::puzzles::twisty::entry::with_tables;
 use crate::setup::Setup;
@@ -13,10 +13,13 @@ const SMALL: (&str, usize) = ("pdb-small", 10_000);
 const MEDIUM: (&str, usize) = ("pdb-medium", 700_000);
 const LARGE: (&str, usize) = ("pdb", 8_000_000);
 
-pub(crate) const ABOUT: &str = "your own puzzle, described in a rule file";
-pub(crate) const HEURISTICS: [&str; 4] = ["zero", SMALL.0, MEDIUM.0, LARGE.0];
+/// Adds puzzles in `.psvn` rule files.
+pub fn add_rule_files(catalog: Catalog) -> Catalog {
+    let about = "your own puzzle, described in a rule file";
+    catalog.with_file_type("psvn", about, ["zero", SMALL.0, MEDIUM.0, LARGE.0], load)
+}
 
-pub(crate) fn load(options: &Options) -> Result<Solver> {
+fn load(options: &Options) -> Result<Solver> {
     let (Some(path), None, None) = (options.file(), options.size(), options.goal()) else {
         return Err(Error::Invalid("a rule file states its own size and goal".into()));
     };

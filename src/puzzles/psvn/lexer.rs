@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::notation::{Fault, is_digits, is_space, without_full_width};
+use crate::notation::Fault;
+use crate::notation::text::{is_digits, is_space, without_full_width};
 
 /// A word of the file and its line.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! How a word is written. Authors write their values in one way, and their variables in another.
 
-use crate::notation::is_digits;
+use crate::notation::text::is_digits;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Style {

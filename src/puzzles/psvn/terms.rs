@@ -9,7 +9,8 @@ use super::domain::Domain;
 use super::lexer::Token;
 use super::rule::{Term, numbered};
 use super::typos::{Role, Typos};
-use crate::notation::{Fault, is_space};
+use crate::notation::Fault;
+use crate::notation::text::is_space;
 
 /// The variables of one rule or goal.
 pub(super) struct Scope<'a> {

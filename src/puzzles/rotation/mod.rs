@@ -25,7 +25,7 @@ pub use board::{Board, Pull};
 use board::{CELLS, CENTRE, LINES};
 pub use table::Placements;
 
-use super::move_list::MoveList;
+use crate::puzzle::MoveList;
 use crate::puzzle::{Composable, Random, Reversible, Rng};
 use crate::{Cost, Puzzle};
 

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::board::{Direction, LARGEST, PerCell};
 use super::goal::Goal;
+use crate::puzzle::MoveList;
 use crate::puzzle::Rng;
-use crate::puzzles::move_list::MoveList;
-use crate::puzzles::permutation;
+use crate::puzzle::permutation;
 use crate::{Error, Result};
 
 #[derive(Clone)]

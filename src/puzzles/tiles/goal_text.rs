@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::frame::Frame;
 use super::goal::Goal;
-use crate::notation::{Misread, OptionLine, Options, quote};
+use crate::notation::text::quote;
+use crate::notation::{Misread, OptionLine, Options};
 use crate::{Error, Result};
 
 pub(super) const OPTION: &str = "goal";

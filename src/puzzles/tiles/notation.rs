@@ -7,7 +7,7 @@ use super::frame::Frame;
 use super::goal_text::OPTION;
 use super::{Board, Direction, Goal, Tiles};
 use crate::notation::{Layout, Misread, Notation, Options, Words};
-use crate::puzzles::permutation;
+use crate::puzzle::permutation;
 
 impl Notation for Tiles {
     fn layout(&self, options: &Options) -> Layout {
@@ -62,9 +62,9 @@ impl Frame {
         most: usize,
     ) -> Result<(Option<Self>, Vec<u8>), Misread> {
         let (cells, side) = (words.len(), words.len().isqrt());
-        let frame = match words.sides {
-            Some(sides) => {
-                Some(Self { writes_size: true, ..self.resized(sides.rows, sides.columns, most)? })
+        let frame = match words.sides() {
+            Some((rows, columns)) => {
+                Some(Self { writes_size: true, ..self.resized(rows, columns, most)? })
             }
             None if cells == self.cells() => None,
             None if cells == side * side => Some(self.resized(side, side, most)?),

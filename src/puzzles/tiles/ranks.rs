@@ -8,7 +8,7 @@
 use super::Tiles;
 use crate::Cost;
 use crate::heuristic::Abstraction;
-use crate::puzzles::permutation::FACTORIALS;
+use crate::puzzle::permutation::FACTORIALS;
 
 pub(crate) struct Boards {
     /// The board is turned so that its rows are short, which makes those digits fewest.

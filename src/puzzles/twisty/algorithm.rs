@@ -2,7 +2,7 @@
 
 use super::names::{Names, Power, amount, ends_word, plain};
 use super::permutation::Permutation;
-use crate::notation::{is_digits, is_space, quote};
+use crate::notation::text::{is_digits, is_space, quote};
 
 const DEEPEST_NESTING: usize = 64;
 const QUOTES: [char; 3] = ['"', '“', '”'];

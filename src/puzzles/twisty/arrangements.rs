@@ -7,7 +7,7 @@
 use itertools::Itertools;
 
 use super::colouring::Colouring;
-use super::key::{Hashing, background};
+use super::hashing::{Hashing, background};
 use super::rules::{Orbit, Rules};
 use crate::Reason;
 use crate::limits::Cancel;

@@ -8,7 +8,8 @@ use super::names::Names;
 use super::sets::{Piece, Set, Sets};
 use super::{MAX_GUARDED_SLOTS, MAX_NAMES, MAX_PATTERNS};
 use crate::Error;
-use crate::notation::{Fault, quote};
+use crate::notation::Fault;
+use crate::notation::text::quote;
 
 /// How moves are counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

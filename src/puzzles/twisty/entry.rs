@@ -137,30 +137,20 @@ impl FromStr for Size {
     }
 }
 
-impl Catalog {
-    /// Adds twisty puzzles in twsearch's `.tws` files, in ksolve's `.def` files and in KPuzzle `.json` files.
-    #[must_use]
-    pub fn with_twisty_files(self) -> Self {
-        let load = |options: &Options| {
-            let path = options.file().ok_or_else(|| Error::Invalid("expected a file".into()))?;
-            twisty(&path.display().to_string(), Definition::open(path)?).open(options)
-        };
-        let types = [
-            ("tws", "twsearch's format"),
-            ("def", "ksolve's format"),
-            ("json", "the KPuzzle format"),
-        ];
-        types.into_iter().fold(self, |catalog, (extension, format)| {
-            let about = format!("a twisty puzzle of your own, in {format}");
-            let catalog = catalog.with_file_type(
-                extension,
-                about,
-                ["zero", SMALL.0, MEDIUM.0, LARGE.0],
-                load,
-            );
-            OPTIONS.iter().fold(catalog, |catalog, [name, value, help]| {
-                catalog.with_file_option(extension, name, value, help)
-            })
+/// Adds twisty puzzles in twsearch's `.tws` files, in ksolve's `.def` files and in KPuzzle `.json` files.
+pub fn add_twisty_files(catalog: Catalog) -> Catalog {
+    let load = |options: &Options| {
+        let path = options.file().ok_or_else(|| Error::Invalid("expected a file".into()))?;
+        twisty(&path.display().to_string(), Definition::open(path)?).open(options)
+    };
+    let types =
+        [("tws", "twsearch's format"), ("def", "ksolve's format"), ("json", "the KPuzzle format")];
+    types.into_iter().fold(catalog, |catalog, (extension, format)| {
+        let about = format!("a twisty puzzle of your own, in {format}");
+        let catalog =
+            catalog.with_file_type(extension, about, ["zero", SMALL.0, MEDIUM.0, LARGE.0], load);
+        OPTIONS.iter().fold(catalog, |catalog, [name, value, help]| {
+            catalog.with_file_option(extension, name, value, help)
         })
-    }
+    })
 }

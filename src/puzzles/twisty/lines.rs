@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::names::{Names, plain};
 use super::puzzle::Twisty;
-use crate::notation::{LineFilter, is_digits, is_failed_formula, is_space, quote};
+use crate::notation::LineFilter;
+use crate::notation::text::{is_digits, is_failed_formula, is_space, quote};
 
 pub(super) const STATE_BLOCKS: [&str; 2] = ["Scramble", "ScrambleState"];
 pub(super) const MOVES_BLOCK: &str = "ScrambleAlg";

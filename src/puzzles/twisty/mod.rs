@@ -31,6 +31,7 @@ mod explore;
 mod facts;
 mod format;
 mod group;
+mod hashing;
 mod key;
 mod lines;
 mod moves;

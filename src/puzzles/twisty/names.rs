@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use crate::notation::{is_digits, is_space, quote, without_full_width};
+use crate::notation::text::{is_digits, is_space, quote, without_full_width};
 
 /// What word processors and phones make of an apostrophe.
 const PRIMES: [char; 7] = ['’', '‘', '′', '´', '`', 'ʹ', 'ʼ'];

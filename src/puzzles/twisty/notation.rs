@@ -11,7 +11,8 @@ use super::lines::{
 use super::puzzle::Twisty;
 use super::sets::{Piece, Set, Sets};
 use super::state::{Move, State};
-use crate::notation::{Fault, Layout, Misread, Notation, Options, Words, is_space, quote};
+use crate::notation::text::{is_space, quote};
+use crate::notation::{Fault, Layout, Misread, Notation, Options, Words};
 
 impl Notation for Twisty {
     fn layout(&self, _: &Options) -> Layout {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{MAX_POINTS, MAX_SET_POINTS};
-use crate::notation::quote;
+use crate::notation::text::quote;
 
 /// Slots whose pieces have one number of orientations.
 #[derive(Clone, Debug)]

@@ -10,7 +10,6 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 pub(crate) use long_expansions::{MOVES_BETWEEN_CHECKS, is_check_due, may_be_many};
-use polling::FIRST_STRIDE;
 
 use super::context::{Context, TieBreak};
 use super::count::{Count, SharedCount};
@@ -19,6 +18,9 @@ use super::observer::{Event, Iteration};
 use super::report::{Outcome, Solution, Statistics};
 use crate::limits::{self, Budget, Limits, Usage};
 use crate::{Cost, Error, Reason, Result};
+
+/// Without a time limit, this many nodes come before the first check.
+const FIRST_STRIDE: u64 = 128;
 
 /// Counts an engine's work and enforces the limits. See [`Engine`](crate::Engine) for an example.
 pub struct Monitor<'a> {

@@ -13,8 +13,6 @@ use crate::{Error, Reason, Result};
 const CHECK_INTERVAL: Duration = Duration::from_millis(1);
 /// A search is spared the slower checks for this long.
 const SHORT_SEARCH: Duration = Duration::from_micros(250);
-/// Without a time limit, this many nodes come before the first check.
-pub(super) const FIRST_STRIDE: u64 = 128;
 const LONGEST_STRIDE: u64 = 1 << 18;
 
 impl Monitor<'_> {

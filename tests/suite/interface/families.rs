@@ -75,7 +75,7 @@ fn grids_and_large_boards_by_name() -> Result<()> {
     let entry = builtin::grid("rooms", Map::open("samples/rooms.map")?)
         .heuristic("blind", |_, _| Ok(Blind))
         .two_way("blind");
-    let catalog = Catalog::new().with(entry).with(builtin::large_tiles()).with_map_files();
+    let catalog = builtin::add_map_files(Catalog::new().with(entry).with(builtin::large_tiles()));
     let (strategy, limits, setup) =
         (Strategy::new().with_engine("bae"), Limits::new(), Setup::new());
     let instance = catalog.open("rooms", &Options::new())?.parse("1 1 3 1")?;

@@ -47,7 +47,7 @@ fn definitions_come_from_files_and_join_a_catalog() {
 
     let own = builtin::twisty("beads", beads())
         .facts(|it| vec![("slots".into(), it.slots().to_string())]);
-    let catalog = Catalog::new().with(builtin::cube()).with(own).with_twisty_files();
+    let catalog = builtin::add_twisty_files(Catalog::new().with(builtin::cube()).with(own));
     assert_eq!(
         catalog.open("beads", &Options::new()).unwrap().facts(),
         [("slots".into(), "5".into())]

@@ -36,6 +36,17 @@ pub enum Plot {
 }
 
 impl Plot {
+    /// The sentences under it, which say what it leaves out.
+    fn notes(self, group: &Group) -> Vec<String> {
+        let mut sentences = match self {
+            Self::Quality | Self::Anytime => scope::means(group),
+            Self::Nodes => scope::known_optima(group),
+            Self::Solved | Self::Versus | Self::VersusNodes => Vec::new(),
+        };
+        sentences.extend(group.missing.clone());
+        sentences
+    }
+
     /// Its title and its caption.
     pub(super) fn words(self) -> (&'static str, &'static str) {
         match self {
@@ -92,7 +103,7 @@ impl Summary {
         let figures = self.groups.iter().map(|group| {
             let figure = plot.figure(group);
             let is_drawn = !matches!(figure, Figure::Notice(_));
-            let notes = if is_drawn { scope::sentences(plot, group) } else { Vec::new() };
+            let notes = if is_drawn { plot.notes(group) } else { Vec::new() };
             Captioned { heading: has_headings.then_some(&*group.label), figure, notes }
         });
         drawing::svg(plot.words().0, &figures.collect_vec())

@@ -1,21 +1,10 @@
 //! The sentences under a plot, which say what it leaves out. A plot often travels without its table.
 
-use super::Plot;
 use crate::compare::report::group::Group;
 use crate::compare::report::row::Row;
 use crate::compare::units::{plural, some_of};
 
-pub(crate) fn sentences(plot: Plot, group: &Group) -> Vec<String> {
-    let mut sentences = match plot {
-        Plot::Quality | Plot::Anytime => means(group),
-        Plot::Nodes => known_optima(group),
-        Plot::Solved | Plot::Versus | Plot::VersusNodes => Vec::new(),
-    };
-    sentences.extend(group.missing.clone());
-    sentences
-}
-
-fn means(group: &Group) -> Vec<String> {
+pub(super) fn means(group: &Group) -> Vec<String> {
     let all = plural(group.count, "instance");
     let scope = group.narrowing().unwrap_or_else(|| match group.common {
         common if common == group.count => format!("Over {all}."),
@@ -26,7 +15,7 @@ fn means(group: &Group) -> Vec<String> {
     [scope].into_iter().chain(absent).collect()
 }
 
-fn known_optima(group: &Group) -> Vec<String> {
+pub(super) fn known_optima(group: &Group) -> Vec<String> {
     let known = |row: &Row| row.cells.iter().filter(|cell| cell.optimum.is_some()).count() as u64;
     let (known, all) = (group.rows.iter().map(known).max().unwrap_or(0), group.count);
     let scope = (known < all).then(|| {

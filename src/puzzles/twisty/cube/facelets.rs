@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::geometry::{Cubie, FACES};
 use super::reid;
-use crate::notation::is_space;
+use crate::notation::text::is_space;
 use crate::puzzles::twisty::appearance::Appearance;
 use crate::puzzles::twisty::sets::{Piece, Sets};
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::geometry::{Cubie, FACES};
-use crate::notation::quote;
+use crate::notation::text::quote;
 use crate::puzzles::twisty::sets::Piece;
 
 /// The slots in order, each with its faces in order.

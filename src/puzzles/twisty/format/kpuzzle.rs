@@ -8,7 +8,8 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::json;
 use serde_json::value::RawValue;
 
-use crate::notation::{Fault, quote};
+use crate::notation::Fault;
+use crate::notation::text::quote;
 use crate::puzzles::twisty::definition::{Definition, Effect, Pattern};
 use crate::puzzles::twisty::sets::{Piece, Set, Sets};
 

@@ -5,7 +5,8 @@ use std::iter::Peekable;
 
 use itertools::Itertools;
 
-use crate::notation::{Fault, is_space, quote};
+use crate::notation::Fault;
+use crate::notation::text::{is_space, quote};
 use crate::puzzles::twisty::definition::{Definition, Effect, Pattern};
 use crate::puzzles::twisty::sets::{Piece, Set, Sets};
 

@@ -15,7 +15,8 @@ use super::views::{Angles, MOST_VIEWS};
 use crate::Result;
 use crate::puzzle::Rng;
 use crate::puzzles::twisty::colouring::Colouring;
-use crate::puzzles::twisty::key::{Hashing, Key};
+use crate::puzzles::twisty::hashing::Hashing;
+use crate::puzzles::twisty::key::Key;
 use crate::puzzles::twisty::puzzle::Twisty;
 use crate::setup::Setup;
 

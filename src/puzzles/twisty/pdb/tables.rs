@@ -11,7 +11,7 @@ use super::remembered::fetch_choice;
 use super::views::Views;
 use crate::pdb::cache::{Identity, mapped};
 use crate::pdb::product::perimeter::Perimeter;
-use crate::puzzles::twisty::key::Hashing;
+use crate::puzzles::twisty::hashing::Hashing;
 use crate::puzzles::twisty::puzzle::Twisty;
 use crate::puzzles::twisty::state::State;
 use crate::setup::Setup;

@@ -1,7 +1,7 @@
 //! Permutations: checking that input is one, and numbering them.
 
-/// All that fit 64 bits.
-pub(super) const FACTORIALS: [u64; 21] = {
+/// The factorials of 0 to 20, which are all that fit 64 bits.
+pub const FACTORIALS: [u64; 21] = {
     let (mut factorials, mut n) = ([1; _], 1);
     while n < factorials.len() {
         factorials[n] = factorials[n - 1] * n as u64;
@@ -11,19 +11,21 @@ pub(super) const FACTORIALS: [u64; 21] = {
 };
 
 /// The rank whose digit at each place is the number of larger values before it.
-pub(super) fn inversion_rank(values: &[u8]) -> usize {
+pub fn inversion_rank(values: &[u8]) -> usize {
     let digit = |place: usize| values[..place].iter().filter(|&&it| it > values[place]).count();
     (0..values.len()).map(|place| digit(place) * FACTORIALS[place] as usize).sum()
 }
 
-/// How many there are of `n` values, roughly.
-pub(super) fn count(n: usize) -> f64 {
+/// The number of permutations of `n` values, rounded.
+pub fn count(n: usize) -> f64 {
     (1..=n).map(|factor| factor as f64).product()
 }
 
-/// Whether `values` holds each number from `first` on exactly once. If not, the place of the first
-/// value that is wrong, and why.
-pub(super) fn check(values: &[u8], first: u8, noun: &str) -> Result<(), (usize, String)> {
+/// Whether `values` holds each number from `first` on exactly once. `noun` names a value in the message.
+///
+/// # Errors
+/// The place of the first value that is wrong, and why.
+pub fn check(values: &[u8], first: u8, noun: &str) -> Result<(), (usize, String)> {
     let expected = usize::from(first)..usize::from(first) + values.len();
     for (place, &value) in values.iter().enumerate() {
         if !expected.contains(&value.into()) {
