@@ -14,10 +14,10 @@ const NODE_SHARE: u64 = 256;
 const SHORTEST_TURN: u64 = 64;
 const LONGEST_TURN: u64 = 2048;
 /// Its states may take this many bytes, times the square root of the engine's nodes. So it has no bound, and
-/// yet holds only 16 MB after a billion nodes.
-const BYTES_A_ROOT: u64 = 512;
+/// yet holds only 65 MB after a billion nodes.
+const BYTES_A_ROOT: u64 = 2048;
 /// It grows this much more slowly if the entry says that the puzzle has more states than fit.
-const RELUCTANCE: u64 = 16;
+const RELUCTANCE: u64 = 64;
 /// It leaves this share of the memory limit free for the engine.
 const SPARE_SHARE: usize = 16;
 

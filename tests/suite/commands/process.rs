@@ -33,6 +33,13 @@ impl Dialogue {
 
     /// Starts the program from a shell that has run `preamble`.
     fn start_after(preamble: &str, arguments: &str) -> Self {
+        // A child would inherit an ignored SIGINT, as in a background job, but not a handler.
+        static HANDLER: std::sync::Once = std::sync::Once::new();
+        HANDLER.call_once(|| {
+            let always = std::sync::Arc::new(true.into());
+            signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always)
+                .unwrap();
+        });
         let deepen = Deepen::new();
         let script = format!("{preamble}; exec \"$0\" {arguments}");
         let mut shell = Command::new("sh");
