@@ -50,7 +50,10 @@ impl OptionLine {
         let is_sign = |signs: &'static str| move |c| signs.contains(without_full_width(c));
         let (name, value) = text.split_once(is_sign(":="))?;
         let name = name.trim_matches(|c| is_padding(c) || is_sign("#")(c));
-        let value = value.split('#').next().unwrap_or(value).trim_matches(is_padding);
+        let value = value.split('#').next().unwrap_or(value);
+        // A remark may follow a name, as in `snail (the spiral)`.
+        let remark = value.split_once('(').filter(|(name, _)| name.contains(char::is_alphabetic));
+        let value = remark.map_or(value, |(name, _)| name).trim_matches(is_padding);
         Some(value).filter(|_| name.eq_ignore_ascii_case(&self.name) && !value.is_empty())
     }
 }

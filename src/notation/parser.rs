@@ -18,8 +18,11 @@ use super::numbering::Numbering;
 use super::tally::Tally;
 use super::text::is_space;
 use super::text::quote;
-use super::titles::{Titles, is_title};
+use super::titles::{Titles, is_numbered_instance, is_title};
 use super::words::{Misread, Place, StatedOption, Words, count};
+
+const NUMBERED_COMMENT: &str = "cannot tell whether this line is a comment or a numbered instance: \
+                                put a space after the #, or remove the #";
 
 pub(super) struct Parser {
     layout: Arc<Layout>,
@@ -137,10 +140,11 @@ impl Parser {
     }
 
     /// The fault of the complete instance that its puzzle refused.
-    fn refusal(&self, Misread { place, cause }: Misread) -> Fault {
+    fn refusal(&self, Misread { place, mut cause }: Misread) -> Fault {
         let line = match place {
             Place::Word(word) => self.gatherer.line_of(word),
             Place::Option(name) => {
+                cause = format!("this line states the {name}, but {cause}");
                 self.gatherer.words.stated(name).map_or(self.gatherer.line_of(0), |it| it.line)
             }
         };
@@ -292,6 +296,9 @@ impl Parser {
             && self.lookahead.as_ref().is_none_or(Lookahead::has_only_headings);
         if self.cells.has_comment {
             self.first_comment.get_or_insert(line);
+            if is_numbered_instance(&self.layout, text, &self.signs) {
+                return Err(Fault::new(line, NUMBERED_COMMENT));
+            }
         }
         if self.cells.is_empty() || !is_at_top {
             self.select_columns()?;

@@ -79,7 +79,9 @@ pub(super) fn is_title(layout: &Layout, cells: &Cells) -> bool {
         && !cells.words.iter().all(is_number)
         && !layout.is_run_with_blank(cells.words.text())
         && (is_series(cells)
-            || !holds_instance(layout, cells) && !is_misspelt_instance(layout, cells))
+            || !holds_instance(layout, cells)
+                && !is_misspelt_instance(layout, cells)
+                && !has_damaged_runs(layout, cells))
 }
 
 /// Whether under half of the words are values.
@@ -110,6 +112,28 @@ pub(super) fn holds_instance(layout: &Layout, cells: &Cells) -> bool {
 fn is_misspelt_instance(layout: &Layout, cells: &Cells) -> bool {
     let is_near = |word| layout.alphabet.contains(word) || layout.alphabet.is_near_name(word);
     layout.counts().contains(&cells.len()) && cells.words.iter().any(is_near)
+}
+
+/// Whether half of the words are mostly values run together, as `1O1` and `l23` are.
+fn has_damaged_runs(layout: &Layout, cells: &Cells) -> bool {
+    let is_run = |word: &&str| {
+        let values = characters(word).filter(|value| layout.alphabet.contains(value)).count();
+        2 * values > word.chars().count() && !is_date_or_time(word)
+    };
+    2 * cells.words.iter().filter(is_run).count() >= cells.len()
+}
+
+/// Whether the comment in `text` is like `#7` and a whole instance, and so may only number that.
+pub(super) fn is_numbered_instance(layout: &Layout, text: &str, signs: &str) -> bool {
+    let Some(rest) = text.trim_start().strip_prefix('#') else { return false };
+    let mut cells = Cells::default();
+    cells.split(0, rest, signs);
+    let is_value = |word| layout.alphabet.contains(word) || layout.is_blank(word);
+    rest.starts_with(|c: char| c.is_ascii_digit())
+        && layout.knows_values()
+        && layout.counts().contains(&(cells.len() - 1))
+        && !layout.counts().contains(&cells.len())
+        && cells.words.iter().skip(1).all(is_value)
 }
 
 fn is_data(layout: &Layout, word: &str) -> bool {

@@ -25,6 +25,7 @@ pub(super) struct Problems {
 
 impl LineFilter for Problems {
     fn line(&mut self, number: u64, text: &str) -> Result<Option<String>, String> {
+        let text = self.without_header_mark(text)?;
         let words = words(text);
         if let [first, _] | [first, _, _] = &words[..]
             && first.eq_ignore_ascii_case("version")
@@ -67,6 +68,26 @@ impl Problems {
             has_begun: false,
             warning: None,
         }
+    }
+
+    /// Takes the `#` off a header, where `numpy` writes one, and refuses a row that only looks like a comment.
+    fn without_header_mark<'t>(&self, text: &'t str) -> Result<&'t str, String> {
+        let Some(rest) = text.trim_start().strip_prefix('#') else { return Ok(text) };
+        let (words, columns) = (words(rest), self.header.map_or(0, |columns| columns.count));
+        let numbers = words.iter().filter(|word| is_number(word)).count();
+        if numbers == 0 {
+            let is_header = Columns::named_by(&names(rest))
+                .is_some_and(|it| it.count == Columns::PLAIN.count || rest.contains(DELIMITERS));
+            return Ok(if is_header && !self.has_begun { rest } else { text });
+        }
+        let width = columns.max(Columns::PLAIN.count + 1);
+        if !rest.starts_with(' ') && numbers >= Columns::PLAIN.count && words.len() == width {
+            let remedy = "put a space after the #, or remove the #";
+            return Err(format!(
+                "cannot tell whether this line is a comment or a problem: {remedy}"
+            ));
+        }
+        Ok(text)
     }
 
     fn problem(&mut self, words: &[String], columns: Columns) -> Result<String, String> {
@@ -176,21 +197,26 @@ fn without_header(mut words: Vec<String>) -> Result<(Vec<String>, Columns), Stri
 
 /// Whether `words` are text, and too few of them numbers to be a damaged problem.
 fn is_text(words: &[String]) -> bool {
-    let numbers = words.iter().filter(|word| is_number(word)).count();
+    let is_figure = |word: &&String| is_number(&word.replace(['O', 'l'], "0"));
+    let numbers = words.iter().filter(is_figure).count();
     let joined = |word: &String| {
         word.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty()).count()
     };
     let has_letters = |word: &String| word.chars().any(char::is_alphabetic);
     let names = words.iter().filter(|word| word.starts_with(char::is_alphabetic)).count();
     words.iter().any(has_letters)
-        && numbers < if words.len() == 4 { 2 } else { 3 }
+        && numbers < if words.len() <= 4 { 2 } else { 3 }
         && (words.iter().map(joined).sum::<usize>() < 4 || numbers == 0 && names == words.len())
 }
 
 /// Text is a title, unless it may be a header. That could put the columns in any order.
 fn title(line: u64, text: &str, words: &[String]) -> Result<(), String> {
     let cells = text.split(DELIMITERS).filter(|cell| !cell.trim().is_empty()).count();
-    if cells < Columns::PLAIN.count && !names_a_coordinate(words) {
+    // Names of coordinates come in pairs, such as `from_i from_j`.
+    let has_pair = words.array_windows().any(|[one, next]| strsim::hamming(one, next) == Ok(1));
+    let is_header =
+        cells >= Columns::PLAIN.count || words.len() >= Columns::PLAIN.count && has_pair;
+    if !is_header && !names_a_coordinate(words) {
         return Ok(());
     }
     Err(format!(

@@ -11,7 +11,7 @@ use strsim::osa_distance;
 
 use super::domain::Domain;
 use super::lexer::Token;
-use super::style::Style;
+use super::style::{Case, Style};
 use crate::notation::Fault;
 
 const MOST_WARNINGS: usize = 20;
@@ -135,7 +135,8 @@ impl<'a> Habits<'a> {
             style.kin().any(|it| self.value_styles.contains(&(ptr::from_ref(domain), it)));
         // One name could be one slip, made each time. Two are a habit.
         let is_like_variables = self.moved_styles.get(&style).is_some_and(|&names| names > 1);
-        let is_moved = self.moved.contains(&word);
+        let (is_moved, has_no_moved_like) =
+            (self.moved.contains(&word), !self.moved_styles.contains_key(&style));
 
         let bare = word.trim_matches([',', '.', '"', '\'', '[', ']', '(', ')']);
         let mut meant = domain.find(bare);
@@ -153,9 +154,11 @@ impl<'a> Habits<'a> {
             Style::Letter(_) | Style::Numbered(_) if is_moved => false,
             _ if is_moved => is_like_values && !is_like_variables,
             _ if is_like_values || bare != word => true,
-            Style::Letter(_) => false,
+            // Nothing shows that this file writes variables so, and a value may be written so.
+            Style::Letter(_) => has_no_moved_like && is_initial(&word, domain),
             _ if self.typos.values.contains(&word) => true,
-            Style::Word(_) => role == Role::Idle && !is_like_variables,
+            Style::Word(Case::Upper) => role == Role::Idle && !is_like_variables,
+            Style::Word(_) => has_no_moved_like || role == Role::Idle && !is_like_variables,
             _ => false,
         };
         (meant.is_some() || is_doubtful).then_some(Doubt { meant })
@@ -186,6 +189,10 @@ impl<'a> Habits<'a> {
         (longer >= letters_for_each_edit * edits && nearest.len() == 1 && !is_number)
             .then_some(value)
     }
+}
+
+fn is_initial(letter: &str, domain: &Domain) -> bool {
+    domain.names().iter().any(|name| name.to_lowercase().starts_with(letter))
 }
 
 /// The value that `word` looks like: with digits for letters, or Latin letters for Cyrillic ones.

@@ -55,7 +55,7 @@ impl Frame {
             .map_err(|why| Misread::of_option(OPTION, why.to_string()))?;
         if self.is_goal_given && stated != *sized {
             let (stated, given) = (quote(goal), self.goal_text());
-            let cause = format!("this file states the goal {stated}, but --goal is `{given}`");
+            let cause = format!("it is {stated} and --goal is `{given}`");
             return Err(Misread::of_option(OPTION, cause));
         }
         Ok(Some(Self { writes_size: sized.writes_size, ..stated }))
@@ -80,7 +80,7 @@ impl Frame {
             return Err(Error::Invalid(cause));
         }
         let invalid = |cause: String| Error::Invalid(format!("the goal {goal:?}: {cause}"));
-        let tiles = Self::parse_tiles(goal).map_err(|error| match error {
+        let tiles = Self::parse_tiles(&goal.replace('/', " ")).map_err(|error| match error {
             Error::Input { cause, .. } => invalid(cause),
             other => other,
         })?;

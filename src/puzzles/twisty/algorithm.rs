@@ -1,6 +1,6 @@
 //! Move sequences as cubers write them: `R U2 F'`, `(R U)3`, `[R, U]` and `[F: R U]`.
 
-use super::names::{Names, Power, amount, ends_word, plain};
+use super::names::{Names, PAUSES, Power, amount, ends_word, plain};
 use super::permutation::Permutation;
 use crate::notation::text::{is_digits, is_space, quote};
 
@@ -44,7 +44,10 @@ impl Algorithm {
         if let Some(line) = text.lines().position(|line| line.matches(QUOTES).count() % 2 == 1) {
             return Err((line, "found a lone quotation mark; a prime is written '".into()));
         }
-        let text = without_length(&text, names);
+        let text = without_length(&text, names).map_err(|cause| (0, cause))?;
+        if text.contains(PAUSES) && text.chars().all(|it| is_space(it) || PAUSES.contains(&it)) {
+            return Err((0, "found only dots, and no move; write () for no moves".into()));
+        }
         let mut parser = Parser { rest: text, names, dialect, operations: Vec::new() };
         let ending = parser.sequence(0, "").and_then(|ending| match ending {
             None => Ok(()),
@@ -268,7 +271,7 @@ fn is_blank(character: char) -> bool {
 }
 
 /// `text` without a closing length such as `(18f)` or `(20f*, 24q)`, which Cube Explorer writes.
-fn without_length<'a>(text: &'a str, names: &Names) -> &'a str {
+fn without_length<'a>(text: &'a str, names: &Names) -> Result<&'a str, String> {
     let is_length = |word: &str| {
         let word = word.trim_matches(is_space).trim_end_matches('*');
         word.strip_suffix(['f', 'q', 's', 'h']).is_some_and(is_digits)
@@ -276,7 +279,23 @@ fn without_length<'a>(text: &'a str, names: &Names) -> &'a str {
     };
     let inner = text.trim_end_matches(|it| is_space(it) || "\",;".contains(it)).strip_suffix(')');
     match inner.and_then(|it| it.rsplit_once('(')) {
-        Some((moves, lengths)) if lengths.split(',').all(is_length) => moves,
-        _ => text,
+        Some((moves, lengths)) if lengths.split(',').all(is_length) => {
+            check_face_turns(moves, lengths).map(|()| moves)
+        }
+        _ => Ok(text),
+    }
+}
+
+/// A list of plain face turns that has another length than it states has lost or gained some.
+fn check_face_turns(moves: &str, lengths: &str) -> Result<(), String> {
+    let is_turn = |word: &str| matches!(word.as_bytes(), [b'U' | b'R' | b'F' | b'D' | b'L' | b'B', amount @ ..] if amount.iter().all(|it| b"123'".contains(it)));
+    let stated =
+        lengths.split(',').find_map(|it| it.trim().trim_end_matches('*').strip_suffix('f'));
+    let (words, found) = (moves.split_whitespace(), moves.split_whitespace().count());
+    match stated {
+        Some(stated) if stated.parse() != Ok(found) && words.into_iter().all(is_turn) => {
+            Err(format!("the closing length is {stated:.20} moves, but the scramble has {found}"))
+        }
+        _ => Ok(()),
     }
 }

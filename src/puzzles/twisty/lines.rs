@@ -70,6 +70,7 @@ impl ScrambleFile {
         let (first, row) = match self.open_row.take() {
             Some((first, above)) => (first, above + " " + text),
             None if is_empty_row(text) && !is_numbered_row(text, table.delimiter) => {
+                table.refuse_row_as_comment(text)?;
                 return Ok(String::new());
             }
             None => (number, text.to_owned()),
@@ -199,6 +200,18 @@ impl LineFilter for ScrambleFile {
 }
 
 impl Table {
+    /// A row such as `#####,R U` has all its cells, and may be no comment.
+    fn refuse_row_as_comment(self, row: &str) -> Result<(), String> {
+        let marked = row.trim_start_matches(['"', ' ']).strip_prefix('#');
+        let is_whole =
+            cells(row, self.delimiter).is_some_and(|cells| width(&cells) > self.scrambles.max(1));
+        if is_whole && marked.is_some_and(|rest| !rest.starts_with(is_space)) {
+            let remedy = "put a space after the #, or remove the #";
+            return Err(format!("cannot tell whether this line is a comment or a row: {remedy}"));
+        }
+        Ok(())
+    }
+
     /// A header is a line with one cell that says `Scramble`.
     fn of_header(line: &str) -> Option<Self> {
         if !line.as_bytes().windows(8).any(|it| it.eq_ignore_ascii_case(b"scramble")) {

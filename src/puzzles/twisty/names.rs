@@ -9,7 +9,7 @@ use crate::notation::text::{is_digits, is_space, quote, without_full_width};
 const PRIMES: [char; 7] = ['’', '‘', '′', '´', '`', 'ʹ', 'ʼ'];
 const PUNCTUATION: &str = "()[],:;\"“”";
 const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
-const PAUSES: [char; 3] = ['.', '·', '…'];
+pub(super) const PAUSES: [char; 3] = ['.', '·', '…'];
 
 /// A move, by its place among the names, and the power of it.
 pub(super) type Power = (usize, i64);

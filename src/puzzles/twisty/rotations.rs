@@ -14,7 +14,7 @@ const HIGHEST_POWER: i64 = 64;
 
 /// For each move, whether it is a rotation. Each has its effect, and its sequence if it is one.
 ///
-/// A rotation is named as one, and maps the searched moves onto themselves. A move that fails this test is
+/// A rotation is named as one, moves some of what the searched moves do, and maps those onto themselves. A move that fails this test is
 /// searched, and the others are tested again. Sequences need no image: definitions list only those that they
 /// have a use for.
 pub(super) fn find(
@@ -44,12 +44,21 @@ pub(super) fn find(
         known = searched.len();
         let fails = |&mut candidate: &mut usize| {
             let mut tested = searched.iter().filter(|&&mv| sequences[mv].is_none());
-            tested.any(|&mv| !powers.contains(&key(&effects[mv].conjugate(&effects[candidate]))))
+            let is_apart =
+                searched.iter().all(|&mv| are_disjoint(&effects[mv], &effects[candidate]));
+            is_apart
+                || tested
+                    .any(|&mv| !powers.contains(&key(&effects[mv].conjugate(&effects[candidate]))))
         };
         let failed = candidates.extract_if(.., fails).collect_vec();
         searched.extend(failed);
     }
     (0..moves.len()).map(|mv| is_certain[mv] || candidates.contains(&mv)).collect()
+}
+
+/// Whether no point is moved by both.
+fn are_disjoint(one: &Permutation, other: &Permutation) -> bool {
+    one.images().zip(other.images()).enumerate().all(|(point, (a, b))| a == point || b == point)
 }
 
 /// The moves that are named as rotations and derive other moves, as `x` does in `[x: U]`. The moves that

@@ -121,7 +121,9 @@ fn every_strategy_gives_the_same_answer_on_every_puzzle() {
                                 && solution.cost() as f64 / factor <= least as f64 + 1e-9,
                             "{case}"
                         );
-                        if strategy.tie_break() == Some(TieBreak::First) {
+                        if solution.is_perhaps_not_first() {
+                            assert!(walk > EASY_WALK && solution.cost() == least, "{case}");
+                        } else if strategy.tie_break() == Some(TieBreak::First) {
                             assert_eq!(answer.moves(), first, "{case}");
                         }
                     }

@@ -50,10 +50,19 @@ fn a_first_line_that_holds_an_instance_is_no_title() {
         format!("{wordy}: {EIGHT}"),
         format!("{wordy}: 412053786"),
         "4.12054E+08".into(),
+        "4l2 O53 786".into(),
     ] {
         read("tiles", &format!("{first}\n{EIGHT}")).fails(0, &["f:1:"]);
     }
     read("hanoi", "the first of my towers 1 2 3\n1 1").fails(0, &["f:1:", "start it with `#`"]);
+    for (puzzle, first) in [
+        ("hanoi", "2l2"),
+        ("pancake", "2l3"),
+        ("rotation", &BOARD.replace(' ', "").replace('1', "l")),
+    ] {
+        read(puzzle, &format!("{first}\n1")).fails(0, &["f:1: found"]);
+    }
+    read_words(bits(), "1O01\n1100").fails(0, &["f:1: found"]);
     let colours = || Layout::values([3]).names(["green", "yellow"]);
     for first in ["gren yelow grene", "green red blue"] {
         read_words(colours(), &format!("{first}\ngreen green green")).fails(0, &["f:1:"]);

@@ -35,7 +35,8 @@ fn a_line_of_the_file_stands_for_the_flag() {
         "# goal: blank-last",
         "#GOAL : Blank-Last  # as on the toy",
         "\u{feff}\"# goal: blank-last\",,,,",
-        "Goal = blank-last",
+        "Goal = blank-last (the usual)",
+        "# goal: 1 2 3 / 4 5 6 / 7 8 0",
         "# goal: 1 2 3 4 5 6 7 8 0",
         "1\n# goal: blank-last\n3",
     ] {

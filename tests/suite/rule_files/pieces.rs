@@ -266,7 +266,9 @@ fn tables_are_cached_until_the_rules_change() {
         (
             cost,
             files
-                .map(|file| file.unwrap().metadata().unwrap().modified().unwrap())
+                .map(|file| file.unwrap().path())
+                .filter(|file| file.extension().is_some_and(|it| it == "deepen-table"))
+                .map(|file| file.metadata().unwrap().modified().unwrap())
                 .sorted()
                 .collect_vec(),
         )

@@ -23,6 +23,7 @@ fn a_move_that_is_only_named_like_a_rotation_is_searched() {
     assert_eq!(moves(row.clone()), "a z Rv x");
     assert_eq!(solution(&open(row), "x Rv z").unwrap(), "z Rv x");
     assert_eq!(moves(swaps(&[("x", &[[0, 1]]), ("y", &[[2, 3]])])), "x y");
+    assert_eq!(moves(swaps(&[("a", &[[0, 1]]), ("z", &[[3, 4]])])), "a z");
 }
 
 #[test]
