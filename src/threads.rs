@@ -1,5 +1,6 @@
 //! Threads for building, and small helpers for sharing.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -34,6 +35,24 @@ impl Pool {
             lock(&results).push(result);
         });
         into_inner(results).into_iter().collect()
+    }
+
+    /// Runs `job` once for each number below `jobs`. After a failure, no further job is started.
+    pub(crate) fn for_each(
+        &self,
+        jobs: usize,
+        job: &(dyn Fn(usize) -> Result<()> + Sync),
+    ) -> Result<()> {
+        let next = AtomicUsize::new(0);
+        let work = || {
+            while let number = next.fetch_add(1, Relaxed)
+                && number < jobs
+            {
+                job(number).inspect_err(|_| next.store(jobs, Relaxed))?;
+            }
+            Ok(())
+        };
+        self.run(jobs, work).map(drop)
     }
 
     fn run_erased(&self, threads: usize, work: &(dyn Fn() + Sync)) {

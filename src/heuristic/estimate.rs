@@ -72,9 +72,10 @@ pub trait Heuristic<P: Puzzle>: Send + Sync {
         estimate as f32
     }
 
-    /// As [`update`](Self::update), for a caller that drops the child if its estimate is above
-    /// `slack`. Any admissible estimate above that will then do. Only this crate can name a `Slack`.
-    #[doc(hidden)]
+    /// Like [`update`](Self::update), for a caller that drops the child if its estimate is above `slack`.
+    ///
+    /// An override may return as soon as it has an admissible estimate above `slack`, and skip its other
+    /// look-ups. The memo that it then returns is never used.
     #[inline(always)]
     fn update_within(
         &self,
@@ -86,28 +87,26 @@ pub trait Heuristic<P: Puzzle>: Send + Sync {
         self.update(puzzle, memo, step)
     }
 
-    /// The number of stages in which [`update_stage`](Self::update_stage) does an update, or 0 if it
-    /// does not.
-    #[doc(hidden)]
+    /// The number of stages into which [`update_stage`](Self::update_stage) splits an update. The default
+    /// is 0, which means that the heuristic has no stages. The number must never change.
     #[inline(always)]
     fn stages(&self) -> usize {
         0
     }
 
-    /// One stage of an update, which starts loading what the next will read. Depth-first search takes
-    /// many children through each stage together, and drops those that are already out of bounds.
+    /// Does one stage of an update. [`Stage`] explains why this is fast, and has an example.
     ///
-    /// Each stage gives an admissible estimate, and the greatest is that of `update`. The child's
-    /// `memo` is any other one before the first stage, and its own after the last.
-    #[doc(hidden)]
+    /// Each stage returns an admissible estimate, which may be 0. The greatest of them must equal
+    /// `estimate(step.child())`. After the last stage, `stage.memo` must be the child's memo.
     #[inline(always)]
     fn update_stage(&self, _puzzle: &P, _stage: Stage<'_, Self::Memo>, _step: Step<'_, P>) -> Cost {
         0
     }
 
-    /// Takes `children` through all stages after the first. An override can keep what a stage needs in
-    /// registers, and go over the children as often as it has loads to overlap.
-    #[doc(hidden)]
+    /// Takes a batch of `children` through all stages after the first.
+    ///
+    /// The default calls [`update_stage`](Self::update_stage), and suits most heuristics. An override must
+    /// give the same estimates. It can keep what a stage needs in registers, or make more passes over the batch.
     #[inline(always)]
     fn finish_stages(&self, puzzle: &P, children: &mut impl Children<P, Self::Memo>)
     where
@@ -130,33 +129,90 @@ pub trait Heuristic<P: Puzzle>: Send + Sync {
 /// An estimate for each state.
 pub type Estimates<'a, P> = Box<dyn Fn(&<P as Puzzle>::State) -> Cost + Send + Sync + 'a>;
 
-/// The children of a batch that are not yet known to be out of bounds. Only this crate can name it.
+/// The children that a search estimates together, as [`Heuristic::finish_stages`] sees them.
+///
+/// The engines implement this trait. Each method makes one pass over the children that are still in the batch.
 pub trait Children<P: Puzzle, Memo> {
+    /// Whether no child is left in the batch.
     fn is_empty(&self) -> bool;
 
-    /// Gives `visit` the memo, last move and state of each.
+    /// Calls `visit` with each child's memo, the move that led to it, and its state.
     fn visit(&mut self, visit: impl FnMut(&mut Memo, P::Move, &P::State));
 
-    /// Spares the remaining stages all whose memo is not `wanted`.
+    /// Keeps only the children whose memo `is_wanted`. The others are finished: they stay in the search, with
+    /// the estimates and memos that they have.
     fn retain(&mut self, is_wanted: impl FnMut(&Memo) -> bool);
 
-    /// Raises the estimate of each to what `estimate` makes of its parent's memo, its own and its step, and
-    /// drops those that are then out of bounds.
+    /// Calls `estimate(parent's memo, child's memo, step)` for each child, and raises the child's estimate to
+    /// the result. The children that then exceed the search's bound leave the batch.
     fn sift(&mut self, estimate: impl FnMut(&Memo, &mut Memo, Step<P>) -> Cost);
 }
 
-/// What one stage of an update works on. Only this crate can name it.
+/// What [`Heuristic::update_stage`] works on.
+///
+/// A look-up in a large table spends most of its time waiting for memory. To avoid the wait, split the update
+/// into stages: one stage computes an index and prefetches the entry, and the next reads it. Depth-first search
+/// and beam search take many children through one stage before they start the next, so the loads overlap.
+/// A child that one stage puts over the bound skips the later stages.
+///
+/// ```
+/// use deepen::engine::Ida;
+/// use deepen::heuristic::{Stage, Step};
+/// use deepen::puzzles::hanoi::{Hanoi, Position};
+/// use deepen::{Cost, Engine, Heuristic, Problem, hardware};
+///
+/// /// A lower bound for each placement of the discs.
+/// struct Bounds(Vec<u8>);
+///
+/// fn index(puzzle: &Hanoi, position: &Position) -> usize {
+///     puzzle.pegs(position).iter().fold(0, |index, &peg| 4 * index + usize::from(peg - 1))
+/// }
+///
+/// impl Heuristic<Hanoi> for Bounds {
+///     type Memo = usize;
+///
+///     fn estimate(&self, puzzle: &Hanoi, position: &Position) -> (Cost, usize) {
+///         let index = index(puzzle, position);
+///         (self.0[index].into(), index)
+///     }
+///
+///     fn stages(&self) -> usize {
+///         2
+///     }
+///
+///     fn update_stage(&self, puzzle: &Hanoi, stage: Stage<usize>, step: Step<Hanoi>) -> Cost {
+///         if stage.number == 0 {
+///             *stage.memo = index(puzzle, step.child());
+///             hardware::prefetch(&self.0, *stage.memo);
+///             return 0;
+///         }
+///         self.0[*stage.memo].into()
+///     }
+/// }
+///
+/// // Each disc that is not on the last peg needs a move.
+/// let misplaced = |index: u8| (0..3).filter(|disc| index >> (2 * disc) & 3 != 3).count() as u8;
+/// let (puzzle, bounds) = (Hanoi::new(3)?, Bounds((0..64).map(misplaced).collect()));
+/// let problem = Problem::new(&puzzle, puzzle.position(&[1; 3])?).with_heuristic(&bounds);
+/// assert_eq!(Ida::new().search(&problem)?.solution().unwrap().cost(), 5);
+/// # Ok::<(), deepen::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Stage<'a, Memo> {
-    /// From 0.
-    pub(crate) number: usize,
-    pub(crate) parent: &'a Memo,
-    pub(crate) memo: &'a mut Memo,
+    /// Which stage to do, counted from 0.
+    pub number: usize,
+    /// The finished memo of the parent.
+    pub parent: &'a Memo,
+    /// The child's memo, in which one stage leaves what the next needs. At stage 0 it holds the leftovers of
+    /// some other state, so write each part of it before you read that part.
+    pub memo: &'a mut Memo,
 }
 
-/// The update that all stages of `heuristic` make together.
+/// Runs all stages of `heuristic` for one child, and returns the child's estimate and memo.
+///
+/// This is what [`Heuristic::update`] does by default for a heuristic with stages.
 #[inline(always)]
-pub(crate) fn update_in_stages<P: Puzzle, H: Heuristic<P> + ?Sized>(
+pub fn update_in_stages<P: Puzzle, H: Heuristic<P> + ?Sized>(
     heuristic: &H,
     puzzle: &P,
     parent: &H::Memo,
@@ -170,9 +226,9 @@ pub(crate) fn update_in_stages<P: Puzzle, H: Heuristic<P> + ?Sized>(
     (estimate, memo)
 }
 
-/// The greatest estimate that leaves a node within the bound.
+/// The greatest estimate that keeps a child within the search's bound. See [`Heuristic::update_within`].
 #[derive(Clone, Copy, Debug)]
-pub struct Slack(pub(crate) Cost);
+pub struct Slack(pub Cost);
 
 /// One move, with the states before and after it.
 #[derive(Debug)]

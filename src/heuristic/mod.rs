@@ -7,8 +7,9 @@ mod images;
 
 pub use between::Between;
 pub use combine::{Max, Min, Sum, Symmetric};
-pub use estimate::{BuiltinHeuristic, Estimates, Heuristic, Step, Zero};
-pub(crate) use estimate::{Children, Slack, Stage, update_in_stages};
+pub use estimate::{
+    BuiltinHeuristic, Children, Estimates, Heuristic, Slack, Stage, Step, Zero, update_in_stages,
+};
 pub use images::Images;
 pub(crate) use images::check_numbers;
 

@@ -1,4 +1,4 @@
-//! The bytes of a packed table, in memory of their own or mapped from a file.
+//! The bytes of a table, in memory of their own or mapped from a file.
 
 use std::fs::File;
 use std::ops::{Deref, DerefMut};
@@ -8,27 +8,36 @@ use memmap2::{Mmap, MmapMut, MmapOptions};
 use crate::Reason;
 use crate::limits::{Memory, Reservation};
 
-/// Bytes that no longer change. They count against the memory budget, mapped or not.
+/// The finished bytes of a table, read as a `&[u8]`. They count against the memory budget until they are dropped.
 #[derive(Debug)]
-pub(crate) struct Buffer {
+pub struct Buffer {
     map: Mmap,
     _reservation: Reservation,
 }
 
-/// Bytes that are being filled.
-pub(crate) struct BufferMut {
+/// The bytes of a table that is being built, used as a `&mut [u8]`. They start on a page boundary.
+#[derive(Debug)]
+pub struct BufferMut {
     map: MmapMut,
     reservation: Reservation,
 }
 
 impl Buffer {
-    pub(crate) fn copy_of(bytes: &[u8], memory: &Memory) -> Result<Self, Reason> {
+    /// A copy of `bytes`.
+    ///
+    /// # Errors
+    /// [`Reason::Memory`] if they do not fit in `memory`.
+    pub fn copy_of(bytes: &[u8], memory: &Memory) -> Result<Self, Reason> {
         let mut buffer = BufferMut::zeroed(bytes.len(), memory)?;
         buffer.copy_from_slice(bytes);
         buffer.freeze()
     }
 
-    pub(crate) fn of_numbers(
+    /// The `numbers`, in eight little-endian bytes each.
+    ///
+    /// # Errors
+    /// [`Reason::Memory`] if they do not fit in `memory`.
+    pub fn of_numbers(
         numbers: impl IntoIterator<Item = u64, IntoIter: Clone>,
         memory: &Memory,
     ) -> Result<Self, Reason> {
@@ -61,15 +70,18 @@ impl Buffer {
         Ok(Self { map, _reservation: reservation })
     }
 
-    /// What [`of_numbers`](Self::of_numbers) was given.
-    pub(crate) fn numbers(&self) -> impl Iterator<Item = u64> {
+    /// Reads back the numbers that [`of_numbers`](Self::of_numbers) stored.
+    pub fn numbers(&self) -> impl Iterator<Item = u64> {
         self.as_chunks().0.iter().copied().map(u64::from_le_bytes)
     }
 }
 
 impl BufferMut {
-    /// `len` zeros, on huge pages if they are many: random reads then seldom miss the TLB.
-    pub(crate) fn zeroed(len: usize, memory: &Memory) -> Result<Self, Reason> {
+    /// `len` zero bytes. A large buffer uses huge pages, so that random reads seldom miss the TLB.
+    ///
+    /// # Errors
+    /// [`Reason::Memory`] if they do not fit in `memory`.
+    pub fn zeroed(len: usize, memory: &Memory) -> Result<Self, Reason> {
         let reservation = memory.reserve(len)?;
         let map = MmapMut::map_anon(len).map_err(|_| Reason::Memory)?;
         // Small mappings that lie side by side would each take a whole one.
@@ -80,7 +92,11 @@ impl BufferMut {
         Ok(Self { map, reservation })
     }
 
-    pub(crate) fn freeze(self) -> Result<Buffer, Reason> {
+    /// Makes the bytes read-only, without copying them.
+    ///
+    /// # Errors
+    /// [`Reason::Memory`] if the system refuses.
+    pub fn freeze(self) -> Result<Buffer, Reason> {
         let map = self.map.make_read_only().map_err(|_| Reason::Memory)?;
         Ok(Buffer { map, _reservation: self.reservation })
     }

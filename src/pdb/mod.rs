@@ -20,7 +20,6 @@ pub(crate) mod product;
 pub(crate) mod ranked;
 pub(crate) mod sequential;
 
-pub(crate) use buffer::{Buffer, BufferMut};
 pub use hashed::compact::CompactDatabase;
 pub use hashed::exact::HashedDatabase;
 pub(crate) use hashed::keyed::KeyedDistances;

@@ -4,11 +4,11 @@ mod allowance;
 mod cache_log;
 mod products;
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use allowance::Allowance;
@@ -16,6 +16,7 @@ use cache_log::CacheLog;
 use products::Products;
 
 use crate::limits::{Account, Cancel, Cores, Memory};
+use crate::threads::{Pool, into_inner, lock};
 use crate::{Error, Reason, Result};
 
 /// Work that is worth this share of a table's price is better off waiting for the table.
@@ -182,18 +183,23 @@ impl Setup {
         (build(&own), own.table_size.load(Ordering::Relaxed))
     }
 
-    /// Fails as [`afford`](Self::afford) would, but announces nothing.
-    pub(crate) fn could_afford(&self, price: Duration) -> Result<(), Reason> {
+    /// Checks whether [`afford`](Self::afford) would accept work of this `price`, without announcing any.
+    ///
+    /// # Errors
+    /// [`Reason::Paused`] if it would not. Pass the error on.
+    pub fn could_afford(&self, price: Duration) -> Result<(), Reason> {
         self.allowance.as_ref().map_or(Ok(()), |allowance| allowance.allows(price))
     }
 
-    /// Asked before the price of a table, so that one that cannot fit is not put off as too dear.
+    /// Asked before a table's price, so that a table that can never fit is refused rather than put off.
     pub(crate) fn require_room(&self, bytes: usize) -> Result<(), Reason> {
         self.memory.reserve(bytes).map(drop)
     }
 
-    /// The set-up for the parts of work that was [afforded](Self::afford) as a whole.
-    pub(crate) fn prepaid(&self) -> Self {
+    /// A set-up for the parts of a job that was [afforded](Self::afford) as a whole. The prices that the parts
+    /// announce are not added again.
+    #[must_use]
+    pub fn prepaid(&self) -> Self {
         Self { is_prepaid: true, ..self.clone() }
     }
 
@@ -214,18 +220,25 @@ impl Setup {
         self.pins_tables
     }
 
-    pub(crate) fn without_cache(&self) -> Self {
+    /// The same set-up with no disk cache.
+    #[must_use]
+    pub fn without_cache(&self) -> Self {
         Self { cache: None, ..self.clone() }
     }
 
-    /// Without the cache for work that is quickly done again: each edit of a file makes new tables.
-    pub(crate) fn caching_if_dear(&self, price: Duration) -> Self {
+    /// The same set-up, but with no disk cache if a table of this `price` is quick to build again. This keeps
+    /// the cache from filling with small tables while someone edits a puzzle's definition.
+    #[must_use]
+    pub fn caching_if_expensive(&self, price: Duration) -> Self {
         if price < Duration::from_millis(25) { self.without_cache() } else { self.clone() }
     }
 
-    /// Counts work that is done, at its nominal price. It fails if the work is cancelled, or has
-    /// overrun both its forecast and the allowance.
-    pub(crate) fn count(&self, work: Duration) -> Result<(), Reason> {
+    /// Reports that `work` has been done, as a nominal time on one core. Call it now and then in a long build.
+    ///
+    /// # Errors
+    /// The reason to stop, if the build is cancelled or has far overrun the price that it
+    /// [announced](Self::afford). Pass the error on.
+    pub fn count(&self, work: Duration) -> Result<(), Reason> {
         self.cancel.check()?;
         self.allowance.as_ref().map_or(Ok(()), |allowance| allowance.count(work))
     }
@@ -258,17 +271,49 @@ impl Setup {
         Err(Error::Invalid(first.get_or_init(|| fault).clone()))
     }
 
-    /// The product called `key`, made now if this is the first call for it. If another thread is
-    /// making it, which takes about `price`, this waits if the allowance makes that worthwhile.
-    pub(crate) fn once<T: Any + Send + Sync>(
+    /// Runs `job(0)` to `job(jobs - 1)` on the set-up's [threads](Self::threads), and returns the results in order.
+    ///
+    /// ```
+    /// let squares = deepen::setup::Setup::new().in_parallel(4, |job| Ok(job * job))?;
+    /// assert_eq!(squares, [0, 1, 4, 9]);
+    /// # Ok::<(), deepen::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The error of a job that fails, or [`Error::Stopped`] if cancelled. No further job is then started.
+    pub fn in_parallel<T: Send>(
+        &self,
+        jobs: usize,
+        job: impl Fn(usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let results: Vec<_> = (0..jobs).map(|_| Mutex::new(None)).collect();
+        Pool::new(self.threads().min(jobs)).for_each(jobs, &|number| {
+            self.cancel.check()?;
+            let result = job(number)?;
+            *lock(&results[number]) = Some(result);
+            Ok(())
+        })?;
+        Ok(results.into_iter().filter_map(into_inner).collect())
+    }
+
+    /// Shares a table, or any other value, between the clones of this set-up. Only the first call with this
+    /// `key` and type runs `make`, which takes about `price` and must not ask for the same key.
+    ///
+    /// While another thread makes the value, this one waits for it.
+    ///
+    /// # Errors
+    /// Those of `make`, and [`Error::Stopped`] if the caller cannot [afford](Self::afford) the wait.
+    pub fn once<T: Any + Send + Sync>(
         &self,
         key: &str,
         price: Duration,
         mut make: impl FnMut() -> Result<T>,
     ) -> Result<Arc<T>> {
         let may_wait = &|| self.afford(price / WAITING_SHARE);
-        let product = self.products.get_or_make(key, may_wait, &mut || Ok(Arc::new(make()?)))?;
-        Ok(product.downcast().unwrap_or_else(|_| unreachable!("a key names one type of product")))
+        let product = self
+            .products
+            .get_or_make((key, TypeId::of::<T>()), may_wait, &mut || Ok(Arc::new(make()?)))?;
+        Ok(product.downcast().unwrap_or_else(|_| unreachable!("products are kept by type")))
     }
 
     /// Whether [`once`](Self::once) has the product called `key`, or is making it.

@@ -13,9 +13,10 @@ const MAGIC: [u8; 8] = *b"deepenTB";
 const PLAIN: u64 = 1;
 const MAPPED: u64 = 2;
 
-#[derive(Clone)]
-pub(crate) struct Identity {
-    pub(crate) key: String,
+/// What tells one table from all others, in the cache and in memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Identity {
+    pub(super) key: String,
     /// The file's first bytes, up to the end of the key.
     pub(super) header: Vec<u8>,
 }
@@ -23,30 +24,41 @@ pub(crate) struct Identity {
 impl Identity {
     /// That of a table of whole bytes or words.
     pub(in crate::pdb) fn plain(key: String, entries: usize, fingerprint: u64) -> Self {
-        Self::new(PLAIN, key, [entries as u64, fingerprint])
+        Self::with_version(PLAIN, key, [entries as u64, fingerprint])
     }
 
-    /// That of a packed table. The `fingerprint` covers whatever its `key` does not say.
-    pub(crate) fn mapped(key: String, fingerprint: u128) -> Self {
-        Self::new(MAPPED, key, [fingerprint as u64, (fingerprint >> 64) as u64])
+    /// The `key` describes the table to people, in progress reports and in lists of the cache. The `fingerprint`
+    /// is a hash or version number of everything else that the table's bytes depend on.
+    ///
+    /// Equal keys and fingerprints must mean equal tables, so change one of them whenever the builder changes.
+    pub fn new(key: impl Into<String>, fingerprint: u128) -> Self {
+        Self::with_version(MAPPED, key.into(), [fingerprint as u64, (fingerprint >> 64) as u64])
     }
 
-    /// That of a packed table that is made from this one, and is called `what`.
-    pub(crate) fn derived(&self, what: &str) -> Self {
-        Self::mapped(format!("{}, {what}", self.key), xxh3_128(&self.header))
+    /// The identity of a table that is computed from this one. `what` is added to the key.
+    #[must_use]
+    pub fn derived(&self, what: &str) -> Self {
+        Self::new(format!("{}, {what}", self.key), xxh3_128(&self.header))
     }
 
-    fn new(version: u64, key: String, [low, high]: [u64; 2]) -> Self {
+    fn with_version(version: u64, key: String, [low, high]: [u64; 2]) -> Self {
         let numbers = [version, low, high, key.len() as u64].map(u64::to_le_bytes);
         Self { header: [&MAGIC, numbers.as_flattened(), key.as_bytes()].concat(), key }
     }
 
-    pub(crate) fn key(&self) -> &str {
+    /// The table's description.
+    pub fn key(&self) -> &str {
         &self.key
     }
 
-    /// Keys are users' text, so only their letters and digits reach the name.
-    pub(crate) fn file_name(&self) -> String {
+    /// Whether the cache in `folder` has a file for this table. The file is not read, and may be damaged.
+    pub fn is_in(&self, folder: &Path) -> bool {
+        folder.join(self.file_name()).exists()
+    }
+
+    /// The name of the table's file, which also serves as its name for [`Setup::once`].
+    pub fn file_name(&self) -> String {
+        // Keys are users' text, so only their letters and digits reach the name.
         let words = self.key.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty());
         let label = words.collect::<Vec<_>>().join("-");
         format!("{label:.48}-{:016x}{EXTENSION}", xxh3_64(&self.header))

@@ -1,7 +1,6 @@
 //! Files of version 2: the parts of a packed table, mapped into memory.
 
 use std::fs::{File, TryLockError};
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -12,15 +11,31 @@ use super::writing;
 use crate::Result;
 use crate::pdb::buffer::Buffer;
 use crate::setup::Setup;
-use crate::threads::Pool;
 
 /// So many bytes are hashed by one thread.
 const PIECE: usize = 4 << 20;
 /// So many bytes are mapped and hashed in a nanosecond.
 const BYTES_A_NANOSECOND: u64 = 8;
 
-/// The parts of a table from the cache, or else those that `build` makes for `price`.
-pub(crate) fn fetch<const PARTS: usize>(
+/// Maps a table from the cache of `setup`. If it is not there, calls `build` and stores the result.
+///
+/// A table consists of a fixed number of buffers. `price` is about how long `build` takes on one core: see
+/// [`Setup::afford`]. While another process builds the same table, this one waits for it. The
+/// [module's page](super) has an example.
+///
+/// # Errors
+/// Those of `build`, and [`Error::Stopped`](crate::Error::Stopped) if the table does not fit in memory, or the
+/// work is cancelled or put off. A cache that cannot be read or written is no error.
+pub fn fetch<const PARTS: usize>(
+    identity: &Identity,
+    price: Duration,
+    setup: &Setup,
+    mut build: impl FnMut() -> Result<[Buffer; PARTS]>,
+) -> Result<[Buffer; PARTS]> {
+    fetch_erased(identity, price, setup, &mut build)
+}
+
+fn fetch_erased<const PARTS: usize>(
     identity: &Identity,
     price: Duration,
     setup: &Setup,
@@ -33,16 +48,24 @@ pub(crate) fn fetch<const PARTS: usize>(
     })
 }
 
-/// A table that may have to be built.
-pub(crate) struct Plan {
+/// What is known of a table before it is built. See [`require_all`].
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// Which table it is.
     pub identity: Identity,
+    /// About how long it takes to build on one core.
     pub price: Duration,
+    /// A lower bound on the memory that it needs.
     pub least_bytes: usize,
 }
 
-/// Refuses tables that are of use only together unless all fit, and puts them off unless all that are yet
-/// to be built can be afforded.
-pub(crate) fn require_all(plans: &[Plan], setup: &Setup) -> Result<()> {
+/// Checks that all of these tables can be had. Call it before you [`fetch`] tables that are useful only
+/// together, so that no time is spent on the first when the last must fail.
+///
+/// # Errors
+/// [`Error::Stopped`](crate::Error::Stopped) if they do not all fit in memory, or if `setup` cannot
+/// [afford](Setup::afford) those that are not in the cache.
+pub fn require_all(plans: &[Plan], setup: &Setup) -> Result<()> {
     let plans = plans.iter().unique_by(|plan| plan.identity.file_name());
     let absent = plans.filter(|plan| !setup.has(&plan.identity.file_name())).collect_vec();
     setup
@@ -111,16 +134,11 @@ fn store(identity: &Identity, parts: &[Buffer], setup: &Setup) -> Result<()> {
 
 /// Reading every page here also spares the search its page faults.
 fn checksum(parts: &[Buffer], setup: &Setup) -> Result<u64> {
-    let pieces = parts.iter().flat_map(|part| part.chunks(PIECE));
-    let pieces = pieces.map(|piece| (piece, AtomicU64::new(0))).collect_vec();
-    let (next, bytes) = (AtomicUsize::new(0), parts.iter().map(|part| part.len()).sum::<usize>());
-    Pool::new(setup.threads()).run(bytes.div_ceil(PIECE), || {
-        while let Some((piece, hash)) = pieces.get(next.fetch_add(1, Relaxed)) {
-            setup.cancel().check()?;
-            hash.store(xxh3_64(piece), Relaxed);
-        }
-        Ok(())
-    })?;
-    let hashes = pieces.into_iter().flat_map(|(_, hash)| hash.into_inner().to_le_bytes());
-    Ok(xxh3_64(&hashes.collect_vec()))
+    let pieces = parts.iter().flat_map(|part| part.chunks(PIECE)).collect_vec();
+    // A small table does not repay starting a thread.
+    let bytes = parts.iter().map(|part| part.len()).sum::<usize>();
+    let setup = setup.clone().with_threads(setup.threads().min(bytes.div_ceil(PIECE)));
+    let hashes =
+        setup.in_parallel(pieces.len(), |piece| Ok(xxh3_64(pieces[piece]).to_le_bytes()))?;
+    Ok(xxh3_64(hashes.as_flattened()))
 }

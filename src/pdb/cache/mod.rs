@@ -1,7 +1,35 @@
 //! Tables kept on disk between runs.
 //!
-//! A file is believed only if its header is the one this table would be given and its checksum
-//! holds. All numbers are little-endian. Every file begins alike:
+//! The crate's own tables use the cache by themselves. To cache a table of your own, give it an [`Identity`],
+//! build it as one or more [`Buffer`]s, and get it through [`fetch`]:
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use deepen::heuristic::cache::{self, BufferMut, Identity};
+//! use deepen::setup::Setup;
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let folder = folder.path();
+//! let setup = Setup::new().with_cache(folder);
+//! let identity = Identity::new("bits set in each byte", 1);
+//! let [table] = cache::fetch(&identity, Duration::from_micros(1), &setup, || {
+//!     let mut table = BufferMut::zeroed(256, setup.memory())?;
+//!     (0..256).for_each(|byte: usize| table[byte] = byte.count_ones() as u8);
+//!     Ok([table.freeze()?])
+//! })?;
+//! assert_eq!(table[0b1011], 3);
+//! assert!(identity.is_in(folder));
+//! # Ok::<(), deepen::Error>(())
+//! ```
+//!
+//! [`Setup::once`](crate::setup::Setup::once) shares a table within the process, and
+//! [`Setup::in_parallel`](crate::setup::Setup::in_parallel) builds on all cores.
+//!
+//! # File format
+//!
+//! A file is used only if it has the header that the table's identity gives, and its checksum is
+//! right. All numbers are little-endian. Every file begins alike:
 //!
 //! | Bytes | Hold |
 //! |---|---|
@@ -38,11 +66,14 @@ mod claim;
 mod eviction;
 mod identity;
 mod listing;
-pub(crate) mod mapped;
+pub(super) mod mapped;
 pub(super) mod plain;
 mod usage;
 mod writing;
 
 pub use eviction::default_limit;
-pub(crate) use identity::Identity;
+pub use identity::Identity;
 pub use listing::{CachedTable, clear, default_folder, list};
+pub use mapped::{Plan, fetch, require_all};
+
+pub use super::buffer::{Buffer, BufferMut};

@@ -13,8 +13,9 @@ use super::keys::{Backwards, Keys, walk};
 use super::ribbon::{Ribbon, Solution};
 use crate::heuristic::check_numbers;
 use crate::heuristic::{Heuristic, Stage, Step};
+use crate::pdb::KeyedDistances;
+use crate::pdb::buffer::Buffer;
 use crate::pdb::cache::{Identity, mapped};
-use crate::pdb::{Buffer, KeyedDistances};
 use crate::puzzle::{Reversible, Symmetries};
 use crate::setup::Setup;
 use crate::{Cost, Error, Puzzle, Result};
@@ -135,7 +136,7 @@ fn fetch(
     let mut hash = fingerprint();
     hash.update(&executable.to_le_bytes());
     hash.update(&(puzzle.len() as u64).to_le_bytes());
-    let identity = Identity::mapped(format!("{puzzle}, {name}"), hash.digest128());
+    let identity = Identity::new(format!("{puzzle}, {name}"), hash.digest128());
     mapped::fetch(&identity, Duration::ZERO, setup, build)
 }
 

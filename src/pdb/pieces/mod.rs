@@ -70,12 +70,12 @@ impl PieceTable {
     }
 
     pub(crate) fn identify(group: &PieceGroup, name: &str) -> Identity {
-        Identity::mapped(name.to_owned(), xxh3_128(&group.description()))
+        Identity::new(name.to_owned(), xxh3_128(&group.description()))
     }
 
     /// A table that is neither shared nor cached.
     pub(crate) fn build_apart(group: &PieceGroup, name: &str, setup: &Setup) -> Result<Self> {
-        Self::fetch(group, Identity::mapped(name.to_owned(), 0), &setup.without_cache())
+        Self::fetch(group, Identity::new(name.to_owned(), 0), &setup.without_cache())
     }
 
     /// The nominal time that it takes to build.
@@ -90,7 +90,7 @@ impl PieceTable {
         let occupancies = Combinations::new(rules.cells, group.pieces())
             .unwrap_or_else(|| unreachable!("a group has no more pieces than there are cells"));
         let [directory, entries, form] =
-            mapped::fetch(&identity, Self::price(group), setup, &mut || {
+            mapped::fetch(&identity, Self::price(group), setup, || {
                 let parts = fill(group, &occupancies, identity.key(), setup);
                 setup.progress().finish(identity.key());
                 parts

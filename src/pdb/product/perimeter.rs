@@ -68,7 +68,7 @@ impl Perimeter {
             parts
         };
         let [ends, inner, outer] =
-            mapped::fetch(identity, price, &setup.caching_if_dear(price), &mut build)?;
+            mapped::fetch(identity, price, &setup.caching_if_expensive(price), &mut build)?;
         Ok(Self { ends: ends.numbers().map(|end| end as usize).collect(), inner, outer })
     }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::partition::Partition;
 use super::{Tiles, partitions};
-use crate::pdb::cache;
+use crate::heuristic::cache;
 
 /// So many lists of sizes are tried, the largest groups first.
 const MOST_TRIED: usize = 64;
@@ -27,9 +27,7 @@ impl Tiles {
         );
         lists.sort_by_key(|sizes| !sizes.iter().map(|size| size * size).sum::<usize>());
         lists.iter().filter_map(|sizes| Partition::of_sizes(self, sizes).ok()).find(|partition| {
-            partitions::identities(self, partition)
-                .iter()
-                .all(|table| folder.join(table.file_name()).exists())
+            partitions::identities(self, partition).iter().all(|table| table.is_in(folder))
         })
     }
 }

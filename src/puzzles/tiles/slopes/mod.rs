@@ -17,8 +17,8 @@ use super::board::PerCell;
 use super::partition::Partition;
 use super::partitions::{Lookup, Partitions};
 use super::{Board, Direction, Tiles};
+use crate::heuristic::cache::Buffer;
 use crate::heuristic::{Heuristic, Stage, Step};
-use crate::pdb::Buffer;
 use crate::setup::Setup;
 use crate::{Cost, Error, Result, hardware};
 

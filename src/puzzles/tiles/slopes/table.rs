@@ -1,19 +1,15 @@
 //! Working out a group's slopes from its distances.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use itertools::{Itertools, izip};
 
-use crate::pdb::cache::mapped;
-use crate::pdb::cache::mapped::Plan;
+use crate::heuristic::cache::{self, Buffer, BufferMut, Plan};
 use crate::pdb::pieces::{PieceTable, Placement};
-use crate::pdb::{Buffer, BufferMut};
 use crate::puzzles::tiles::partitions::Lookup;
 use crate::puzzles::tiles::{Direction, Tiles};
 use crate::setup::Setup;
-use crate::threads::{Pool, into_inner, lock};
 use crate::{Error, Result};
 
 pub(super) const MOST_TILES: usize = 6;
@@ -44,14 +40,14 @@ pub(super) fn build_all(
         }
     };
     let plans = lookups.iter().map(plan).collect_vec();
-    mapped::require_all(&plans, setup)?;
+    cache::require_all(&plans, setup)?;
     let table = |(lookup, Plan { identity, price, .. }): (&Lookup, Plan)| {
         let mut build = || {
             let table = Filler::new(puzzle, lookup).fill(identity.key(), setup);
             setup.progress().finish(identity.key());
             Ok([table?])
         };
-        let fetch = || mapped::fetch(&identity, price, setup, &mut build).map(|[table]| table);
+        let fetch = || cache::fetch(&identity, price, setup, &mut build).map(|[table]| table);
         setup.once(&identity.file_name(), price, fetch)
     };
     lookups.iter().zip(plans).map(table).collect()
@@ -88,37 +84,30 @@ impl<'a> Filler<'a> {
     fn fill(&self, task: &str, setup: &Setup) -> Result<Buffer> {
         let bytes = weight(self.puzzle, self.weights.len()) as usize;
         let table = Mutex::new(BufferMut::zeroed(bytes, setup.memory())?);
-        let (sets, next) = (self.distances.occupancies(), AtomicUsize::new(0));
-        Pool::new(setup.threads()).run(sets.count(), || {
-            while let rank = next.fetch_add(1, Relaxed)
-                && rank < sets.count()
-            {
-                let occupied = sets.unrank(rank);
-                let cells = (0..self.puzzle.frame.cells() as u8)
-                    .filter(|cell| occupied >> cell & 1 == 1)
-                    .collect_vec();
-                let first_byte = |slots: &Vec<usize>| {
-                    slots
-                        .iter()
-                        .zip(&self.weights)
-                        .map(|(&slot, weight)| u32::from(cells[slot]) * weight)
-                        .sum::<u32>() as usize
-                };
-                let entries =
-                    self.slots.iter().map(first_byte).zip(self.entries(&cells)).collect_vec();
-                let mut table = lock(&table);
-                for (first, entry) in entries {
-                    table[first..][..ENTRY_BYTES]
-                        .copy_from_slice(&entry.to_le_bytes()[..ENTRY_BYTES]);
-                }
-                drop(table);
-                setup
-                    .count(Duration::from_nanos(self.slots.len() as u64 * NANOSECONDS_AN_ENTRY))?;
-                setup.progress().advance(task, rank as u64, sets.count() as u64);
+        let sets = self.distances.occupancies();
+        setup.in_parallel(sets.count(), |rank| {
+            let occupied = sets.unrank(rank);
+            let cells = (0..self.puzzle.frame.cells() as u8)
+                .filter(|cell| occupied >> cell & 1 == 1)
+                .collect_vec();
+            let first_byte = |slots: &Vec<usize>| {
+                slots
+                    .iter()
+                    .zip(&self.weights)
+                    .map(|(&slot, weight)| u32::from(cells[slot]) * weight)
+                    .sum::<u32>() as usize
+            };
+            let entries = self.slots.iter().map(first_byte).zip(self.entries(&cells)).collect_vec();
+            let mut table = table.lock().unwrap_or_else(PoisonError::into_inner);
+            for (first, entry) in entries {
+                table[first..][..ENTRY_BYTES].copy_from_slice(&entry.to_le_bytes()[..ENTRY_BYTES]);
             }
+            drop(table);
+            setup.count(Duration::from_nanos(self.slots.len() as u64 * NANOSECONDS_AN_ENTRY))?;
+            setup.progress().advance(task, rank as u64, sets.count() as u64);
             Ok(())
         })?;
-        Ok(into_inner(table).freeze()?)
+        Ok(table.into_inner().unwrap_or_else(PoisonError::into_inner).freeze()?)
     }
 
     /// The entry for each order of the pieces on these `cells`.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::pdb::cache::{Identity, mapped};
+use crate::heuristic::cache::{self, Identity};
 use crate::pdb::product::coordinate::PRICE_OF_A_STEP;
 use crate::pdb::product::perfect::BYTES_A_KEY;
 use crate::pdb::product::{Product, ProductTable};
@@ -131,7 +131,7 @@ impl Design {
     }
 
     #[expect(clippy::cast_sign_loss, reason = "sizes and times are positive")]
-    pub fn plan(&self, puzzle: &Twisty, hashing: Hashing) -> mapped::Plan {
+    pub fn plan(&self, puzzle: &Twisty, hashing: Hashing) -> cache::Plan {
         let (rules, shape, mut hash) = (puzzle.rules(), self.shape(puzzle), Xxh3::new());
         let symmetries = self.symmetries(puzzle).iter().map(|it| &it.points).collect_vec();
         (rules.fingerprint, self, symmetries).hash(&mut hash);
@@ -141,8 +141,8 @@ impl Design {
         let patterns = self.pattern(rules).ln_size(rules).exp();
         let key =
             format!("{}, {patterns:.2e} patterns, {} to an entry", puzzle.0.name, shape.symmetries);
-        mapped::Plan {
-            identity: Identity::mapped(key, hash.digest128()),
+        cache::Plan {
+            identity: Identity::new(key, hash.digest128()),
             price: Duration::from_secs_f64(shape.time(rules) / 1e9),
             // The search needs a bit for each entry.
             least_bytes: (shape.bytes() + shape.entries() / 8.0) as usize,
@@ -153,7 +153,7 @@ impl Design {
     pub fn build(
         &self,
         puzzle: &Twisty,
-        plan: mapped::Plan,
+        plan: cache::Plan,
         hashing: Hashing,
         setup: &Setup,
     ) -> Result<Option<Arc<ProductTable>>> {
@@ -168,7 +168,7 @@ impl Design {
             filled: (self.pattern(rules).ln_size(rules).exp() / shape.row_patterns / shape.columns)
                 .min(1.0),
         };
-        let setup = &setup.caching_if_dear(product.price);
+        let setup = &setup.caching_if_expensive(product.price);
         let has_collision = Cell::new(false);
         let coordinate = |pattern, symmetries: &[&Symmetry]| {
             enumerate(rules, pattern, symmetries.iter().copied(), hashing, setup)?.ok_or_else(

@@ -7,8 +7,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::choose::{Choice, building_time, choose};
 use super::design::{Chosen, Design};
-use crate::pdb::Buffer;
-use crate::pdb::cache::{Identity, mapped};
+use crate::heuristic::cache::{self, Buffer, Identity};
 use crate::puzzles::twisty::colouring::Colouring;
 use crate::puzzles::twisty::puzzle::Twisty;
 use crate::setup::Setup;
@@ -25,13 +24,13 @@ pub(super) fn fetch_choice(puzzle: &Twisty, bytes: usize, setup: &Setup) -> Resu
     let stated = format!("{:?}", (puzzle.cache_key(), &puzzle.0.patterns));
     let key = format!("{}, the patterns for {bytes} bytes", puzzle.0.name);
     let (identity, setup) =
-        (Identity::mapped(key, xxh3_128(stated.as_bytes())), setup.caching_if_dear(price));
+        (Identity::new(key, xxh3_128(stated.as_bytes())), setup.caching_if_expensive(price));
     let mut make = || {
         // There is no choosing unless tables can follow. Few fill all of their room.
         setup.could_afford(price / 2)?;
         Ok([Buffer::of_numbers(numbers_of(&choose(puzzle, bytes, &setup)?), setup.memory())?])
     };
-    let fetch = || mapped::fetch(&identity, Duration::ZERO, &setup, &mut make);
+    let fetch = || cache::fetch(&identity, Duration::ZERO, &setup, &mut make);
     let stored = setup.once(&identity.file_name(), price, fetch)?;
     Ok(choice_of(&stored[0].numbers().collect_vec(), rules.points.len()))
 }

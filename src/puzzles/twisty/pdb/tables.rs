@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 use super::choose::Choice;
 use super::remembered::fetch_choice;
 use super::views::Views;
-use crate::pdb::cache::{Identity, mapped};
+use crate::heuristic::cache::{self, Identity};
 use crate::pdb::product::perimeter::Perimeter;
 use crate::puzzles::twisty::hashing::Hashing;
 use crate::puzzles::twisty::puzzle::Twisty;
@@ -57,12 +57,12 @@ impl Databases {
     fn build_from(first: Hashing, puzzle: &Twisty, bytes: usize, setup: &Setup) -> Result<Self> {
         let Choice { tables: chosen, perimeter_bytes } = fetch_choice(puzzle, bytes, setup)?;
         let plans = chosen.iter().map(|it| it.design.plan(puzzle, first)).collect_vec();
-        mapped::require_all(&plans, setup)?;
+        cache::require_all(&plans, setup)?;
         let mut tables = Tables { views: Views::default(), perimeter: None, contents: Vec::new() };
         if perimeter_bytes > 0 {
             let key = format!("{}, the nearest states in {perimeter_bytes} bytes", puzzle.0.name);
             let fingerprint = xxh3_128(puzzle.cache_key().unwrap_or_default().as_bytes());
-            let identity = Identity::mapped(key, fingerprint);
+            let identity = Identity::new(key, fingerprint);
             let perimeter = Perimeter::fetch(
                 puzzle,
                 &puzzle.goal(),

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::keys;
+use crate::heuristic::cache::Buffer;
 use crate::limits::Memory;
+use crate::pdb::KeyedDistances;
 use crate::pdb::hashed::ribbon::{Ribbon, Solution};
-use crate::pdb::{Buffer, KeyedDistances};
 use crate::setup::Setup;
 use crate::{Cost, Reason, Result};
 

@@ -18,8 +18,7 @@ use self::choose::{TOTAL_RATIO, choose};
 pub(super) use self::sums::Sums;
 pub(super) use self::tables::Builder;
 use crate::Result;
-use crate::pdb::Buffer;
-use crate::pdb::cache::{Identity, mapped};
+use crate::heuristic::cache::{self, Buffer, Identity};
 use crate::puzzles::psvn::pattern::Patterns;
 
 /// The most entries in each table that leave half of `memory` to search, where a state has `width` bytes.
@@ -35,10 +34,9 @@ pub(super) fn fitting_entries(memory: usize, width: usize) -> usize {
 pub(super) fn build(builder: &Builder, limit: usize, matching: Duration) -> Result<Sums> {
     const TASK: &str = "pattern databases";
     let (file, price) = (builder.file, price(builder, limit, matching));
-    let setup = &builder.setup.caching_if_dear(price);
-    let identity =
-        Identity::mapped(format!("rule file, hashed tables of {limit}"), file.fingerprint);
-    let [patterns, shapes, words] = mapped::fetch(&identity, price, setup, &mut || {
+    let setup = &builder.setup.caching_if_expensive(price);
+    let identity = Identity::new(format!("rule file, hashed tables of {limit}"), file.fingerprint);
+    let [patterns, shapes, words] = cache::fetch(&identity, price, setup, || {
         let (done, total) = (AtomicUsize::new(0), TOTAL_RATIO * limit);
         let advance = |more| {
             let done = done.fetch_add(more, Ordering::Relaxed) + more;

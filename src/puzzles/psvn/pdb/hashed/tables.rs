@@ -1,8 +1,5 @@
 //! The tables of several patterns, built side by side.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use super::shares::{Share, Shares};
 use super::space::{self, Space};
 use super::table::Table;
@@ -10,7 +7,6 @@ use crate::Result;
 use crate::puzzles::psvn::file::RuleFile;
 use crate::puzzles::psvn::pattern::{Pattern, Patterns};
 use crate::setup::Setup;
-use crate::threads::Pool;
 
 type Advance<'a> = &'a (dyn Fn(usize) + Sync);
 type BuildTable = fn(&Builder, &Pattern, Option<Share>, usize, Advance) -> Result<Table>;
@@ -19,7 +15,6 @@ type BuildTable = fn(&Builder, &Pattern, Option<Share>, usize, Advance) -> Resul
 pub(in crate::puzzles::psvn::pdb) struct Builder<'a> {
     pub(super) file: &'a RuleFile,
     pub(super) setup: &'a Setup,
-    pool: Pool,
     /// The only part that depends on the width of a state.
     build_table: BuildTable,
 }
@@ -31,7 +26,7 @@ impl<'a> Builder<'a> {
             let space = Space::<WIDTH>::new(builder.file, pattern, share);
             Ok(Table::build(&space, limit, builder.setup, advance)?)
         };
-        Self { file, setup, pool: Pool::new(setup.threads()), build_table }
+        Self { file, setup, build_table }
     }
 
     /// The table of one pattern that pays for all moves, of up to `limit` entries.
@@ -61,15 +56,10 @@ impl<'a> Builder<'a> {
         let added =
             (patterns.added.iter().enumerate()).map(|(at, pattern)| (pattern, Some(shares.of(at))));
         let jobs = added.chain(patterns.alone.iter().map(|pattern| (pattern, None)));
-        let jobs: Vec<_> = jobs.map(|(pattern, share)| (pattern, share, OnceLock::new())).collect();
-        let next = AtomicUsize::new(0);
-        self.pool.run(jobs.len(), || {
-            while let Some((pattern, share, table)) = jobs.get(next.fetch_add(1, Relaxed)) {
-                let built = finish((self.build_table)(self, pattern, *share, limit, advance)?)?;
-                table.get_or_init(|| built);
-            }
-            Ok(())
-        })?;
-        Ok(jobs.into_iter().filter_map(|(.., table)| table.into_inner()).collect())
+        let jobs: Vec<_> = jobs.collect();
+        self.setup.in_parallel(jobs.len(), |job| {
+            let (pattern, share) = jobs[job];
+            finish((self.build_table)(self, pattern, share, limit, advance)?)
+        })
     }
 }

@@ -13,8 +13,7 @@ pub(super) use self::pieces::Pieces;
 pub(super) use self::sums::Sums;
 use self::sums::{Sum, View};
 use crate::Result;
-use crate::pdb::Buffer;
-use crate::pdb::cache::{Identity, mapped};
+use crate::heuristic::cache::{self, Buffer, Identity};
 use crate::pdb::pieces::PieceTable;
 use crate::puzzles::psvn::file::RuleFile;
 use crate::setup::Setup;
@@ -65,7 +64,7 @@ pub(super) fn build(file: &RuleFile, entries: usize, setup: &Setup) -> Result<Op
         added.iter().map(|it| named(it, true)).chain(alone.iter().map(|it| named(it, false)));
     let groups = groups.collect_vec();
     let price = groups.iter().map(|(group, _)| PieceTable::price(group)).sum();
-    let tables = PieceTable::build_all(&groups, &setup.caching_if_dear(price))?;
+    let tables = PieceTable::build_all(&groups, &setup.caching_if_expensive(price))?;
     let mut all = added.iter().chain(&alone).map(Vec::as_slice).zip(tables);
     let sum: Sum = all.by_ref().take(added.len()).collect();
     let sums =
@@ -78,9 +77,9 @@ fn is_additive(file: &RuleFile, pieces: &Pieces, limit: u64, setup: &Setup) -> R
     let size = pieces.largest_group(limit, true);
     let price = PieceTable::price(&pieces.group(&(0..size as u8).collect_vec(), true));
     let identity =
-        Identity::mapped(format!("rule file, whether groups of {size} add up"), file.fingerprint);
-    let setup = setup.caching_if_dear(price);
-    let [choice] = mapped::fetch(&identity, Duration::ZERO, &setup, &mut || {
+        Identity::new(format!("rule file, whether groups of {size} add up"), file.fingerprint);
+    let setup = setup.caching_if_expensive(price);
+    let [choice] = cache::fetch(&identity, Duration::ZERO, &setup, || {
         // There is no trial unless a table can follow.
         setup.could_afford(price)?;
         let is_additive = pieces
