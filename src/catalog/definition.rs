@@ -48,6 +48,8 @@ pub(super) struct Definition {
     pub baselines: Vec<String>,
     /// The heuristics that work between any two states, weakest first.
     pub two_way: Vec<String>,
+    /// The heuristics and prunings that have changed, each by its name or pattern.
+    pub revisions: Vec<(Kind, String, u32)>,
     /// Further heuristics for `auto`, each with the number of listed ones that rank below it.
     pub for_auto: Vec<(usize, Ask<Vec<String>>)>,
     pub for_beams: Ask<Option<String>>,
@@ -84,6 +86,7 @@ impl Definition {
             costly: Vec::new(),
             baselines: Vec::new(),
             two_way: vec!["zero".into()],
+            revisions: Vec::new(),
             for_auto: Vec::new(),
             for_beams: Box::new(|_| None),
             added_engines: Vec::new(),
@@ -121,6 +124,19 @@ impl Definition {
         self.prunings.declare(name, false, Box::new(move |_| Ok(Arc::clone(&build))));
         self.listing.prunings.retain(|known| known != name);
         self.listing.prunings.push(name.to_owned());
+    }
+
+    pub(super) fn revise(&mut self, name: &str, number: u32) {
+        let alias = self.aliases.iter().find(|(alias, _)| alias == name);
+        let heuristic = alias.map_or(name, |(_, name)| name);
+        let is_heuristic = self.heuristics.declaration(heuristic).is_some();
+        let is_pruning = self.prunings.declaration(name).is_some();
+        assert!(
+            is_heuristic || is_pruning,
+            "add the heuristic or pruning {name} before its revision"
+        );
+        self.revisions.extend(is_heuristic.then(|| (Kind::Heuristic, heuristic.into(), number)));
+        self.revisions.extend(is_pruning.then(|| (Kind::Pruner, name.into(), number)));
     }
 
     pub(super) fn add_engine(&mut self, name: &str, engine: AnyEngine) {
@@ -194,6 +210,24 @@ impl Definition {
             "{engine} needs a heuristic that works between any two states, which {name} does not; use {}",
             self.two_way.join(", ")
         )))
+    }
+
+    /// The revisions of the heuristic and the pruning with these names, each under a key such as
+    /// `heuristic pdb`. `auto` stands for all that it might pick.
+    #[cfg(feature = "compare")]
+    pub(super) fn revisions_of(&self, heuristic: &str, pruning: &str) -> Vec<(String, u32)> {
+        let applies = |(kind, revised, _): &&(Kind, String, u32)| match kind {
+            Kind::Heuristic if heuristic == AUTO => !self.baselines.contains(revised),
+            Kind::Heuristic => {
+                revised == heuristic || self.heuristics.pattern(heuristic) == Some(revised)
+            }
+            Kind::Pruner => pruning == AUTO || revised == pruning,
+        };
+        let keyed = |(kind, name, number): &(Kind, String, u32)| match kind {
+            Kind::Heuristic => (format!("heuristic {name}"), *number),
+            Kind::Pruner => (format!("pruning {name}"), *number),
+        };
+        self.revisions.iter().filter(applies).map(keyed).collect()
     }
 
     /// The names of a plan.

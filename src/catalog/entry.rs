@@ -225,6 +225,23 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
         self
     }
 
+    /// Declares that the heuristic or pruning `name` has changed, so that its node counts or times
+    /// differ from those of stored runs. Each starts at revision 1; raise `number` with every change.
+    ///
+    /// Reports give each revision a row of its own, and a comparison refuses to resume the runs of
+    /// another revision. A pattern such as `capped:K` stands for every value of its parameter.
+    ///
+    /// ```
+    /// let entry = deepen::catalog::builtin::pancake().revision("gap", 2);
+    /// ```
+    ///
+    /// # Panics
+    /// If no heuristic or pruning with this name has been added.
+    pub fn revision(mut self, name: &str, number: u32) -> Self {
+        self.definition.revise(name, number);
+        self
+    }
+
     /// Adds a kind of move pruning. `build` is called when a puzzle first needs it.
     ///
     /// As with heuristics, `auto` uses the last one that is worth its set-up so far.

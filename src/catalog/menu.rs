@@ -50,8 +50,8 @@ impl<T> Menu<T> {
         self.declared.push(Declared { pattern: pattern.to_owned(), takes_parameter, make });
     }
 
-    /// The number of `name`, or `None` if it is unknown.
-    pub(super) fn find(&self, name: &str) -> Result<Option<usize>> {
+    /// The place of the declaration that `name` fits.
+    pub(super) fn declaration(&self, name: &str) -> Option<usize> {
         let fits = |declared: &Declared<T>| match declared {
             Declared { pattern, takes_parameter: true, .. } => stem(pattern) == stem(name),
             Declared { pattern, .. } => pattern == name,
@@ -59,9 +59,18 @@ impl<T> Menu<T> {
         // `gap` is not hidden by `gap:K`.
         let is_bare = |it: &Declared<T>| !name.contains(':') && it.pattern == name;
         let all = || self.declared.iter();
-        let Some(declared) = all().rposition(is_bare).or_else(|| all().rposition(fits)) else {
-            return Ok(None);
-        };
+        all().rposition(is_bare).or_else(|| all().rposition(fits))
+    }
+
+    /// The declared name or pattern that `name` fits.
+    #[cfg(feature = "compare")]
+    pub(super) fn pattern(&self, name: &str) -> Option<&String> {
+        self.declaration(name).map(|place| &self.declared[place].pattern)
+    }
+
+    /// The number of `name`, or `None` if it is unknown.
+    pub(super) fn find(&self, name: &str) -> Result<Option<usize>> {
+        let Some(declared) = self.declaration(name) else { return Ok(None) };
         let is_it = |known: &Resolved<T>| known.declared == declared && known.name == name;
         let known =
             || self.resolved.iter().find(|(_, known)| is_it(known)).map(|(number, _)| number);

@@ -255,6 +255,22 @@ impl Solver {
         &self.main.opened.options
     }
 
+    /// The revisions above 1 of the engine, heuristic and pruning with these names, in either size of the puzzle.
+    pub(crate) fn revisions(
+        &self,
+        [_engine, heuristic, pruning]: [&str; 3],
+    ) -> std::collections::BTreeMap<String, u32> {
+        let mut revisions = std::collections::BTreeMap::new();
+        for variant in [&self.main].into_iter().chain(self.larger.as_ref().map(|(_, it)| it)) {
+            for (part, number) in variant.opened.definition.revisions_of(heuristic, pruning) {
+                if number > revisions.get(&part).copied().unwrap_or(1) {
+                    revisions.insert(part, number);
+                }
+            }
+        }
+        revisions
+    }
+
     /// Those of its heuristics that are [costly](super::Entry::costly).
     pub(crate) fn costly_heuristics(&self) -> &[String] {
         &self.definition().costly

@@ -264,3 +264,50 @@ fn a_second_writer_is_turned_away() {
     let runs = experiment(&solver).with_engines(["mine"]).with_output(file.path()).run().unwrap();
     assert_eq!(Summary::new(runs).unwrap().rows()[0].solved(), 5);
 }
+
+fn revised_pancakes(name: &str) -> Solver {
+    builtin::pancake().revision(name, 2).open(&Options::new().with_size("6")).unwrap()
+}
+
+#[test]
+fn runs_of_a_revised_heuristic_are_never_pooled_with_earlier_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let [old, new] = ["old.jsonl", "new.jsonl"].map(|name| folder.path().join(name));
+    for (solver, path) in [(pancakes(), &old), (revised_pancakes("gap"), &new)] {
+        experiment(&solver).with_engines(["ida", "bfs"]).with_output(path).run().unwrap();
+    }
+    let summary = Summary::new(Runs::read([&old, &new]).unwrap()).unwrap();
+    assert_eq!(
+        summary.rows().iter().map(|row| (row.name(), row.solved())).sorted().collect_vec(),
+        [
+            ("bfs", 5),
+            ("ida/gap (heuristic gap revision 1)", 5),
+            ("ida/gap (heuristic gap revision 2)", 5)
+        ]
+    );
+    assert!(summary.cautions().iter().any(|note| note.contains("A part of ida/gap changed")));
+}
+
+#[test]
+fn only_contenders_without_a_revised_part_resume() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("runs.jsonl");
+    let run = |solver: &Solver, engine: &str, heuristic: &str| {
+        experiment(solver)
+            .with_engines([engine])
+            .with_heuristics([heuristic])
+            .with_output(&path)
+            .run()
+    };
+    for (engine, heuristic) in [("ida", "gap"), ("ida", "auto"), ("bfs", "zero")] {
+        run(&pancakes(), engine, heuristic).unwrap();
+    }
+    let (before, revised) = (fs::read(&path).unwrap(), revised_pancakes("gap"));
+    for heuristic in ["gap", "auto"] {
+        let refusal = run(&revised, "ida", heuristic).unwrap_err().to_string();
+        assert!(refusal.contains("these runs used heuristic gap revision 1"), "{refusal}");
+    }
+    run(&revised, "bfs", "zero").unwrap();
+    run(&revised_pancakes("none"), "ida", "gap").unwrap();
+    assert_eq!(fs::read(&path).unwrap(), before);
+}

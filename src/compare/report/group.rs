@@ -133,11 +133,13 @@ impl Group {
     }
 }
 
-/// Each name, with the conditions that tell it from others of that name.
+/// Each name, with the revisions and conditions that tell it from others of that name.
 fn names(contenders: &[ContenderInfo]) -> Vec<String> {
     let name = |own: &ContenderInfo| {
         let namesakes = contenders.iter().filter(|other| other.name == own.name);
-        let differences = own.conditions.describe_against(namesakes.map(|other| &other.conditions));
+        let mut differences =
+            own.revisions.describe_against(namesakes.clone().map(|other| &other.revisions));
+        differences.extend(own.conditions.describe_against(namesakes.map(|it| &it.conditions)));
         if differences.is_empty() {
             own.name.to_string()
         } else {

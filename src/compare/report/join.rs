@@ -22,7 +22,7 @@ pub(super) struct Joined {
     /// How many instances were planned.
     pub planned: Option<u64>,
     pub instances: HashMap<u64, InstanceInfo>,
-    /// One for each name and conditions.
+    /// One for each name, revisions and conditions.
     pub contenders: Vec<ContenderInfo>,
     /// By instance, contender and repeat.
     pub timings: Vec<Timing>,
@@ -112,7 +112,9 @@ impl Joined {
 
     fn place_of(&mut self, contender: ContenderInfo) -> usize {
         let is_same = |known: &ContenderInfo| {
-            known.name == contender.name && known.conditions == contender.conditions
+            known.name == contender.name
+                && known.revisions == contender.revisions
+                && known.conditions == contender.conditions
         };
         if let Some(place) = self.contenders.iter().position(is_same) {
             self.contenders[place].merge(contender);

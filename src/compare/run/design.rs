@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::contenders::Contenders;
+use super::contenders::{Contender, Contenders};
 use crate::catalog::{Instance, Solver};
 use crate::compare::Shard;
+use crate::compare::store::revisions::Revisions;
 use crate::compare::store::settings::{Conditions, Settings, digest};
 use crate::limits::Memory;
 use crate::notation::OptionLine;
@@ -55,11 +56,17 @@ impl Design {
                 "that is {runs} runs, and the limit is {MOST_RUNS}"
             )));
         }
+        let revisions = contenders.all.iter().filter_map(|Contender { name, strategy, .. }| {
+            let names = [strategy.engine(), strategy.heuristic(), strategy.pruning()];
+            let revisions = Revisions(solver.revisions(names));
+            (!revisions.is_empty()).then(|| (name.clone(), revisions))
+        });
         let mut settings = Settings {
             instances: instances.len() as u64,
             digest: digest(instances.iter().map(Instance::text)),
             repeats,
             contenders: contenders.all.iter().map(|contender| contender.name.clone()).collect(),
+            revisions: revisions.collect(),
             conditions: conditions(solver, &contenders)?,
         };
         let defaults = add_stated_options(&mut settings.conditions, &instances)?;

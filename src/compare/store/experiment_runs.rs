@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::record::{Ending, Improvement, Record};
 use super::referee::Referee;
+use super::revisions::Revisions;
 use super::settings::{Conditions, Machine, Settings};
 use crate::compare::units::printable;
 use crate::{Cost, Error, Result};
@@ -32,7 +33,8 @@ pub(crate) struct ExperimentRuns {
     pub timings: Vec<Timing>,
     /// How many runs were seen again and ignored.
     pub duplicates: u64,
-    numbers: HashMap<Arc<str>, usize>,
+    /// The places of the contenders with each name, which differ in their revisions.
+    numbers: HashMap<Arc<str>, Vec<usize>>,
     /// Instance, contender and repeat, of the repeats after the first.
     seen: HashSet<(u64, usize, u32)>,
 }
@@ -54,6 +56,7 @@ pub(crate) struct InstanceInfo {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ContenderInfo {
     pub name: Arc<str>,
+    pub revisions: Revisions,
     /// The repeats that it is to have, or 0 if that is not known.
     pub repeats: u32,
     /// Its limits, threads and tie-break.
@@ -105,7 +108,7 @@ impl ExperimentRuns {
     }
 
     pub fn contains(&self, instance: u64, contender: &str, repeat: u32) -> bool {
-        self.numbers.get(contender).is_some_and(|&number| match repeat {
+        self.numbers.get(contender).into_iter().flatten().any(|&number| match repeat {
             1 => self.instances.get(&instance).is_some_and(|it| it.has_run(number)),
             _ => self.seen.contains(&(instance, number, repeat)),
         })
@@ -129,7 +132,7 @@ impl ExperimentRuns {
         }
         let [_, conditions] = settings.conditions.split();
         for name in &settings.contenders {
-            let number = self.number(name)?;
+            let number = self.number(name, settings.revisions_of(name))?;
             let contender = &mut self.contenders[number];
             contender.repeats = contender.repeats.max(settings.repeats);
             contender.conditions.clone_from(&conditions);
@@ -141,10 +144,15 @@ impl ExperimentRuns {
     /// if it contradicts an earlier one.
     pub fn add(&mut self, record: &Record) -> Result<()> {
         let name = record.contender();
-        if let Some(json) = record.settings {
-            check_planned(self.plan(json)?, record, &name)?;
-        }
-        let number = self.number(&name)?;
+        let revisions = match record.settings {
+            Some(json) => {
+                let settings = self.plan(json)?;
+                check_planned(settings, record, &name)?;
+                settings.revisions_of(&name)
+            }
+            None => record.revisions.clone().unwrap_or_default(),
+        };
+        let number = self.number(&name, revisions)?;
         let (contender, timing) = (&mut self.contenders[number], Timing::new(record, number));
         let instance = self.instances.entry(record.instance).or_default();
         instance.learn(record, &contender.name)?;
@@ -161,9 +169,10 @@ impl ExperimentRuns {
         Ok(())
     }
 
-    /// The place of the contender called `name`, which is added if it is new.
-    fn number(&mut self, name: &str) -> Result<usize> {
-        if let Some(&number) = self.numbers.get(name) {
+    /// The place of the contender with this `name` and these `revisions`, which is added if it is new.
+    fn number(&mut self, name: &str, revisions: Revisions) -> Result<usize> {
+        let mut namesakes = self.numbers.get(name).into_iter().flatten();
+        if let Some(&number) = namesakes.find(|&&it| self.contenders[it].revisions == revisions) {
             return Ok(number);
         }
         let (number, name) = (self.contenders.len(), Arc::from(name));
@@ -171,8 +180,13 @@ impl ExperimentRuns {
             let cause = format!("a comparison has at most {MAX_CONTENDERS} contenders");
             return Err(Error::Invalid(cause));
         }
-        self.numbers.insert(Arc::clone(&name), number);
-        self.contenders.push(ContenderInfo { name, cost_scale: 1, ..ContenderInfo::default() });
+        self.numbers.entry(Arc::clone(&name)).or_default().push(number);
+        self.contenders.push(ContenderInfo {
+            name,
+            revisions,
+            cost_scale: 1,
+            ..ContenderInfo::default()
+        });
         Ok(number)
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod journal;
 pub(crate) mod reading;
 pub(crate) mod record;
 mod referee;
+pub(crate) mod revisions;
 pub(crate) mod run_file;
 pub(crate) mod runs;
 pub(crate) mod settings;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Number;
 use serde_json::value::RawValue;
 
+use super::revisions::Revisions;
 use crate::catalog::{Answer, Strategy};
 use crate::search::{self, History, Solution};
 use crate::{Cost, Outcome};
@@ -84,6 +85,9 @@ pub(crate) struct Record<'a> {
     /// Stands for the instance and the puzzle's options. Only `solve` writes it, as `compare` stores both.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) digest: Option<String>,
+    /// Present if a part has been revised. Only `solve` writes it, as `compare` has it in the settings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) revisions: Option<Revisions>,
 
     // Only `compare` writes the rest. With it, any line can be repeated and reported on its own.
     /// The name in reports. Under `auto`, the engine and heuristic above differ from run to run.
@@ -153,7 +157,9 @@ impl<'a> Record<'a> {
         let digest = Some(super::settings::digest(
             answer.problem(solver.options(), solver.has_option_lines()),
         ));
-        Self { digest, ..Self::new(solver.name(), instance, answer) }
+        let names = [answer.engine(), answer.heuristic(), answer.pruning()];
+        let revisions = Some(Revisions(solver.revisions(names))).filter(|it| !it.is_empty());
+        Self { digest, revisions, ..Self::new(solver.name(), instance, answer) }
     }
 
     /// The record of `answer` to the instance of `puzzle` with this number, counted from 1.

@@ -11,6 +11,7 @@ use serde_json::value::RawValue;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::revisions::Revisions;
 use crate::compare::units;
 use crate::{Error, Result};
 
@@ -22,11 +23,18 @@ pub(crate) struct Settings {
     pub digest: String,
     pub repeats: u32,
     pub contenders: BTreeSet<String>,
+    /// For each contender that has a revised part.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub revisions: BTreeMap<String, Revisions>,
     #[serde(flatten)]
     pub conditions: Conditions,
 }
 
 impl Settings {
+    pub fn revisions_of(&self, contender: &str) -> Revisions {
+        self.revisions.get(contender).cloned().unwrap_or_default()
+    }
+
     pub fn to_json(&self) -> Result<Box<RawValue>> {
         to_json(self)
     }

@@ -134,6 +134,12 @@ fn cautions(group: &Group) -> Vec<String> {
         (!unlike.is_empty())
             .then(|| format!("The contenders ran under unlike settings: {unlike}.")),
     );
+    let contenders = || group.rows.iter().map(|row| &row.contender);
+    let revised = contenders()
+        .filter(|own| contenders().any(|it| it.name == own.name && it.revisions != own.revisions));
+    notes.extend(revised.map(|it| &*it.name).unique().map(|name| {
+        format!("A part of {name} changed between its runs, so each revision has a row of its own.")
+    }));
     if group.has_unlike_tables {
         notes.push(
             "Tables of unlike size have rows of their own, each over the instances that it ran on."
