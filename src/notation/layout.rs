@@ -198,7 +198,7 @@ impl Layout {
 
     /// Each line first goes through a filter, which `make` gives for each file.
     ///
-    /// Outside a [block](Self::block), the filter gets no blank lines or comments, and only the
+    /// Outside a [block](Self::block), the filter gets no blank lines, and only the
     /// [chosen columns](Self::columns). It alone decides what is a title.
     ///
     /// ```

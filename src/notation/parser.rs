@@ -286,7 +286,14 @@ impl Parser {
             return self.take_block_line(line, text);
         }
         self.cells.split(line, text, &self.signs);
-        if self.filter.is_some() && !self.cells.is_empty() {
+        if self.cells.has_comment {
+            self.first_comment.get_or_insert(line);
+            if is_numbered_instance(&self.layout, text, &self.signs) {
+                return Err(Fault::new(line, NUMBERED_COMMENT));
+            }
+        }
+        let is_whole_comment = self.cells.has_comment && self.layout.columns.is_none();
+        if self.filter.is_some() && (!self.cells.is_empty() || is_whole_comment) {
             return self.take_filtered(line, text);
         }
         if matches!(self.layout.alphabet, Alphabet::Numbers(_)) {
@@ -294,12 +301,6 @@ impl Parser {
         }
         let is_at_top = !self.gatherer.has_begun()
             && self.lookahead.as_ref().is_none_or(Lookahead::has_only_headings);
-        if self.cells.has_comment {
-            self.first_comment.get_or_insert(line);
-            if is_numbered_instance(&self.layout, text, &self.signs) {
-                return Err(Fault::new(line, NUMBERED_COMMENT));
-            }
-        }
         if self.cells.is_empty() || !is_at_top {
             self.select_columns()?;
             return self.take_data();

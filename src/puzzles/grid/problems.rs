@@ -27,6 +27,9 @@ impl LineFilter for Problems {
     fn line(&mut self, number: u64, text: &str) -> Result<Option<String>, String> {
         let text = self.without_header_mark(text)?;
         let words = words(text);
+        if words.is_empty() {
+            return Ok(Some(String::new()));
+        }
         if let [first, _] | [first, _, _] = &words[..]
             && first.eq_ignore_ascii_case("version")
         {

@@ -157,7 +157,7 @@ impl<'a> Habits<'a> {
             // Nothing shows that this file writes variables so, and a value may be written so.
             Style::Letter(_) => has_no_moved_like && is_initial(&word, domain),
             _ if self.typos.values.contains(&word) => true,
-            Style::Word(Case::Upper) => role == Role::Idle && !is_like_variables,
+            Style::Word(Case::Upper | Case::Mixed) => role == Role::Idle && !is_like_variables,
             Style::Word(_) => has_no_moved_like || role == Role::Idle && !is_like_variables,
             _ => false,
         };
