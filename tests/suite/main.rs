@@ -12,7 +12,6 @@ mod explore;
 mod extending;
 mod grid;
 mod input;
-mod interface;
 mod large_tiles;
 mod layers;
 mod peers;
