@@ -53,3 +53,19 @@ mod tests {
         assert_eq!(drawn, [6_457_827_717_110_365_317, 3_203_168_211_198_807_973]);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Rng;
+
+    /// The published `SplitMix64` numbers for this seed are 0.350 and 0.174 of 2⁶⁴.
+    #[test]
+    fn a_seed_gives_the_same_numbers_in_every_release() {
+        let rng = Rng::new(1_234_567);
+        assert_eq!(rng.clone().next_u64(), 6_457_827_717_110_365_317);
+        assert_eq!(rng.clone().below(100), 35);
+        let mut deck = ['a', 'b', 'c'];
+        rng.clone().shuffle(&mut deck);
+        assert_eq!(deck, ['c', 'a', 'b']);
+    }
+}

@@ -5,6 +5,10 @@ use crate::catalog::Catalog;
 
 impl Catalog {
     /// The puzzles of the `deepen` command.
+    ///
+    /// Their engines take minutes to compile, so that is left to the program that calls this. If you edit
+    /// such a program often, turn on the feature `precompiled`, and the library compiles them once.
+    #[cfg_attr(not(feature = "precompiled"), inline)]
     pub fn builtin() -> Self {
         let catalog = Self::new().with(rotation::entry::rotation());
         let catalog = tiles::entry::add_to(catalog)

@@ -10,6 +10,7 @@ use crate::notation::Options;
 const WAYS: [&str; 3] = ["ways", "WAYS", "8 (a diagonal costs √2 and cuts no corner) or 4"];
 
 /// Path-finding on `map`, with the option `ways` and the heuristic `octile`.
+#[inline]
 pub fn grid(name: &str, map: Map) -> Entry<Grid, impl Kit<Grid> + use<>> {
     let make = move |options: &Options| match options.get(WAYS[0]) {
         None | Some("8") => Grid::within(map.clone(), Ways::Eight, options),
@@ -26,6 +27,7 @@ pub fn grid(name: &str, map: Map) -> Entry<Grid, impl Kit<Grid> + use<>> {
 }
 
 /// Adds grid maps in the `.map` files of Moving AI.
+#[inline]
 pub fn add_map_files(catalog: Catalog) -> Catalog {
     let load = |options: &Options| {
         let path = options.file().ok_or_else(|| Error::Invalid("expected a file".into()))?;

@@ -8,6 +8,7 @@ use crate::notation::Options;
 use crate::setup::Setup;
 
 /// Four-peg Hanoi, 8 discs by default, with tables of up to 10 discs (`pdb-small`) or 14 (`pdb`).
+#[inline]
 pub fn hanoi() -> Entry<Hanoi, impl Kit<Hanoi>> {
     let tables_of = |most_discs: u32| {
         move |puzzle: &Hanoi, setup: &Setup| {

@@ -6,6 +6,7 @@ use crate::notation::Options;
 
 /// Pancake sorting, 10 pancakes by default, with the heuristics `pdb`, `gap`, and `gap:K`, which ignores
 /// the K smallest pancakes.
+#[inline]
 pub fn pancake() -> Entry<Pancake, impl Kit<Pancake>> {
     Entry::bare("pancake", |options: &Options| Pancake::new(options.parse_size()?.unwrap_or(10)))
         .about("pancake sorting: order a stack by flipping its top")

@@ -14,11 +14,13 @@ const MEDIUM: (&str, usize) = ("pdb-medium", 700_000);
 const LARGE: (&str, usize) = ("pdb", 8_000_000);
 
 /// Adds puzzles in `.psvn` rule files.
+#[inline]
 pub fn add_rule_files(catalog: Catalog) -> Catalog {
     let about = "your own puzzle, described in a rule file";
     catalog.with_file_type("psvn", about, ["zero", SMALL.0, MEDIUM.0, LARGE.0], load)
 }
 
+#[inline]
 fn load(options: &Options) -> Result<Solver> {
     let (Some(path), None, None) = (options.file(), options.size(), options.goal()) else {
         return Err(Error::Invalid("a rule file states its own size and goal".into()));

@@ -7,6 +7,7 @@ use crate::heuristic::BuiltinHeuristic;
 /// The Rotation Game, with the heuristics `centre`, `pdb-small` and `pdb`.
 ///
 /// Exploring it counts the placements of one symbol.
+#[inline]
 pub fn rotation() -> Entry<Rotation, impl Kit<Rotation>> {
     Entry::bare("rotation", |_| Ok(Rotation::new()))
         .about("The Rotation Game: eight equal symbols in the centre of a #")

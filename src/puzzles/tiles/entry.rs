@@ -26,6 +26,7 @@ const COSTS: [&str; 3] = ["costs", "COSTS", "unit, or heavy: a move costs its ti
 
 /// Sliding tiles, 4×4 by default, with the heuristics `manhattan`, `linear-conflict`, `guided` and `pdb`, and
 /// `pdb:SIZES`, `pdb-max:SIZES` and `slopes:SIZES` for groups of tiles of such sizes as `7-8`.
+#[inline]
 pub fn tiles() -> Entry<Tiles, impl Kit<Tiles>> {
     Entry::bare("tiles", |options| {
         Frame::from_options(options, Tiles::MOST_CELLS).map(Tiles::in_frame)
@@ -65,6 +66,7 @@ pub fn tiles() -> Entry<Tiles, impl Kit<Tiles>> {
 
 /// Sliding tiles of up to 8×8, with the option `costs` too. The heuristics are `manhattan`, `linear-conflict`,
 /// `guided`, `pdb` for groups of four tiles, and `pdb:SIZES`.
+#[inline]
 pub fn large_tiles() -> Entry<LargeTiles, impl Kit<LargeTiles>> {
     let make = |options: &Options| {
         let puzzle = LargeTiles::in_frame(Frame::from_options(options, LargeTiles::MOST_CELLS)?);
@@ -108,6 +110,7 @@ pub fn large_tiles() -> Entry<LargeTiles, impl Kit<LargeTiles>> {
 
 /// Adds one puzzle `tiles`, which is of the faster type for the boards that fit that.
 #[cfg(feature = "builtin")]
+#[inline]
 pub(crate) fn add_to(catalog: crate::catalog::Catalog) -> crate::catalog::Catalog {
     let small = tiles()
         .option(COSTS[0], COSTS[1], COSTS[2])

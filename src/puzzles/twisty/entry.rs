@@ -25,6 +25,7 @@ const OPTIONS: [[&str; 3]; 2] = [
 ];
 
 /// Rubik's Cube, or with the size 2 the pocket cube. Its heuristics are those of [`twisty`].
+#[inline]
 pub fn cube() -> Entry<Twisty, impl Kit<Twisty>> {
     entry("cube", Box::new(open_cube))
         .about("Rubik's Cube and the pocket cube")
@@ -54,6 +55,7 @@ fn open_cube(options: &Options) -> Result<Twisty> {
 
 /// The puzzle of a `definition`, with the options `moves` and `metric`, and the heuristics `pdb-small`, `pdb-medium`, `pdb`
 /// and `pdb:SIZE` for tables of such sizes as `200M`.
+#[inline]
 pub fn twisty(name: &str, definition: Definition) -> Entry<Twisty, impl Kit<Twisty> + use<>> {
     entry(name, Box::new(move |options| open(definition.clone(), options)))
 }
@@ -64,6 +66,7 @@ fn open(definition: Definition, options: &Options) -> Result<Twisty> {
     Twisty::within(&with_options(definition, options)?, options)
 }
 
+#[inline]
 fn entry(name: &str, open: Open) -> Entry<Twisty, impl Kit<Twisty> + use<>> {
     let entry = Entry::bare(name, open);
     let entry =
@@ -138,6 +141,7 @@ impl FromStr for Size {
 }
 
 /// Adds twisty puzzles in twsearch's `.tws` files, in ksolve's `.def` files and in KPuzzle `.json` files.
+#[inline]
 pub fn add_twisty_files(catalog: Catalog) -> Catalog {
     let load = |options: &Options| {
         let path = options.file().ok_or_else(|| Error::Invalid("expected a file".into()))?;
