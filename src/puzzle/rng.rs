@@ -52,11 +52,6 @@ mod tests {
         let drawn = [rng.next_u64(), rng.next_u64()];
         assert_eq!(drawn, [6_457_827_717_110_365_317, 3_203_168_211_198_807_973]);
     }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Rng;
 
     /// The published `SplitMix64` numbers for this seed are 0.350 and 0.174 of 2⁶⁴.
     #[test]
