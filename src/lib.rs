@@ -1,8 +1,8 @@
-//! Optimal state-space search: say what a puzzle's states and moves are, and get its cheapest
-//! solution from any of several engines.
+//! State-space search: describe a puzzle's states and moves, and get its cheapest solution from any
+//! of several search algorithms, called *engines*.
 //!
-//! Heuristics, pattern databases, move pruning, limits, contract checks, comparisons and a command
-//! line are all generic over one trait, [`Puzzle`]. Three methods are enough:
+//! Implement three methods of [`Puzzle`] to start. Heuristics, pattern databases, move pruning,
+//! checks, comparisons and the command line all build on that trait.
 //!
 //! ```
 //! use deepen::engine::Ida;
@@ -34,9 +34,9 @@
 //! # Ok::<(), deepen::Error>(())
 //! ```
 //!
-//! Three solutions take three moves. By default the crate's optimal engines all return the same
-//! one, the *first answer*: least by cost, and then by move order (see [`TieBreak`]). A search that
-//! meets one of its [`Limits`] is no error, but an [`Outcome`].
+//! This pile has three solutions of three moves. By default, the crate's own optimal engines return
+//! the *first answer*: the cheapest solution that comes first in move order (see [`TieBreak`]). A
+//! search that reaches one of its [`Limits`] reports that in its [`Outcome`], not as an error.
 //!
 //! # Modules
 //!
@@ -48,14 +48,14 @@
 //! | follow a search node by node | [`trace`] |
 //! | choose an algorithm, or write one | [`engine`] |
 //! | store states in an engine of your own | [`store`] |
-//! | search less, with estimates and pattern databases | [`heuristic`] |
+//! | use heuristics and pattern databases | [`heuristic`] |
 //! | prefetch a table's entries in a heuristic of your own | [`hardware`] |
-//! | search less, by skipping redundant moves | [`prune`] |
+//! | skip redundant moves | [`prune`] |
 //! | bound time, nodes, depth, memory and cores, or cancel | [`limits`] |
 //! | say how tables are built and where they are kept | [`setup`] |
 //! | find the mistakes that would make answers wrong | [`check`] |
 //! | count the states at each distance from the goals | [`explore`] |
-//! | use the Rotation Game, sliding tiles, pancakes, Hanoi, grids or a rule file | [`puzzles`] |
+//! | use the Rotation Game, sliding tiles, pancakes, Hanoi, grids, twisty puzzles or a rule file | [`puzzles`] |
 //! | pick puzzles, heuristics and engines by name, or leave it to `auto` | [`catalog`] |
 #![cfg_attr(
     feature = "compare",
@@ -65,20 +65,24 @@
 //!
 //! # Cargo features
 //!
-//! All are on by default. With `default-features = false` the library is light and quick to build.
+//! All but `precompiled` are on by default. Set `default-features = false` for a shorter build.
 //!
 //! | Feature | Adds | Turns on |
 //! |---|---|---|
-//! | `builtin` | `Catalog::builtin`, which compiles the engines for every built-in puzzle | |
+//! | `builtin` | `Catalog::builtin`, which offers every built-in puzzle by name | `twisty` |
 //! | `cli` | the module `cli` | `compare` |
 //! | `compare` | the module `compare` | `pathfinding` |
 //! | `pathfinding` | `engine::Pathfinding`: the searches of that crate as engines | |
+//! | `precompiled` | compiles `Catalog::builtin` in the library, not in each program that calls it | `builtin` |
+//! | `twisty` | `puzzles::twisty`: Rubik's Cube and similar puzzles | |
 //!
 //! # Compatibility
 //!
-//! Programs written against a release keep working. Enums may gain variants, and traits may gain
-//! provided methods. The types that built-in puzzles, heuristics and pruners give for `Memo`,
-//! `History`, `Sequence`, `Effect` and `Pattern` are no part of this: name them through the trait.
+//! A program that follows a release's README, docs and examples keeps working, unless
+//! `CHANGELOG.md` gives an upgrade step. Files that a release stored open in every later one.
+//!
+//! Enums may gain variants, and traits may gain provided methods. The built-in types for `Memo`,
+//! `History`, `Sequence`, `Effect` and `Pattern` may change, so name them through their traits.
 
 pub mod catalog;
 pub mod check;
