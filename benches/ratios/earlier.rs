@@ -4,23 +4,22 @@ use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use itertools::Itertools;
 use tempfile::TempDir;
+use wait4::Wait4;
 
 use super::process::{Job, race};
 use super::{Bench, MANHATTAN, row};
 
-/// Runs a command of Cargo's in `package`, and gives the seconds.
+/// Runs a command of Cargo's in `package`, and gives the processor's seconds on all cores.
 fn cargo(command: &[&str], package: &Path, target: &Path) -> f64 {
     let mut cargo = Command::new(env!("CARGO"));
     // Not `--target-dir`, which would not reach the Cargo that the tests run.
     cargo.args(command).args(["--quiet", "--offline"]).env("CARGO_TARGET_DIR", target);
-    cargo.current_dir(package).stdout(Stdio::null());
-    let started = Instant::now();
-    assert!(cargo.status().unwrap().success(), "{}", package.display());
-    started.elapsed().as_secs_f64()
+    let ended = cargo.current_dir(package).stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();
+    assert!(ended.status.success(), "{}", package.display());
+    (ended.rusage.utime + ended.rusage.stime).as_secs_f64()
 }
 
 fn build(package: &Path, target: &Path) -> f64 {
@@ -28,23 +27,27 @@ fn build(package: &Path, target: &Path) -> f64 {
 }
 
 fn build_row(work: &str, [earlier, ours]: [f64; 2]) {
-    println!("| {work} | {earlier:.1} s | {ours:.1} s | {:.2}× | |", earlier / ours);
+    println!(
+        "| {work}, processor time | {earlier:.1} s | {ours:.1} s | {:.2}× | |",
+        earlier / ours
+    );
 }
 
-/// The tutorial's crate, as a user of `checkout` has it.
-fn tutorial(checkout: &Path) -> TempDir {
+/// A user's crate whose program is an `example` of `checkout`, and the seconds of its clean build.
+fn users_crate(checkout: &Path, example: &str, features: &str) -> (TempDir, f64) {
     let folder = TempDir::new().unwrap();
     let manifest = format!(
-        "[package]\nname = 'top-spin'\nedition = '2024'\n[dependencies]\n\
-         deepen = {{ path = '{}', default-features = false, features = ['cli'] }}\n",
+        "[package]\nname = '{example}'\nedition = '2024'\n[dependencies]\n\
+         deepen = {{ path = '{}'{features} }}\n",
         checkout.display()
     );
+    let program = checkout.join(format!("examples/{example}.rs"));
     fs::create_dir(folder.path().join("src")).unwrap();
     fs::write(folder.path().join("Cargo.toml"), manifest).unwrap();
     fs::copy(checkout.join("Cargo.lock"), folder.path().join("Cargo.lock")).unwrap();
-    fs::copy(checkout.join("examples/top-spin.rs"), folder.path().join("src/main.rs")).unwrap();
-    build(folder.path(), &folder.path().join("target"));
-    folder
+    fs::copy(program, folder.path().join("src/main.rs")).unwrap();
+    let seconds = build(folder.path(), &folder.path().join("target"));
+    (folder, seconds)
 }
 
 /// The seconds to rebuild after a change to one line of the puzzle.
@@ -82,7 +85,12 @@ impl Bench {
         let test = |checkout: &PathBuf| cargo(&["test"], checkout, TempDir::new().unwrap().path());
         build_row("a first `cargo test`", checkouts.each_ref().map(test));
 
-        let tutorials = checkouts.each_ref().map(|checkout| tutorial(checkout));
+        let bridges = checkouts.each_ref().map(|it| users_crate(it, "bridge", "").1);
+        build_row("a crate with the example `bridge`", bridges);
+        let features = ", default-features = false, features = ['cli']";
+        let tutorials = checkouts.each_ref().map(|it| users_crate(it, "top-spin", features));
+        build_row("the tutorial's crate", tutorials.each_ref().map(|(_, seconds)| *seconds));
+        let tutorials = tutorials.map(|(folder, _)| folder);
         rebuild_row("the tutorial's crate after an edit", &tutorials, 0..3);
         for tutorial in &tutorials {
             make_incremental(tutorial.path());
