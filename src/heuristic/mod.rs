@@ -14,6 +14,6 @@ pub use images::Images;
 pub(crate) use images::check_numbers;
 
 pub use crate::pdb::{
-    Abstraction, Classes, Combinations, CompactDatabase, HashedDatabase, PackedTable,
-    PatternDatabase, Permutations, Projection, Table, cache,
+    Abstraction, Classes, Combinations, CompactDatabase, HashedDistances, HashedSpace,
+    HashedTables, PackedTable, PatternDatabase, Permutations, Projection, Table, cache,
 };

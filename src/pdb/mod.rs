@@ -13,16 +13,14 @@
 
 mod buffer;
 pub mod cache;
-pub(crate) mod hashed;
+mod hashed;
 pub(crate) mod pieces;
 #[cfg(feature = "twisty")]
 pub(crate) mod product;
 pub(crate) mod ranked;
 pub(crate) mod sequential;
 
-pub use hashed::compact::CompactDatabase;
-pub use hashed::exact::HashedDatabase;
-pub(crate) use hashed::keyed::KeyedDistances;
+pub use hashed::{CompactDatabase, HashedDistances, HashedSpace, HashedTables};
 pub use ranked::abstraction::Abstraction;
 pub use ranked::classes::Classes;
 pub use ranked::combinations::Combinations;

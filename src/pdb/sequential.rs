@@ -1,4 +1,4 @@
-//! The builder for any patterns and any costs: Dijkstra's algorithm back from the goals.
+//! The builder for any patterns and any costs. It runs Dijkstra's algorithm backwards from the goals, on one core.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use crate::{Cost, Reason, UNREACHABLE};
 
 /// Patterns are entered this many at a time, so that their cache misses overlap.
 const BATCH: usize = 32;
-/// Work is counted against the set-up's allowance after this many patterns are met.
+/// Work is counted against the set-up's allowance each time this many patterns have been reached.
 const COUNTED_TOGETHER: usize = 1 << 10;
 
 /// Patterns, and the moves between them.
@@ -31,7 +31,7 @@ pub(crate) trait Space {
         0
     }
 
-    /// The nominal time that some expansions take, with the moves that they gave.
+    /// The nominal time for this many `expansions`, which gave this many `moves` in all.
     fn price(&self, expansions: u32, moves: u32) -> Duration;
 }
 
@@ -49,14 +49,14 @@ pub(crate) trait Storage: Costs {
 pub(crate) struct Extent {
     /// The distance of the pattern being expanded.
     pub distance: Cost,
-    /// The patterns expanded, that one included.
+    /// The number of patterns expanded, including that one.
     pub expanded: usize,
-    /// The goals and predecessors met.
+    /// The number of goals and predecessors reached.
     pub moves: usize,
 }
 
-/// Fills `storage` for as long as `go_on` says to. Gives it back with the horizon: distances below
-/// that are exact and complete. It is [`UNREACHABLE`] if the search ran to its end.
+/// Fills `storage` for as long as `go_on` returns true. Returns it with the horizon: all distances below the
+/// horizon have been found and are exact. The horizon is [`UNREACHABLE`] if the search ran to its end.
 pub(crate) fn build<S: Space, T: Storage<Node = S::Pattern>>(
     space: &S,
     storage: T,
@@ -133,7 +133,7 @@ impl<S: Space, T: Storage<Node = S::Pattern>> Builder<'_, S, T> {
         if (self.go_on)(&self.search.costs, self.extent) { Ok(()) } else { Err(Halt::Enough) }
     }
 
-    /// The next pattern to expand. The batch may wait only while the distance stays the same.
+    /// The next pattern to expand. The batch is entered before the search moves on to a greater distance.
     #[inline(always)]
     fn next(&mut self) -> Result<Option<(Cost, S::Pattern)>, Reason> {
         if let Some(next) = self.search.settle_in_layer(&mut self.account) {
@@ -143,7 +143,7 @@ impl<S: Space, T: Storage<Node = S::Pattern>> Builder<'_, S, T> {
         Ok(self.search.settle(&mut self.account))
     }
 
-    /// Notes a path from `pattern`.
+    /// Records that `pattern` has a path of this `distance` to a goal.
     #[inline(always)]
     fn reach(&mut self, pattern: S::Pattern, distance: Cost) -> Result<(), Halt> {
         self.batch.push((self.search.costs.locate(pattern), distance));

@@ -1,8 +1,8 @@
-//! Distances by hash, without the keys: ribbon retrieval.
+//! Distances stored by hash without their keys, using ribbon retrieval.
 //!
-//! A hash picks some of 64 neighbouring slots, and its value is their exclusive or. The slots are found
-//! by solving those equations, which takes about a tenth more slots than there are hashes. They are
-//! stored a bit plane at a time, so that a look-up reads two words for each bit of its value.
+//! Each hash picks some of 64 neighbouring slots, and its value is the exclusive or of those slots. Building the table
+//! means solving these equations, which takes about a tenth more slots than there are hashes. The slots are
+//! stored one bit plane at a time, so a look-up reads two words for each bit of the value.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -11,16 +11,16 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use crate::setup::Setup;
-use crate::threads::{Pool, lock};
+use crate::threads::lock;
 use crate::{Cost, Result, hardware};
 
-/// The equations are solved in shards of about this many, which need fewer spare slots than one large
-/// system, and fit the processor's cache.
+/// The equations are solved in shards of about this many. Those need fewer spare slots than one large
+/// system does, and they fit the processor's cache.
 const SHARD: usize = 1 << 14;
 const PRICE_OF_AN_ENTRY: Duration = Duration::from_nanos(50);
 
 /// Where a ribbon lies among some words, and what its values mean.
-pub(crate) struct Ribbon {
+pub(super) struct Ribbon {
     /// For every 64 slots from these on, there is a word for each plane.
     words: Range<usize>,
     planes: usize,
@@ -30,23 +30,25 @@ pub(crate) struct Ribbon {
     levels: Vec<Cost>,
 }
 
-/// A ribbon as it is stored.
-pub(crate) struct Solution {
-    /// The numbers of words, planes, shards and levels, and then the shards and the levels.
+/// A table as it is stored.
+pub(super) struct Stored {
+    /// What is read when the table is loaded.
     pub shape: Vec<u64>,
+    /// What look-ups read in place.
     pub words: Vec<u64>,
 }
 
-impl Solution {
-    /// That for at most `count` `entries`, each a hash and its distance. Equal hashes keep the least.
+impl Ribbon {
+    /// Stores at most `count` `entries`, each a hash and its distance. Equal hashes keep the least distance.
+    /// Each of the `check_bits` halves the chance that any other hash seems to have a distance.
     ///
-    /// Each of the `check_bits` halves the chance that another hash seems to have a distance.
-    pub(crate) fn new(
+    /// The shape holds the numbers of words, planes, shards and levels, and then the shards and the levels.
+    pub(super) fn solve(
         count: usize,
         entries: &mut dyn Iterator<Item = (u64, u32)>,
         check_bits: usize,
         setup: &Setup,
-    ) -> Result<Self> {
+    ) -> Result<Stored> {
         // Lists grow by doubling, but hashes spread so evenly that few outgrow their first size.
         let (shards, each) = (count / SHARD + 1, count / (count / SHARD + 1));
         let _lists = setup.memory().reserve((count + count / 16) * size_of::<(u64, u32)>())?;
@@ -54,42 +56,35 @@ impl Solution {
         let mut levels = foldhash::HashSet::default();
         for (hash, distance) in entries {
             lists[split(hash, shards as u64).0 as usize].push((hash, distance));
-            levels.insert(distance);
+            levels.insert(distance as usize);
         }
         let levels = levels.into_iter().sorted_unstable().collect_vec();
         let planes = levels.len().next_power_of_two().ilog2() as usize + check_bits;
-        let jobs = Mutex::new(lists.into_iter().enumerate());
-        let take = || lock(&jobs).next();
-        let solved = Pool::new(setup.threads()).run(shards, || {
-            let mut solved = Vec::new();
-            while let Some((place, mut list)) = take() {
-                setup.count(PRICE_OF_AN_ENTRY * list.len() as u32)?;
-                list.sort_unstable();
-                list.dedup_by_key(|entry| entry.0);
-                let value = |distance| levels.partition_point(|&level| level < distance) as u64;
-                let list = list.into_iter().map(|(hash, distance)| (hash, value(distance)));
-                solved.push((place, solve_shard(&list.collect_vec(), shards as u64, planes)));
-            }
-            Ok(solved)
+        let lists = lists.into_iter().map(Mutex::new).collect_vec();
+        let solved = setup.in_parallel(shards, |shard| {
+            let mut list = std::mem::take(&mut *lock(&lists[shard]));
+            setup.count(PRICE_OF_AN_ENTRY * list.len() as u32)?;
+            list.sort_unstable();
+            list.dedup_by_key(|entry| entry.0);
+            let value =
+                |distance| levels.partition_point(|&level| level < distance as usize) as u64;
+            let list = list.into_iter().map(|(hash, distance)| (hash, value(distance)));
+            Ok(solve_shard(&list.collect_vec(), shards as u64, planes))
         })?;
-        let solved = solved.into_iter().flatten().sorted_unstable_by_key(|(place, _)| *place);
         let (mut shape, mut first, mut words) =
             (vec![0, planes as u64, shards as u64, levels.len() as u64], 0, Vec::new());
-        for (_, (starts, own)) in solved {
+        for (starts, own) in solved {
             shape.extend([first, starts]);
             first += 64 * blocks_for(starts) as u64;
             words.extend(own);
         }
         shape[0] = words.len() as u64;
-        shape.extend(levels.into_iter().map(Cost::from));
-        Ok(Self { shape, words })
+        shape.extend(levels.into_iter().map(|level| level as u64));
+        Ok(Stored { shape, words })
     }
-}
 
-impl Ribbon {
-    /// The ribbon whose [`shape`](Solution::shape) comes next, and whose words begin at `first_word`,
-    /// which moves on past them.
-    pub(crate) fn read(shape: &mut impl Iterator<Item = u64>, first_word: &mut usize) -> Self {
+    /// Reads the next ribbon from `shape`. Its words begin at `first_word`, which is advanced past them.
+    pub(super) fn read(shape: &mut impl Iterator<Item = u64>, first_word: &mut usize) -> Self {
         let [words, planes, shards, levels] = [(); 4].map(|()| shape.next().unwrap_or(0) as usize);
         let shards =
             shape.take(2 * shards).tuples().map(|(first, starts)| [first, starts]).collect();
@@ -104,7 +99,7 @@ impl Ribbon {
 
     /// The distance for `hash`. One that was never stored gives `None`, or by chance any distance.
     #[inline(always)]
-    pub(crate) fn get(&self, words: &[u8], hash: u64) -> Option<Cost> {
+    pub(super) fn get(&self, words: &[u8], hash: u64) -> Option<Cost> {
         let (slot, (picks, check)) = (self.first_slot(hash), equation(hash));
         let picks = u128::from(picks) << (slot % 64);
         let words = &words.as_chunks().0[self.first_word(slot)..][..2 * self.planes];
@@ -119,7 +114,7 @@ impl Ribbon {
     }
 
     #[inline(always)]
-    pub(crate) fn prefetch(&self, words: &[u8], hash: u64) {
+    pub(super) fn prefetch(&self, words: &[u8], hash: u64) {
         let (first, words) = (self.first_word(self.first_slot(hash)), words.as_chunks::<8>().0);
         for word in (0..2 * self.planes).step_by(8) {
             hardware::prefetch(words, first + word);
@@ -127,7 +122,7 @@ impl Ribbon {
         hardware::prefetch(words, (first + 2 * self.planes).wrapping_sub(1));
     }
 
-    pub(crate) fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.words.len() * size_of::<u64>()
     }
 
@@ -151,7 +146,7 @@ fn split(hash: u64, count: u64) -> (u64, u64) {
     ((product >> 64) as u64, product as u64)
 }
 
-/// The slots that `hash` picks, the first always among them, and the bits that mask its value.
+/// The slots that `hash` picks, which always include the first, and the bits that mask its value.
 #[inline(always)]
 fn equation(hash: u64) -> (u64, u64) {
     let (high, low) = split(hash, 0x9e37_79b9_7f4a_7c15);
@@ -163,7 +158,7 @@ fn blocks_for(starts: u64) -> usize {
     starts.div_ceil(64) as usize + 1
 }
 
-/// The number of starts with which the equations can be solved, and the solution.
+/// Adds slots until the equations can be solved. Returns the number of slots at which they may begin, and the solution.
 fn solve_shard(values: &[(u64, u64)], shards: u64, planes: usize) -> (u64, Vec<u64>) {
     let mut starts = (values.len() + values.len() / 12 + 1) as u64;
     loop {
@@ -201,7 +196,7 @@ fn eliminate(
     Some(rows)
 }
 
-/// The planes of each 64 slots, the highest first.
+/// Solves by back substitution. Each block of 64 slots gets a word for each bit plane, the highest plane first.
 fn substitute(rows: &[(u64, u64)], planes: usize) -> Vec<u64> {
     let (mut words, mut later) = (vec![0; rows.len() / 64 * planes], vec![0_u64; planes]);
     for (block, rows) in rows.chunks(64).enumerate().rev() {
@@ -218,7 +213,7 @@ fn substitute(rows: &[(u64, u64)], planes: usize) -> Vec<u64> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Ribbon, Solution};
+    use super::{Ribbon, Stored};
     use crate::puzzle::Rng;
     use crate::setup::Setup;
 
@@ -232,8 +227,8 @@ mod tests {
             let twice = entries.iter().take(5).map(|&(hash, _)| (hash, distances as u32 - 1));
             for check_bits in [0, 10] {
                 let mut all = twice.clone().chain(entries.iter().copied());
-                let Solution { shape, words } =
-                    Solution::new(count, &mut all, check_bits, &Setup::new()).unwrap();
+                let Stored { shape, words } =
+                    Ribbon::solve(count, &mut all, check_bits, &Setup::new()).unwrap();
                 let ribbon = Ribbon::read(&mut shape.into_iter(), &mut 0);
                 let words: Vec<_> = words.into_iter().flat_map(u64::to_le_bytes).collect();
                 assert!(

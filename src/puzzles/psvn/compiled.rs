@@ -49,8 +49,7 @@ pub(super) struct RuleSet<const WIDTH: usize> {
 impl<const WIDTH: usize> RuleSet<WIDTH> {
     /// Compiles `rules`, where position `p` has `sizes[p]` values.
     pub fn new(rules: &[Rule], sizes: &[usize]) -> Self {
-        let rewrites = rules.iter().map(|rule| Rewrite::new(rule, sizes)).collect();
-        Self { matcher: Matcher::new(rules, sizes), rewrites }
+        Self { matcher: Matcher::new(rules, sizes), rewrites: Rewrite::all(rules, sizes) }
     }
 
     pub fn matching_time(&self) -> Duration {
@@ -91,12 +90,11 @@ impl<const WIDTH: usize> Psvn<WIDTH> {
             return Err(Error::Invalid(cause));
         }
         let backward: Vec<Rule> = file.moves.iter().map(Rule::reversed).collect();
-        let goal_states = file.goals.iter().map(|goal| Rewrite::listing(goal, sizes));
         Ok(Self(Arc::new(Compiled {
             forward: RuleSet::new(&file.moves, sizes),
             backward: RuleSet::new(&backward, sizes),
             goals: Matcher::new(&file.goals, sizes),
-            goal_states: goal_states.collect(),
+            goal_states: Rewrite::listing_all(&file.goals, sizes),
             file,
         })))
     }

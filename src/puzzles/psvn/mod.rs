@@ -60,6 +60,6 @@ const MAX_MOVES: usize = 1 << 16;
 const MAX_GOALS: usize = 1 << 16;
 const MAX_COST: u32 = 1_000_000_000;
 const MAX_PATTERNS: usize = 16;
-/// A pattern database keeps a key and a distance in 128 bits.
-const KEY_BITS: u32 = u128::BITS - crate::pdb::KeyedDistances::DISTANCE_BITS;
+/// The keys of a [`HashedSpace`](crate::heuristic::HashedSpace) have this many bits.
+const KEY_BITS: u32 = 96;
 const MAX_BYTES: u64 = 64 << 20;

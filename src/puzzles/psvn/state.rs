@@ -51,20 +51,19 @@ struct Choice {
 
 impl<const WIDTH: usize> Rewrite<WIDTH> {
     /// The effect of `rule`, where position `p` has `sizes[p]` values.
-    pub fn new(rule: &Rule, sizes: &[usize]) -> Self {
-        let writes: Box<[_]> = rule.writes().collect();
-        let choice = |name| Choice {
-            positions: writes.iter().filter(|w| w.1 == Term::Free(name)).map(|w| w.0).collect(),
-            last: (sizes[usize::from(name)] - 1) as u8,
-        };
-        let choices = rule.choices().map(choice).collect();
+    fn new(rule: &Rule, sizes: &[usize]) -> Self {
+        let writes = writes(rule);
+        let choices = Choice::all(rule, sizes);
         Self { shuffle: Shuffle::new(&writes), writes, choices }
     }
 
-    /// What turns [`State::ZERO`] into each of the states that `rule` applies to.
-    pub fn listing(rule: &Rule, sizes: &[usize]) -> Self {
-        let zeros = sizes.iter().map(|_| Term::Value(0));
-        Self::new(&Rule::new(zeros, rule.left().iter().copied()), sizes)
+    /// For each of the `goals`, the rewrite whose results from [`State::ZERO`] are the states that match it.
+    pub fn listing_all(goals: &[Rule], sizes: &[usize]) -> Vec<Self> {
+        Self::all(&listing_rules(goals), sizes)
+    }
+
+    pub fn all(rules: &[Rule], sizes: &[usize]) -> Vec<Self> {
+        rules.iter().map(|rule| Self::new(rule, sizes)).collect()
     }
 
     /// The result in which every choice takes its first value.
@@ -124,7 +123,26 @@ impl<const WIDTH: usize> Rewrite<WIDTH> {
     }
 }
 
+fn writes(rule: &Rule) -> Box<[(u8, Term)]> {
+    rule.writes().collect()
+}
+
+fn listing_rules(goals: &[Rule]) -> Vec<Rule> {
+    let listing = |goal: &Rule| {
+        Rule::new(goal.left().iter().map(|_| Term::Value(0)), goal.left().iter().copied())
+    };
+    goals.iter().map(listing).collect()
+}
+
 impl Choice {
+    fn all(rule: &Rule, sizes: &[usize]) -> Box<[Self]> {
+        let choice = |name| Self {
+            positions: rule.writes().filter(|w| w.1 == Term::Free(name)).map(|w| w.0).collect(),
+            last: (sizes[usize::from(name)] - 1) as u8,
+        };
+        rule.choices().map(choice).collect()
+    }
+
     fn assign<const WIDTH: usize>(&self, state: &mut State<WIDTH>, value: u8) {
         for &position in &self.positions {
             state.set(position, value);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use deepen::engine::Ida;
-use deepen::heuristic::{BuiltinHeuristic, HashedDatabase, Max, Min, Step, Sum, Symmetric};
+use deepen::heuristic::{BuiltinHeuristic, CompactDatabase, Max, Min, Step, Sum, Symmetric};
 use deepen::puzzle::{Random, Reversible, Rng};
 use deepen::puzzles::hanoi::Hanoi;
 use deepen::puzzles::pancake::{Gap, Pancake, Stack};
@@ -152,18 +152,6 @@ fn the_rotation_table_is_exact_for_any_proportion_of_symbols() {
 }
 
 #[test]
-fn a_hashed_table_gives_the_least_distance_of_the_states_with_each_pattern() {
-    let pancake = Pancake::new(7).unwrap();
-    let exact = distances(&pancake);
-    let pattern =
-        |stack: &Stack| pancake.sizes(stack).into_iter().map(|size| size.max(4)).collect_vec();
-    let least = exact.iter().map(|(stack, &cost)| (pattern(stack), cost)).into_grouping_map().min();
-    let table = HashedDatabase::build(&pancake, pattern, &Setup::new()).unwrap();
-    assert_eq!(table.entries(), 7 * 6 * 5);
-    assert!(exact.keys().all(|stack| table.estimate(&pancake, stack).0 == least[&pattern(stack)]));
-}
-
-#[test]
 fn combinations_take_the_greatest_the_sum_and_the_least() {
     let tiles = Tiles::new(3, 3, Goal::BlankFirst).unwrap();
     let board = tiles.board(&[1, 2, 0, 3, 4, 5, 6, 7, 8]).unwrap();
@@ -189,7 +177,7 @@ fn a_mirrored_look_up_adds_to_what_a_table_knows() {
     let exact = distances(&pancake);
     let pattern =
         |stack: &Stack| pancake.sizes(stack).into_iter().map(|size| size.max(4)).collect_vec();
-    let table = || HashedDatabase::build(&pancake, pattern, &Setup::new()).unwrap();
+    let table = || CompactDatabase::build(&pancake, "largest", pattern, &Setup::new()).unwrap();
     // A permutation is as far from sorted as its inverse.
     let inverse = |stack: &Stack| {
         let places = (1..=7).sorted_by_key(|&place| pancake.sizes(stack)[usize::from(place) - 1]);

@@ -4,6 +4,7 @@ mod building;
 mod cache;
 mod compact;
 mod eviction;
+mod hashed;
 mod heuristics;
 mod mapped;
 mod packed;

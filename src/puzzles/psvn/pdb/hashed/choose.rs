@@ -1,7 +1,7 @@
 //! Chooses patterns for a rule file: tries each kind at a small size, and scales up the best.
 
+use super::builder::Builder;
 use super::features::Features;
-use super::tables::Builder;
 use crate::Result;
 use crate::puzzles::psvn::MAX_PATTERNS;
 use crate::puzzles::psvn::pattern::{Pattern, Patterns};
@@ -127,8 +127,8 @@ impl Chooser<'_> {
 
     /// The size of the table for `pattern`, if it is within `limit`.
     fn measure(&self, pattern: &Pattern, limit: usize) -> Result<Option<usize>> {
-        let table = self.builder.table(pattern, limit)?;
-        Ok(table.is_complete().then(|| table.size()))
+        let distances = self.builder.search(pattern, limit)?;
+        Ok(distances.is_complete().then(|| distances.size()))
     }
 
     /// How many of the features in `order` a key has room for.

@@ -1,36 +1,35 @@
-//! Hashed tables, for any rule file.
+//! Hashed tables, which work for any rule file.
 
+mod builder;
 mod choose;
 mod classes;
 mod features;
-mod finished;
 mod keys;
 mod shares;
 mod space;
 mod sums;
-mod table;
-mod tables;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+pub(super) use self::builder::Builder;
 use self::choose::{TOTAL_RATIO, choose};
 pub(super) use self::sums::Sums;
-pub(super) use self::tables::Builder;
 use crate::Result;
+use crate::heuristic::HashedTables;
 use crate::heuristic::cache::{self, Buffer, Identity};
 use crate::puzzles::psvn::pattern::Patterns;
 
-/// The most entries in each table that leave half of `memory` to search, where a state has `width` bytes.
+/// The most entries that each table may have, if half of `memory` is to be left for the search. A state has `width` bytes.
 pub(super) fn fitting_entries(memory: usize, width: usize) -> usize {
     // While it is built, an entry takes up to 48 bytes, and more if it is queued.
     let fitting = (memory / 2 / (TOTAL_RATIO * 48 + width)).max(1);
-    // In four steps to a doubling, so that similar budgets share their cached tables.
+    // Sizes are rounded down to four steps for each doubling, so that similar budgets share their cached tables.
     let step = 1 << fitting.ilog2().saturating_sub(2);
     fitting / step * step
 }
 
-/// The tables of up to `limit` entries each, where finding the rules that apply to a state takes `matching`.
+/// Builds or loads tables of up to `limit` entries each. `matching` is the time to find the rules that apply to a state.
 pub(super) fn build(builder: &Builder, limit: usize, matching: Duration) -> Result<Sums> {
     const TASK: &str = "pattern databases";
     let (file, price) = (builder.file, price(builder, limit, matching));
@@ -46,24 +45,17 @@ pub(super) fn build(builder: &Builder, limit: usize, matching: Duration) -> Resu
         let patterns =
             if file.states_patterns() { Ok(file.patterns.clone()) } else { choose(builder, limit) };
         let parts = patterns.and_then(|patterns| {
-            let solutions =
-                builder.tables(&patterns, limit, &advance, &|table| table.solve(setup))?;
-            let [shapes, words] = sums::store(&solutions, setup.memory())?;
+            let [shapes, words] = builder.pack(&patterns, limit, &advance)?;
             Ok([Buffer::copy_of(&patterns.to_bytes(), setup.memory())?, shapes, words])
         });
         setup.progress().finish(TASK);
         parts
     })?;
-    Ok(Sums::new(
-        file,
-        &Patterns::from_bytes(&patterns, &file.sizes),
-        &shapes,
-        words,
-        setup.memory(),
-    )?)
+    let tables = HashedTables::new([shapes, words], setup.memory())?;
+    Ok(Sums::new(file, &Patterns::from_bytes(&patterns, &file.sizes), tables))
 }
 
-/// The nominal time that it takes to choose and build them.
+/// The nominal time that it takes to choose and build the tables.
 pub(super) fn price(builder: &Builder, limit: usize, matching: Duration) -> Duration {
     const PRICE_OF_AN_ENTRY: Duration = Duration::from_nanos(600);
     /// Choosing compiles the rules anew for each pattern that it tries.

@@ -1,4 +1,4 @@
-//! The abstract space of a pattern: the same rules, on states that are seen less sharply.
+//! The abstract space of a pattern: the same rules, on states of which only the pattern is known.
 
 use std::time::Duration;
 
@@ -8,17 +8,18 @@ use super::classes::Classes;
 use super::keys::Keys;
 use super::shares::Share;
 use crate::Cost;
-use crate::pdb::sequential;
+use crate::heuristic::HashedSpace;
 use crate::puzzles::psvn::compiled::RuleSet;
 use crate::puzzles::psvn::file::RuleFile;
 use crate::puzzles::psvn::pattern::Pattern;
+use crate::puzzles::psvn::rule::Rule;
 use crate::puzzles::psvn::state::{Rewrite, State};
 
 /// The nominal time of a move in building a table, and that of compiling one term of a rule.
 const PRICE_OF_A_MOVE: Duration = Duration::from_nanos(20);
 const NANOS_PER_TERM: u64 = 100;
 
-/// The nominal time that it takes to make a [`Space`] from `file`.
+/// The nominal time that it takes to make a [`Space`] from the rules of `file`.
 pub(super) fn compiling_price(file: &RuleFile) -> Duration {
     let terms = (file.moves.len() + file.goals.len()) * file.variables();
     Duration::from_nanos(terms as u64 * NANOS_PER_TERM)
@@ -31,20 +32,32 @@ struct Fee {
     payer: u8,
 }
 
-/// An abstract space, ready to be searched backwards.
-pub(super) struct Space<const WIDTH: usize> {
-    /// Keys of abstract states.
-    pub keys: Keys,
-    goals: Vec<Rewrite<WIDTH>>,
-    backward: RuleSet<WIDTH>,
-    /// For each backward rule.
+/// The rules of an abstract space, before they are compiled for a width of state.
+pub(super) struct AbstractRules {
+    /// The number of classes of values at each position.
+    sizes: Vec<usize>,
+    keys: Keys,
+    goals: Vec<Rule>,
+    backward: Vec<Rule>,
+    /// The fee of each backward rule.
     fees: Vec<Fee>,
-    /// For each position and class.
+    /// For each position and class, whether this table pays for it.
     pays: Vec<Vec<bool>>,
+    least_cost: Cost,
 }
 
-impl<const WIDTH: usize> Space<WIDTH> {
-    /// The space of `pattern`, which fits a key, paying `share` of the costs or else all.
+/// An abstract space, ready to be searched backwards.
+pub(super) struct Space<'a, const WIDTH: usize> {
+    keys: &'a Keys,
+    goals: Vec<Rewrite<WIDTH>>,
+    backward: RuleSet<WIDTH>,
+    fees: &'a [Fee],
+    pays: &'a [Vec<bool>],
+    least_cost: Cost,
+}
+
+impl AbstractRules {
+    /// The rules for `pattern`, which must fit a key. They pay their `share` of the costs, or else all costs.
     pub fn new(file: &RuleFile, pattern: &Pattern, share: Option<Share>) -> Self {
         let classes = Classes::new(pattern);
         let sizes = classes.sizes();
@@ -73,16 +86,28 @@ impl<const WIDTH: usize> Space<WIDTH> {
         for (at, value) in share.into_iter().flat_map(Share::values) {
             pays[at][usize::from(classes.at(at)[value])] = true;
         }
-        let goal = |goal| Rewrite::listing(&classes.image(goal, &sizes), &sizes);
-        let goals = file.goals.iter().map(goal).collect();
-        Self { keys, goals, backward: RuleSet::new(&rules, &sizes), fees, pays }
+        let goals = file.goals.iter().map(|goal| classes.image(goal, &sizes)).collect();
+        let least =
+            |fee: &Fee| if pays[usize::from(fee.payer)].contains(&false) { 0 } else { fee.cost };
+        let least_cost = fees.iter().map(least).min().unwrap_or(0).into();
+        Self { sizes, keys, goals, backward: rules, fees, pays, least_cost }
+    }
+
+    pub fn compile<const WIDTH: usize>(&self) -> Space<'_, WIDTH> {
+        let Self { sizes, keys, goals, backward, fees, pays, least_cost } = self;
+        let (goals, backward) = (Rewrite::listing_all(goals, sizes), RuleSet::new(backward, sizes));
+        Space { keys, goals, backward, fees, pays, least_cost: *least_cost }
     }
 }
 
-impl<const WIDTH: usize> sequential::Space for Space<WIDTH> {
-    type Pattern = State<WIDTH>;
+impl<const WIDTH: usize> HashedSpace for Space<'_, WIDTH> {
+    type State = State<WIDTH>;
 
-    /// Some may come more than once.
+    #[inline(always)]
+    fn key(&self, state: &State<WIDTH>) -> u128 {
+        self.keys.of(state)
+    }
+
     fn goals(&self) -> impl IntoIterator<Item = State<WIDTH>> {
         self.goals.iter().flat_map(|goal| goal.results(&State::ZERO))
     }
@@ -105,10 +130,7 @@ impl<const WIDTH: usize> sequential::Space for Space<WIDTH> {
     }
 
     fn least_cost(&self) -> Cost {
-        let least = |fee: &Fee| {
-            if self.pays[usize::from(fee.payer)].contains(&false) { 0 } else { fee.cost }
-        };
-        self.fees.iter().map(least).min().unwrap_or(0).into()
+        self.least_cost
     }
 
     fn price(&self, expansions: u32, moves: u32) -> Duration {

@@ -1,56 +1,33 @@
-//! Looking a state up in finished hashed tables: for itself, and for some of its images.
+//! Looks up a state, and some of its symmetric images, in finished hashed tables.
 
 use std::ops::Range;
 
 use itertools::Itertools;
 
 use super::classes::Classes;
-use super::finished::Finished;
 use super::keys::Keys;
-use crate::heuristic::Stage;
-use crate::heuristic::cache::Buffer;
-use crate::limits::Memory;
-use crate::pdb::hashed::ribbon::Solution;
+use crate::Cost;
+use crate::heuristic::{HashedTables, Stage};
 use crate::puzzles::psvn::MAX_PATTERNS;
 use crate::puzzles::psvn::file::RuleFile;
-use crate::puzzles::psvn::pattern::Patterns;
+use crate::puzzles::psvn::pattern::{Pattern, Patterns};
 use crate::puzzles::psvn::pdb::memo::Memo;
 use crate::puzzles::psvn::state::State;
-use crate::{Cost, Reason};
 
-/// Images are looked up only while the look-ups are fewer than this.
+/// Images are looked up only as long as the total stays within this many look-ups.
 const MOST_WITH_IMAGES: usize = 6;
 
 /// The estimate is the greatest of these sums.
 pub(in crate::puzzles::psvn::pdb) struct Sums {
-    /// The words of all tables.
-    words: Buffer,
-    tables: Vec<Finished>,
-    /// The keys of concrete states, and the table that they are for.
+    tables: HashedTables,
+    /// For each look-up, how it computes its key from a state, and the number of its table.
     lookups: Vec<(Keys, usize)>,
     /// The look-ups of each sum.
     ranges: Vec<Range<usize>>,
 }
 
-/// The shapes of all `tables`, and their words.
-pub(super) fn store(tables: &[Solution], memory: &Memory) -> Result<[Buffer; 2], Reason> {
-    let shapes = tables.iter().flat_map(|it| it.shape.iter().copied());
-    let words = tables.iter().flat_map(|it| it.words.iter().copied());
-    Ok([Buffer::of_numbers(shapes, memory)?, Buffer::of_numbers(words, memory)?])
-}
-
 impl Sums {
-    pub(super) fn new(
-        file: &RuleFile,
-        patterns: &Patterns,
-        shapes: &Buffer,
-        words: Buffer,
-        memory: &Memory,
-    ) -> Result<Self, Reason> {
-        let (mut shapes, mut first_word) = (shapes.numbers(), 0);
-        let tables = (0..patterns.len())
-            .map(|_| Finished::read(&mut shapes, &mut first_word, memory))
-            .try_collect()?;
+    pub(super) fn new(file: &RuleFile, patterns: &Patterns, tables: HashedTables) -> Self {
         let all = patterns.added.iter().chain(&patterns.alone).collect_vec();
         let added = Some(0..patterns.added.len()).filter(|added| !added.is_empty());
         let plain = added
@@ -63,12 +40,10 @@ impl Sums {
             if place > 0 && lookups.len() + sum.len() > MOST_WITH_IMAGES {
                 continue;
             }
-            let seen = all[sum.clone()]
-                .iter()
-                .map(|pattern| pattern.before(symmetry).0)
-                .sorted_unstable()
-                .collect_vec();
-            if place == 0 || !known.contains(&seen) {
+            // An image adds nothing if it shows the same patterns as an earlier one, in any order.
+            let seen =
+                all[sum.clone()].iter().map(|pattern| pattern.before(symmetry)).collect_vec();
+            if place == 0 || !known.iter().any(|other: &Vec<_>| has_same_items(other, &seen)) {
                 known.push(seen);
                 sums.push(lookups.len()..lookups.len() + sum.len());
                 lookups.extend(sum.map(|table| {
@@ -77,18 +52,18 @@ impl Sums {
                 }));
             }
         }
-        Ok(Self { words, tables, lookups, ranges: sums })
+        Self { tables, lookups, ranges: sums }
     }
 
     pub fn tables(&self) -> usize {
-        self.tables.len()
+        self.tables.count()
     }
 
     #[inline(never)]
     pub fn estimate<const WIDTH: usize>(&self, state: &State<WIDTH>) -> Cost {
         // All keys come first, so that the tables' cache misses overlap.
         let mut keys = [0; MAX_PATTERNS];
-        self.seek(0..self.lookups.len(), state, &mut keys);
+        self.prefetch(0..self.lookups.len(), state, &mut keys);
         self.ranges.iter().map(|sum| self.read(sum.clone(), &keys[sum.clone()])).max().unwrap_or(0)
     }
 
@@ -97,8 +72,8 @@ impl Sums {
         (2 * self.ranges.len()).max(1)
     }
 
-    /// Each sum has a stage for its keys, and one to read its entries. One with more keys than a memo holds
-    /// does both in the second.
+    /// Each sum has two stages: the first computes its keys, and the second reads its entries. A sum with more
+    /// keys than a memo holds does both in the second.
     #[inline(never)]
     pub fn update_stage<const WIDTH: usize>(
         &self,
@@ -107,7 +82,7 @@ impl Sums {
     ) -> Cost {
         let Some(sum) = self.ranges.get(number / 2).cloned() else { return 0 };
         match (number % 2, sum.len() <= memo.pending.len()) {
-            (0, true) => self.seek(sum, child, &mut memo.pending),
+            (0, true) => self.prefetch(sum, child, &mut memo.pending),
             (0, false) => {}
             (_, true) => return self.read(sum, &memo.pending),
             (_, false) => return self.estimate(child),
@@ -115,9 +90,9 @@ impl Sums {
         0
     }
 
-    /// Finds the keys of these `lookups`, whose entries start loading.
+    /// Computes the keys of these `lookups`, and starts loading their entries.
     #[inline(always)]
-    fn seek<const WIDTH: usize>(
+    fn prefetch<const WIDTH: usize>(
         &self,
         lookups: Range<usize>,
         state: &State<WIDTH>,
@@ -125,14 +100,18 @@ impl Sums {
     ) {
         for ((keys, table), key) in self.lookups[lookups].iter().zip(found) {
             *key = keys.of(state);
-            self.tables[*table].prefetch(&self.words, *key);
+            self.tables.prefetch(*table, *key);
         }
     }
 
     fn read(&self, sum: Range<usize>, keys: &[u128]) -> Cost {
-        let distance = |(&(_, table), &key): (&(Keys, usize), &u128)| {
-            self.tables[table].distance(&self.words, key)
-        };
+        let distance =
+            |(&(_, table), &key): (&(Keys, usize), &u128)| self.tables.distance(table, key);
         self.lookups[sum].iter().zip(keys).map(distance).fold(0, Cost::saturating_add)
     }
+}
+
+fn has_same_items(a: &[Pattern], b: &[Pattern]) -> bool {
+    let count = |list: &[Pattern], item| list.iter().filter(|&other| other == item).count();
+    a.len() == b.len() && a.iter().all(|item| count(a, item) == count(b, item))
 }

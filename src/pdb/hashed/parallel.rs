@@ -1,43 +1,24 @@
-//! The builder for patterns that are known by their hashes: one distance at a time, on all cores.
+//! The complete search of a hashed space, one distance at a time, on all cores.
 //!
-//! The distances lie in shards, each behind a lock. A thread gathers the patterns that it meets by
-//! shard, and enters many under one lock.
+//! The distances are split into shards, each with its own lock. A thread groups the states that it reaches by
+//! shard, and enters many of them each time it takes a lock.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::Mutex;
-use std::time::Duration;
 
-use super::keyed::KeyedDistances;
+use super::keyed::{Key, KeyedDistances};
+use super::space::HashedSpace;
 use crate::limits::Reservation;
 use crate::setup::Setup;
 use crate::threads::{Pool, into_inner, lock};
-use crate::{Cost, Reason, Result};
+use crate::{Reason, Result};
 
 const SHARDS: usize = 32;
-/// So many patterns are entered together, and so many states are queued and taken together.
+/// This many states are entered in a shard together.
 const BATCH: usize = 128;
+/// This many states are queued and taken from the queue together.
 const CHUNK: usize = 1 << 10;
-const PRICE_OF_A_MOVE: Duration = Duration::from_nanos(30);
-
-/// States, each of which stands for its pattern.
-pub(crate) trait HashedSpace: Sync {
-    type State: Send;
-
-    /// A key of [`KeyedDistances`], whose top bits are a hash.
-    fn key(&self, state: &Self::State) -> u128;
-
-    /// Calls `visit` with each state from which one move leads to `state`, and that move's cost, until
-    /// it fails.
-    fn predecessors(
-        &self,
-        state: &Self::State,
-        visit: impl FnMut(Self::State, Cost) -> Result<(), Reason>,
-    ) -> Result<(), Reason>;
-
-    /// The memory that a queued state takes.
-    fn bytes(&self, state: &Self::State) -> usize;
-}
 
 /// The states that wait at each distance, in chunks.
 type Queue<State> = BTreeMap<u32, Vec<Chunk<State>>>;
@@ -47,10 +28,10 @@ struct Chunk<State> {
     reservation: Reservation,
 }
 
-/// The distance of each pattern from which one of the `goals` can be reached.
-pub(crate) fn build<S: HashedSpace>(
+/// The distance of each key from which a goal can be reached, rounded down to 2³² − 1. The keys must be hashes,
+/// or the shards fill unevenly.
+pub(super) fn search<S: HashedSpace<State: Send> + Sync>(
     space: &S,
-    goals: impl IntoIterator<Item = S::State>,
     task: &str,
     setup: &Setup,
 ) -> Result<Vec<KeyedDistances>> {
@@ -58,7 +39,7 @@ pub(crate) fn build<S: HashedSpace>(
     let (shards, queue) = (shards.collect::<Result<Vec<_>, _>>()?, Mutex::new(Queue::new()));
     let new_worker = || Worker::new(space, &shards, &queue, setup);
     let (mut worker, pool) = (new_worker(), Pool::new(setup.threads()));
-    goals.into_iter().try_for_each(|goal| worker.reach(goal, 0))?;
+    space.goals().into_iter().try_for_each(|goal| worker.reach(goal, 0))?;
     worker.flush()?;
     // Free moves queue more states at the same distance, which then has another turn.
     while let Some((distance, chunks)) = { lock(&queue).pop_first() } {
@@ -80,12 +61,12 @@ struct Worker<'a, S: HashedSpace> {
     shards: &'a [Mutex<KeyedDistances>],
     queue: &'a Mutex<Queue<S::State>>,
     setup: &'a Setup,
-    /// The states just made, with their distances. One that was written a byte at a time is slow to read
-    /// whole, so they wait a little for their keys.
-    made: Vec<(S::State, u32)>,
-    /// For each shard, the states met, with their keys and distances.
-    met: Vec<Vec<(S::State, u128, u32)>>,
-    /// The states that are yet to be queued, by distance.
+    /// The states just generated, with their distances. A state that was written a byte at a time is slow to read
+    /// as a whole right away, so their keys are computed a little later.
+    generated: Vec<(S::State, u32)>,
+    /// For each shard, the states that wait to be entered, with their keys and distances.
+    waiting: Vec<Vec<(S::State, Key, u32)>>,
+    /// The states whose distances were lowered and that are not queued yet, by distance.
     lowered: BTreeMap<u32, Chunk<S::State>>,
 }
 
@@ -96,8 +77,16 @@ impl<'a, S: HashedSpace> Worker<'a, S> {
         queue: &'a Mutex<Queue<S::State>>,
         setup: &'a Setup,
     ) -> Self {
-        let met = shards.iter().map(|_| Vec::new()).collect();
-        Self { space, shards, queue, setup, made: Vec::new(), met, lowered: BTreeMap::new() }
+        let waiting = shards.iter().map(|_| Vec::new()).collect();
+        Self {
+            space,
+            shards,
+            queue,
+            setup,
+            generated: Vec::new(),
+            waiting,
+            lowered: BTreeMap::new(),
+        }
     }
 
     fn expand_all(
@@ -106,8 +95,8 @@ impl<'a, S: HashedSpace> Worker<'a, S> {
         distance: u32,
     ) -> Result<(), Reason> {
         let space = self.space;
-        // A state that was later reached more cheaply is expanded again, in vain. That spares the usual
-        // case, of equal costs, a look-up for each.
+        // A state that was later reached more cheaply is expanded twice. Checking for that would cost a look-up
+        // for every state, and it never happens when all moves cost the same.
         while let Some(chunk) = { lock(chunks).pop() } {
             for state in &chunk.states {
                 space.predecessors(
@@ -127,36 +116,36 @@ impl<'a, S: HashedSpace> Worker<'a, S> {
 
     #[inline(always)]
     fn reach(&mut self, state: S::State, distance: u32) -> Result<(), Reason> {
-        self.made.push((state, distance));
-        if self.made.len() < BATCH { Ok(()) } else { self.sort_by_shard() }
+        self.generated.push((state, distance));
+        if self.generated.len() < BATCH { Ok(()) } else { self.group_by_shard() }
     }
 
     #[inline(never)]
-    fn sort_by_shard(&mut self) -> Result<(), Reason> {
-        for (state, distance) in self.made.drain(..) {
-            let key = self.space.key(&state);
-            self.met[(key >> 64) as usize % SHARDS].push((state, key, distance));
+    fn group_by_shard(&mut self) -> Result<(), Reason> {
+        for (state, distance) in self.generated.drain(..) {
+            let key = Key::new(self.space.key(&state));
+            self.waiting[key.top_half() as usize % SHARDS].push((state, key, distance));
         }
         self.enter_shards(BATCH)
     }
 
-    /// Enters the states of each shard that has at `least` so many.
+    /// Enters the states of each shard that has at `least` this many waiting.
     fn enter_shards(&mut self, least: usize) -> Result<(), Reason> {
         (0..SHARDS).try_for_each(|shard| {
-            if self.met[shard].len() < least { Ok(()) } else { self.enter(shard) }
+            if self.waiting[shard].len() < least { Ok(()) } else { self.enter(shard) }
         })
     }
 
     #[inline(never)]
     fn enter(&mut self, shard: usize) -> Result<(), Reason> {
         let Self { space, setup, queue, .. } = *self;
-        let (met, mut distances) = (&mut self.met[shard], lock(&self.shards[shard]));
-        setup.count(PRICE_OF_A_MOVE * met.len() as u32)?;
-        for &(_, key, _) in &*met {
+        let (waiting, mut distances) = (&mut self.waiting[shard], lock(&self.shards[shard]));
+        setup.count(space.price(0, waiting.len() as u32))?;
+        for &(_, key, _) in &*waiting {
             distances.prefetch(key);
         }
-        for (state, key, distance) in met.drain(..) {
-            if distances.lower(key, distance)? {
+        for (state, key, distance) in waiting.drain(..) {
+            if distances.lower(key, distance.into())? {
                 let Chunk { states, reservation } = match self.lowered.entry(distance) {
                     Entry::Occupied(chunk) => chunk.into_mut(),
                     Entry::Vacant(place) => place.insert(Chunk {
@@ -166,7 +155,8 @@ impl<'a, S: HashedSpace> Worker<'a, S> {
                 };
                 if states.len() == states.capacity() {
                     states.reserve(1);
-                    reservation.resize(states.capacity() * space.bytes(&state))?;
+                    let each = size_of::<S::State>() + space.heap_bytes(&state);
+                    reservation.resize(states.capacity() * each)?;
                 }
                 states.push(state);
                 if states.len() == CHUNK {
@@ -178,7 +168,7 @@ impl<'a, S: HashedSpace> Worker<'a, S> {
     }
 
     fn flush(&mut self) -> Result<(), Reason> {
-        self.sort_by_shard()?;
+        self.group_by_shard()?;
         self.enter_shards(1)?;
         let mut queue = lock(self.queue);
         for (distance, chunk) in std::mem::take(&mut self.lowered) {

@@ -1,29 +1,28 @@
-//! Patterns, and classes of them, as hashes.
+//! A puzzle and a pattern function as a hashed space.
 
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::quality::FixedState;
 
-use super::build::HashedSpace;
-use crate::pdb::KeyedDistances;
+use super::space::HashedSpace;
 use crate::puzzle::{Reversible, Rng};
-use crate::{Cost, Puzzle, Reason};
+use crate::{Cost, Puzzle};
 
-/// So many states are looked at to tell one pattern function from another, and to test symmetries.
+/// This many states are sampled to tell one pattern function from another, and to test symmetries.
 const SAMPLES: usize = 1 << 12;
 
-/// From a state to the hash of its pattern, or of its pattern's class.
-pub(super) struct Keys<P: Puzzle, F> {
+/// Maps a state to the hash of its pattern, or of its pattern's symmetry class.
+pub(super) struct Patterns<P: Puzzle, F> {
     pub pattern: F,
-    /// The symmetries whose patterns share an entry, but for the identity.
+    /// The symmetries whose patterns share an entry, except the identity.
     pub symmetries: Vec<usize>,
     pub image: fn(&P, &P::State, usize) -> P::State,
 }
 
 /// Visits the states of a random walk back from a goal, each with the cost of the move from it.
-pub(crate) fn walk<P: Reversible>(puzzle: &P, mut visit: impl FnMut(&P::State, Cost)) {
-    /// A move that overwrites the state has countless predecessors.
+pub(super) fn walk<P: Reversible>(puzzle: &P, mut visit: impl FnMut(&P::State, Cost)) {
+    /// A move that overwrites the state can have a huge number of predecessors.
     const MOST_CHOICES: usize = 64;
     let (mut rng, mut choices, mut visited) = (Rng::new(0), Vec::new(), 0);
     let mut state = puzzle.goals().into_iter().next().inspect(|goal| visit(goal, 0));
@@ -40,10 +39,15 @@ pub(crate) fn walk<P: Reversible>(puzzle: &P, mut visit: impl FnMut(&P::State, C
     }
 }
 
-impl<P: Puzzle, K: Hash, F: Fn(&P::State) -> K> Keys<P, F> {
-    /// The least hash of a pattern in the class of that of `state`, and that pattern.
+impl<P: Puzzle, K: Hash, F: Fn(&P::State) -> K> Patterns<P, F> {
+    /// Without symmetries.
+    pub(super) fn new(pattern: F) -> Self {
+        Self { pattern, symmetries: Vec::new(), image: |_, state, _| state.clone() }
+    }
+
+    /// The least hash among the patterns of `state` and of its images, and the pattern that has it.
     #[inline(always)]
-    pub(crate) fn least(&self, puzzle: &P, state: &P::State) -> (u64, K) {
+    pub(super) fn least(&self, puzzle: &P, state: &P::State) -> (u64, K) {
         let mut least = self.hashed(state);
         for &symmetry in &self.symmetries {
             let other = self.hashed(&(self.image)(puzzle, state, symmetry));
@@ -51,7 +55,7 @@ impl<P: Puzzle, K: Hash, F: Fn(&P::State) -> K> Keys<P, F> {
                 least = other;
             }
         }
-        // The least of several leans to the low side, which a product with an odd number undoes.
+        // The least of several hashes tends to be small. Multiplying by an odd number spreads it out again.
         (least.0.wrapping_mul(0x9e37_79b9_7f4a_7c15), least.1)
     }
 
@@ -85,14 +89,14 @@ impl<P: Puzzle, K: Hash, F: Fn(&P::State) -> K> Keys<P, F> {
 }
 
 /// The puzzle's own states, each of which stands for its pattern.
-pub(super) struct Backwards<'a, P: Puzzle, F> {
+pub(super) struct PatternSpace<'a, P: Puzzle, F> {
     pub puzzle: &'a P,
-    pub keys: &'a Keys<P, F>,
+    pub patterns: &'a Patterns<P, F>,
 }
 
-impl<P: Reversible, K: Hash, F: Fn(&P::State) -> K + Sync> Backwards<'_, P, F> {
-    /// Visits the keys of the goals, and of the moves into the patterns nearest them with their costs. A
-    /// walk alone starts from one goal, and in a maze it stays near that.
+impl<P: Reversible, K: Hash, F: Fn(&P::State) -> K> PatternSpace<'_, P, F> {
+    /// Visits the keys of the goals and of the patterns nearest them, each with the cost of its move. A random
+    /// [`walk`] is not enough of a sample, because it starts from one goal and in a maze stays near it.
     pub(super) fn sample(&self, visit: &mut dyn FnMut(u128, Cost)) {
         const MOST_VISITS: usize = 4 * SAMPLES;
         let (mut seen, mut queue) = (foldhash::HashSet::default(), VecDeque::new());
@@ -117,24 +121,29 @@ impl<P: Reversible, K: Hash, F: Fn(&P::State) -> K + Sync> Backwards<'_, P, F> {
     }
 }
 
-impl<P: Reversible, K: Hash, F: Fn(&P::State) -> K + Sync> HashedSpace for Backwards<'_, P, F> {
+impl<P: Reversible, K: Hash, F: Fn(&P::State) -> K> HashedSpace for PatternSpace<'_, P, F> {
     type State = P::State;
 
-    /// Patterns that were taken for one another here could hide a path, so a second hash makes that all
-    /// but impossible. In the finished table they would only share the lesser distance.
+    fn goals(&self) -> impl IntoIterator<Item = P::State> {
+        self.puzzle.goals()
+    }
+
+    /// If the search confused two patterns it could miss a path, so the key has a second hash as well. The
+    /// finished table needs only the first: two patterns with the same hash just share the lesser distance.
     #[inline(always)]
     fn key(&self, state: &P::State) -> u128 {
-        let (hash, pattern) = self.keys.least(self.puzzle, state);
-        let second = FixedState::with_seed(0x9e37_79b9_7f4a_7c15).hash_one(pattern) as u32 | 1;
-        u128::from(hash) << 64 | u128::from(second) << KeyedDistances::DISTANCE_BITS
+        let (hash, pattern) = self.patterns.least(self.puzzle, state);
+        let second = FixedState::with_seed(0x9e37_79b9_7f4a_7c15).hash_one(pattern) as u32;
+        // With its lowest bit clear, the key is below the limit.
+        u128::from(hash) << 32 | u128::from(second & !1)
     }
 
     #[inline(always)]
-    fn predecessors(
+    fn predecessors<E>(
         &self,
         state: &P::State,
-        mut visit: impl FnMut(P::State, Cost) -> Result<(), Reason>,
-    ) -> Result<(), Reason> {
+        mut visit: impl FnMut(P::State, Cost) -> Result<(), E>,
+    ) -> Result<(), E> {
         for (before, mv) in self.puzzle.predecessors(state) {
             let cost = self.puzzle.cost(&before, mv);
             visit(before, cost)?;
@@ -142,7 +151,7 @@ impl<P: Reversible, K: Hash, F: Fn(&P::State) -> K + Sync> HashedSpace for Backw
         Ok(())
     }
 
-    fn bytes(&self, state: &P::State) -> usize {
-        size_of::<P::State>() + self.puzzle.heap_bytes(state)
+    fn heap_bytes(&self, state: &P::State) -> usize {
+        self.puzzle.heap_bytes(state)
     }
 }
