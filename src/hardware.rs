@@ -1,7 +1,10 @@
 //! Making the most of the processor and its memory, for heuristics that read large tables.
 #![allow(unsafe_code)]
 
+mod shuffle;
+
 use bytemuck::Zeroable;
+pub use shuffle::{ModularShuffles, Shuffle, Source};
 
 use crate::Reason;
 

@@ -36,7 +36,6 @@ mod pdb;
 mod probe;
 mod reading;
 mod rule;
-mod shuffle;
 mod state;
 #[cfg(feature = "builtin")]
 mod stickers;

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::iter::successors;
 
 use super::rule::{Rule, Term};
-use super::shuffle::Shuffle;
+use crate::hardware::{Shuffle, Source};
 
 /// A byte for each variable, padded with zeros to `WIDTH`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,6 @@ impl<const WIDTH: usize> Hash for State<WIDTH> {
 #[derive(Debug)]
 pub(super) struct Rewrite<const WIDTH: usize> {
     shuffle: Shuffle<WIDTH>,
-    writes: Box<[(u8, Term)]>,
     choices: Box<[Choice]>,
 }
 
@@ -52,9 +51,7 @@ struct Choice {
 impl<const WIDTH: usize> Rewrite<WIDTH> {
     /// The effect of `rule`, where position `p` has `sizes[p]` values.
     fn new(rule: &Rule, sizes: &[usize]) -> Self {
-        let writes = writes(rule);
-        let choices = Choice::all(rule, sizes);
-        Self { shuffle: Shuffle::new(&writes), writes, choices }
+        Self { shuffle: Shuffle::new(writes(rule)), choices: Choice::all(rule, sizes) }
     }
 
     /// For each of the `goals`, the rewrite whose results from [`State::ZERO`] are the states that match it.
@@ -69,7 +66,7 @@ impl<const WIDTH: usize> Rewrite<WIDTH> {
     /// The result in which every choice takes its first value.
     #[inline(always)]
     pub fn apply(&self, state: &State<WIDTH>) -> State<WIDTH> {
-        self.shuffle.apply(&state.0).map_or_else(|| self.write(state), State)
+        State(self.shuffle.apply(&state.0))
     }
 
     /// Every result, lazily: a backward rule can have more than fit in memory.
@@ -94,20 +91,6 @@ impl<const WIDTH: usize> Rewrite<WIDTH> {
         result
     }
 
-    #[inline(never)]
-    fn write(&self, state: &State<WIDTH>) -> State<WIDTH> {
-        let mut result = *state;
-        for &(position, term) in &self.writes {
-            let value = match term {
-                Term::Value(value) => value,
-                Term::Bound(source) => state.get(source),
-                Term::Free(_) => 0,
-            };
-            result.set(position, value);
-        }
-        result
-    }
-
     /// Advances the chosen values like an odometer.
     #[inline(always)]
     fn next_choice(&self, mut result: State<WIDTH>) -> Option<State<WIDTH>> {
@@ -123,8 +106,13 @@ impl<const WIDTH: usize> Rewrite<WIDTH> {
     }
 }
 
-fn writes(rule: &Rule) -> Box<[(u8, Term)]> {
-    rule.writes().collect()
+fn writes(rule: &Rule) -> Vec<(u8, Source)> {
+    let source = |term| match term {
+        Term::Value(value) => Source::Constant(value),
+        Term::Bound(position) => Source::Position(position),
+        Term::Free(_) => Source::Constant(0),
+    };
+    rule.writes().map(|(position, term)| (position, source(term))).collect()
 }
 
 fn listing_rules(goals: &[Rule]) -> Vec<Rule> {

@@ -44,7 +44,6 @@ mod puzzle;
 mod rotations;
 mod rules;
 mod sets;
-mod shuffle;
 mod state;
 #[cfg(feature = "builtin")]
 mod stickers;

@@ -10,8 +10,8 @@ use super::definition::{Definition, Forbidden};
 use super::moves::Searched;
 use super::permutation::Permutation;
 use super::sets::{Piece, Points, Set, Sets};
-use super::shuffle::Shuffles;
 use super::state::State;
+use crate::hardware::ModularShuffles;
 use crate::notation::Fault;
 use crate::store::DisjointSets;
 
@@ -38,7 +38,7 @@ pub(super) struct Rules {
     pub fingerprint: u128,
     /// For each set, one piece for each label, in order.
     kinds: Vec<Vec<Piece>>,
-    shuffles: Shuffles,
+    shuffles: ModularShuffles,
     /// The slots of each set in which some twists do not count, and the value that stands for each.
     reductions: Vec<(Range<usize>, [u8; 256])>,
 }
@@ -76,7 +76,7 @@ impl Rules {
         let kinds = sets.iter().map(|set| kinds(set, &definition.goal[set.slots.clone()]));
         let mut rules = Self {
             kinds: kinds.try_collect().map_err(|cause| Fault::new(definition.goal_line, cause))?,
-            shuffles: Shuffles::new(&sets, &points, &moves),
+            shuffles: shuffles(&sets, &points, &moves),
             inverses: moves
                 .iter()
                 .map(|mv| inverse(mv).expect("powers include the inverse"))
@@ -106,7 +106,7 @@ impl Rules {
 
     #[inline(always)]
     pub fn apply(&self, state: &State, mv: usize) -> State {
-        let mut state = self.shuffles.apply(state, mv);
+        let mut state = self.apply_to_distinct(state, mv);
         for (slots, reduced) in &self.reductions {
             for value in &mut state.values_mut()[slots.clone()] {
                 *value = reduced[usize::from(*value)];
@@ -123,8 +123,11 @@ impl Rules {
         )
     }
 
+    #[inline(always)]
     pub fn apply_to_distinct(&self, state: &State, mv: usize) -> State {
-        self.shuffles.apply(state, mv)
+        let mut result = State::zeroed(self.shuffles.blocks());
+        self.shuffles.apply(mv, state.blocks(), result.blocks_mut());
+        result
     }
 
     /// The goal after any permutation of the points that keeps pieces whole.
@@ -246,6 +249,17 @@ impl Rules {
             orbit.is_fixed = orbit.points.iter().all(|&point| self.least_reached[point] == point);
         }
     }
+}
+
+/// The `moves` as they act on the bytes of a [`State`], where one twist adds the number of slots in the set.
+fn shuffles(sets: &Sets, points: &Points, moves: &[Permutation]) -> ModularShuffles {
+    let (slots, twist) = (0..sets.slots(), |slot| sets.of(slot).slots.len());
+    let moduli = slots.clone().map(|slot| points.of(slot).len() * twist(slot)).collect_vec();
+    let sources = |mv: &Permutation| {
+        let sources = slots.clone().map(|slot| (slot, mv.of(points.of(slot).start)));
+        sources.map(|(slot, from)| (points.slot(from), points.facet(from) * twist(slot))).collect()
+    };
+    ModularShuffles::new(&moduli, moves.iter().map(sources))
 }
 
 /// One of the `pieces` for each label, in order.

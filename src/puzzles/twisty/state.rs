@@ -3,8 +3,8 @@
 use std::fmt;
 
 /// What one vector instruction handles.
-pub(super) type Block = [u8; BLOCK];
-pub(super) const BLOCK: usize = 32;
+type Block = [u8; BLOCK];
+const BLOCK: usize = 32;
 const INLINE_BLOCKS: usize = 2;
 
 /// Which piece is in each slot, and how it is twisted. Up to 64 slots need no allocation.

@@ -1,0 +1,14 @@
+//! Rearranging the bytes of a state with vector instructions.
+//!
+//! Both kinds of shuffle are made of the instructions in [`vectors`], and use plain code on a
+//! processor that lacks them. These files import nothing from the crate, so `.ci/arm` can compile
+//! them alone.
+
+mod fixed;
+mod modular;
+#[cfg(test)]
+mod tests;
+mod vectors;
+
+pub use fixed::{Shuffle, Source};
+pub use modular::ModularShuffles;
