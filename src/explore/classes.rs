@@ -4,7 +4,7 @@ use crate::puzzle::Reversible;
 use crate::{Cost, Puzzle};
 
 /// The state that stands for the class of another, and the size of that class.
-pub(crate) type Classify<'a, State> = &'a (dyn Fn(&State) -> (State, u64) + Sync);
+pub(super) type Classify<'a, State> = &'a (dyn Fn(&State) -> (State, u64) + Sync);
 
 /// A move is its cost. It can be walked only backwards.
 pub(super) struct ClassPuzzle<'a, P: Puzzle> {

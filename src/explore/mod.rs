@@ -14,7 +14,6 @@
 //! # Ok::<(), deepen::Error>(())
 //! ```
 
-#[cfg(feature = "twisty")]
 mod classes;
 mod flood;
 mod marks;
@@ -87,15 +86,20 @@ impl<'a> Exploration<'a> {
         self.ranks(abstraction, abstraction, &mut visit)
     }
 
-    /// Counts the states of `puzzle`, storing one for each class that `classify` tells.
-    #[cfg(feature = "twisty")]
-    pub(crate) fn classes<P: Reversible>(
+    /// Counts the states of `puzzle`, but stores only one of each symmetry class.
+    ///
+    /// `classify` gives the state that represents a state's class, and the number of states in that class.
+    /// The symmetries must preserve the goals and the costs of moves.
+    ///
+    /// # Errors
+    /// As for [`states`](Self::states).
+    pub fn classes<P: Reversible>(
         &self,
         puzzle: &P,
-        classify: classes::Classify<P::State>,
-        visit: &mut dyn FnMut(Layer) -> Result<()>,
+        classify: impl Fn(&P::State) -> (P::State, u64) + Sync,
+        mut visit: impl FnMut(Layer) -> Result<()>,
     ) -> Result<()> {
-        let classes = classes::ClassPuzzle { puzzle, classify };
+        let classes = classes::ClassPuzzle { puzzle, classify: &classify };
         let mut flood = Flood::new(&classes, self.farthest(), self.setup);
         while let Some(layer) = flood.next_layer()? {
             visit(Layer { states: flood.last_layer().map(|(_, size)| size).sum(), ..layer })?;
@@ -103,13 +107,13 @@ impl<'a> Exploration<'a> {
         Ok(())
     }
 
-    #[cfg(feature = "twisty")]
-    pub(crate) fn setup(&self) -> &'a Setup {
+    /// The set-up whose memory and threads it uses.
+    pub fn setup(&self) -> &'a Setup {
         self.setup
     }
 
-    /// Whether so many `states` fit at two bits each.
-    pub(crate) fn has_room(&self, states: f64) -> bool {
+    /// Whether this many `states` fit in memory at the two bits each that [`patterns`](Self::patterns) needs.
+    pub fn has_room(&self, states: f64) -> bool {
         states / 4.0 <= self.setup.memory().available() as f64
     }
 

@@ -72,10 +72,15 @@ impl<const WIDTH: usize> Shuffle<WIDTH> {
     #[inline(always)]
     fn with_vectors(&self, vectors: Vectors, bytes: &[u8; WIDTH]) -> [u8; WIDTH] {
         let mut result = self.constants;
-        for (out, &positions) in result.as_chunks_mut().0.iter_mut().zip(self.positions.as_chunks().0) {
+        for (out, &positions) in
+            result.as_chunks_mut().0.iter_mut().zip(self.positions.as_chunks().0)
+        {
             for (start, &lane) in (0..).step_by(LANE).zip(bytes.as_chunks().0) {
-                let indices =
-                    if WIDTH == LANE { positions } else { vectors.indices_in_lane(positions, start) };
+                let indices = if WIDTH == LANE {
+                    positions
+                } else {
+                    vectors.indices_in_lane(positions, start)
+                };
                 *out = vectors.pick(*out, lane, indices);
             }
         }

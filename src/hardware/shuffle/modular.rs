@@ -161,9 +161,12 @@ impl ModularShuffles {
         to: &mut [Block],
         pick: impl Fn(Block, Lane, Block) -> Block,
     ) {
-        let (Move { indices, additions }, from) = (&self.moves[mv], from.as_flattened().as_chunks().0);
+        let (Move { indices, additions }, from) =
+            (&self.moves[mv], from.as_flattened().as_chunks().0);
         let mut indices = indices.iter();
-        for (out, lanes, Addition { addend, greatest, modulus }) in izip!(to, &self.lanes, additions) {
+        for (out, lanes, Addition { addend, greatest, modulus }) in
+            izip!(to, &self.lanes, additions)
+        {
             let mut block = [0; BLOCK];
             for (&lane, &indices) in from[lanes.clone()].iter().zip(&mut indices) {
                 block = pick(block, lane, indices);

@@ -53,8 +53,12 @@ fn a_shuffle_copies_sets_and_keeps_bytes() {
 #[test]
 fn modular_shuffles_copy_and_add() {
     // Runs of positions that exchange their bytes: how many there are, and their modulus.
-    let shapes: [&[(usize, usize)]; 4] =
-        [&[(12, 24), (8, 24)], &[(30, 60), (20, 60)], &[(1, 256), (256, 256), (85, 255)], &[(32, 1)]];
+    let shapes: [&[(usize, usize)]; 4] = [
+        &[(12, 24), (8, 24)],
+        &[(30, 60), (20, 60)],
+        &[(1, 256), (256, 256), (85, 255)],
+        &[(32, 1)],
+    ];
     for (seed, shape) in (0..20).zip(shapes.into_iter().cycle()) {
         let (mut below, mut moduli, mut moves) = (random(seed), Vec::new(), vec![Vec::new(); 3]);
         for &(count, modulus) in shape {

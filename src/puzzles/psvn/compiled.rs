@@ -179,8 +179,8 @@ impl<const WIDTH: usize> Puzzle for Psvn<WIDTH> {
     fn is_unsolvable(&self, state: &Self::State) -> bool {
         #[cfg(feature = "builtin")]
         if let Some(stickers) = self.file().stickers() {
-            let is_known = stickers.puzzle.states().is_some();
-            return stickers.solvable(&state.0).is_none() || !is_known && self.is_trapped(*state);
+            let is_known = stickers.puzzle().states().is_some();
+            return stickers.is_unsolvable(&state.0) || !is_known && self.is_trapped(*state);
         }
         self.is_trapped(*state)
     }

@@ -1,9 +1,10 @@
 //! The entry for puzzles in `.psvn` rule files.
 
-use super::{Databases, Psvn, RuleFile, TwistyDatabases};
+use super::pdb::twisty as twisty_tables;
+use super::{Databases, Psvn, RuleFile};
 use crate::catalog::{Catalog, Entry, Solver, Strategy};
 use crate::notation::Options;
-use crate::puzzles::twisty::entry::with_tables;
+use crate::puzzles::twisty::with_databases;
 use crate::setup::Setup;
 use crate::{Error, Result};
 
@@ -37,25 +38,25 @@ fn load(options: &Options) -> Result<Solver> {
 }
 
 fn open<const WIDTH: usize>(name: &str, file: RuleFile, options: &Options) -> Result<Solver> {
-    let (warnings, is_twisty) = (file.warnings().to_vec(), TwistyDatabases::suit(&file));
+    let (warnings, is_twisty) = (file.warnings().to_vec(), twisty_tables::suit(&file));
     let large = if file.states_patterns() { usize::MAX } else { LARGE.1 };
     let puzzle = Psvn::<WIDTH>::new(file)?;
     let entry = Entry::bare(name, move |_| Ok(puzzle.clone()))
         .reversible()
         .explored_by(|puzzle, how, visit| {
-            Some(puzzle.file().stickers()?.puzzle.explore(how, visit))
+            Some(puzzle.file().stickers()?.puzzle().explore(how, visit))
         })
         .random()
         .symmetric()
         .composable()
         .facts(|puzzle| {
-            let facts = puzzle.file().stickers().into_iter().flat_map(|it| it.puzzle.facts());
+            let facts = puzzle.file().stickers().into_iter().flat_map(|it| it.puzzle().facts());
             facts.filter(|(what, _)| what != "moves").collect()
         })
         .prefer(move |puzzle| {
             // Depth-first search never ends on an unsolvable start, unless the group tells it beforehand.
             let is_group = is_twisty
-                && puzzle.file().stickers().is_some_and(|it| it.puzzle.states().is_some());
+                && puzzle.file().stickers().is_some_and(|it| it.puzzle().states().is_some());
             Strategy::new().with_engine(if is_group || puzzle.is_tree_like() {
                 "ida"
             } else {
@@ -68,7 +69,7 @@ fn open<const WIDTH: usize>(name: &str, file: RuleFile, options: &Options) -> Re
         move |puzzle: &Psvn<WIDTH>, setup: &Setup| Databases::build(puzzle, entries, setup)
     };
     let solver = if is_twisty {
-        with_tables(entry, TwistyDatabases::build).open(options)
+        with_databases(entry, twisty_tables::build).open(options)
     } else {
         let entry =
             entry.heuristic(SMALL.0, tables_of(SMALL.1)).heuristic(MEDIUM.0, tables_of(MEDIUM.1));

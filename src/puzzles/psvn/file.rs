@@ -52,7 +52,7 @@ pub struct RuleFile {
     origins: Vec<usize>,
     symmetries: OnceLock<Vec<Symmetry>>,
     #[cfg(feature = "builtin")]
-    stickers: OnceLock<Option<Arc<Stickers>>>,
+    stickers: OnceLock<Option<Stickers>>,
 }
 
 impl RuleFile {
@@ -111,8 +111,8 @@ impl RuleFile {
 
     /// The same puzzle as a twisty one, if it is that.
     #[cfg(feature = "builtin")]
-    pub(crate) fn stickers(&self) -> Option<&Arc<Stickers>> {
-        let find = || super::stickers::find(&self.moves, &self.costs, &self.goals).map(Arc::new);
+    pub(crate) fn stickers(&self) -> Option<&Stickers> {
+        let find = || super::stickers::find(&self.moves, &self.costs, &self.goals);
         self.stickers.get_or_init(find).as_ref()
     }
 

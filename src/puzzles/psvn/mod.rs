@@ -46,8 +46,6 @@ mod typos;
 
 pub use compiled::{Move, Psvn};
 pub use file::RuleFile;
-#[cfg(feature = "builtin")]
-pub(crate) use pdb::TwistyDatabases;
 pub use pdb::{Databases, PermutationDatabase};
 pub use state::State;
 

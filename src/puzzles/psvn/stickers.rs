@@ -15,5 +15,6 @@ pub(super) fn find(moves: &[Rule], costs: &[u32], goals: &[Rule]) -> Option<Stic
         sources.filter(|sources| rule.tests().next().is_none() && sources.iter().all_unique())
     };
     let colours: Vec<_> = goal.left().iter().map(|term| term.value()).collect::<Option<_>>()?;
-    Stickers::new("rule file", &moves.iter().map(sources).collect::<Option<Vec<_>>>()?, &colours)
+    let moves: Vec<_> = moves.iter().map(sources).collect::<Option<_>>()?;
+    Stickers::new("rule file", &moves, &colours).ok()
 }

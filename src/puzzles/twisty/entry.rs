@@ -71,7 +71,7 @@ fn entry(name: &str, open: Open) -> Entry<Twisty, impl Kit<Twisty> + use<>> {
     let entry = Entry::bare(name, open);
     let entry =
         OPTIONS.iter().fold(entry, |entry, [name, value, help]| entry.option(name, value, help));
-    with_tables(entry, Databases::build)
+    with_databases(entry, Databases::build)
         .reversible()
         .explored_by(|puzzle, how, visit| Some(puzzle.explore(how, visit)))
         .states(|puzzle| puzzle.states().unwrap_or(0.0))
@@ -88,8 +88,11 @@ fn entry(name: &str, open: Open) -> Entry<Twisty, impl Kit<Twisty> + use<>> {
         .facts(Twisty::facts)
 }
 
-/// `entry` with a heuristic for each size of tables, which `build` is given in bytes.
-pub(crate) fn with_tables<P: Playable, K: Kit<P>, H: Heuristic<P> + 'static>(
+/// Adds the heuristics of a twisty puzzle to `entry`: `pdb-small`, `pdb-medium`, `pdb` and `pdb:SIZE`.
+///
+/// `build` makes tables of a given number of bytes, usually with [`Databases::build`] or
+/// [`StickerDatabases::build`](super::StickerDatabases::build). `auto` moves on to larger tables as a search goes on.
+pub fn with_databases<P: Playable, K: Kit<P>, H: Heuristic<P> + 'static>(
     entry: Entry<P, K>,
     build: fn(&P, usize, &Setup) -> Result<H>,
 ) -> Entry<P, impl Kit<P> + use<P, K, H>> {

@@ -21,8 +21,22 @@ use crate::{Cost, Error, Reason, Result};
 const LARGEST_COORDINATE: f64 = 3e7;
 
 impl Twisty {
-    /// Two bits a state if they fit and nothing is forbidden, or else one stored state for each class.
-    pub(crate) fn explore(
+    /// Counts the states at each distance from the goal, and gives each layer to `visit`.
+    ///
+    /// It takes two bits a state if they fit and nothing is forbidden. Otherwise it stores one state of each
+    /// symmetry class.
+    ///
+    /// # Errors
+    /// As for [`Exploration::states`].
+    pub fn explore(
+        &self,
+        how: Exploration,
+        mut visit: impl FnMut(Layer) -> Result<()>,
+    ) -> Result<()> {
+        self.count_layers(how, &mut visit)
+    }
+
+    fn count_layers(
         &self,
         how: Exploration,
         visit: &mut dyn FnMut(Layer) -> Result<()>,
@@ -42,7 +56,7 @@ impl Twisty {
                 }
             }
         }
-        how.classes(self, &|state| self.least_image(state), visit)
+        how.classes(self, |state| self.least_image(state), visit)
     }
 
     /// The states as pairs of two coordinates, which is some ten times as fast as [`Elements`].

@@ -6,7 +6,9 @@ use super::puzzle::Twisty;
 use super::sets::Set;
 
 impl Twisty {
-    pub(crate) fn facts(&self) -> Vec<(String, String)> {
+    /// The puzzle's sets, moves, symmetries and group, as pairs of a name and a value for
+    /// [`Entry::facts`](crate::catalog::Entry::facts).
+    pub fn facts(&self) -> Vec<(String, String)> {
         let rules = self.rules();
         let set = |Set { name, slots, orientations }: &Set| {
             format!("{} {} × {orientations}", name.escape_debug(), slots.len())

@@ -2,7 +2,8 @@
 //!
 //! A [`Definition`] is written in Rust, or read from one of twsearch's `.tws` files or from KPuzzle JSON. The
 //! [`Twisty`] puzzle derives the rest from it: the powers of moves, move pruning, symmetries, its group, and
-//! pattern [`Databases`].
+//! pattern [`Databases`]. A puzzle type of your own whose moves only permute colours gets the same through
+//! [`Stickers`].
 //!
 //! ```
 //! use deepen::engine::Ida;
@@ -45,19 +46,16 @@ mod rotations;
 mod rules;
 mod sets;
 mod state;
-#[cfg(feature = "builtin")]
 mod stickers;
 mod symmetry;
 
 pub use definition::{Definition, Metric};
+pub use entry::with_databases;
 use itertools::Itertools;
-pub use pdb::Databases;
-#[cfg(feature = "builtin")]
-pub(crate) use pdb::{Lens, Memo};
+pub use pdb::{Databases, StickerDatabases};
 pub use puzzle::Twisty;
 pub use state::{Move, State};
-#[cfg(feature = "builtin")]
-pub(crate) use stickers::Stickers;
+pub use stickers::Stickers;
 
 /// Slots times orientations, in one set and in all. A piece and its twist then fit a byte.
 const MAX_SET_POINTS: usize = 256;

@@ -102,9 +102,9 @@ impl Twisty {
         Some(self.whole_group()?.chain.order().to_string())
     }
 
-    /// The number of solvable states, if they are the elements of a group that is known. Just those are then
-    /// not [known to be unsolvable](Puzzle::is_unsolvable).
-    pub(crate) fn states(&self) -> Option<f64> {
+    /// The number of solvable states, if they form a group that is small enough to work out.
+    /// [`is_unsolvable`](Puzzle::is_unsolvable) then recognises every other state.
+    pub fn states(&self) -> Option<f64> {
         let Group { chain, is_exact, .. } = self.distinct_group();
         (*is_exact && self.0.guards.is_empty())
             .then(|| chain.levels.iter().map(|it| it.orbit.len() as f64).product())

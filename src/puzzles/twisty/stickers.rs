@@ -1,7 +1,10 @@
 //! A puzzle that permutes a row of colours, as a twisty one.
 //!
-//! Stickers that always move together are one piece. Those are the places that some permutation exchanges which
-//! commutes with every move; one such permutation becomes the twist.
+//! Stickers that always move together form one piece. Two places belong to one piece if some permutation that
+//! commutes with every move takes one to the other. One such permutation becomes the piece's twist.
+
+use std::mem::replace;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use itertools::Itertools;
@@ -11,19 +14,36 @@ use super::permutation::Permutation;
 use super::puzzle::Twisty;
 use super::sets::Piece;
 use super::state::{Move, State};
-use crate::Puzzle;
 use crate::store::DisjointSets;
+use crate::{Error, Puzzle, Result};
 
 /// The group of a larger orbit takes megabytes that no memory limit counts.
 const LARGEST_ORBIT: usize = 64;
 
-pub(crate) struct Stickers {
-    pub puzzle: Twisty,
-    /// What each of the moves that it was given has become.
-    pub moves: Vec<Move>,
-    sets: Vec<StickerSet>,
+/// A puzzle whose moves only permute a row of colours, translated into a [`Twisty`] one.
+///
+/// It works out which stickers form pieces. Your own puzzle can then use the twisty puzzle's test of
+/// solvability, its [count of states](Twisty::explore) and its [tables](super::StickerDatabases).
+///
+/// ```
+/// use deepen::puzzles::twisty::Stickers;
+///
+/// // Turn the first three of four letters, or the last three, either way.
+/// let moves = [[1, 2, 0, 3], [2, 0, 1, 3], [0, 2, 3, 1], [0, 3, 1, 2]].map(Vec::from);
+/// let stickers = Stickers::new("letters", &moves, b"abcd")?;
+/// assert_eq!(stickers.puzzle().states(), Some(12.0));
+/// assert!(stickers.is_unsolvable(b"bacd") && !stickers.is_unsolvable(b"badc"));
+/// # Ok::<(), deepen::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Stickers {
+    puzzle: Twisty,
+    moves: Vec<Move>,
+    places: usize,
+    sets: Arc<[StickerSet]>,
 }
 
+#[derive(Debug)]
 struct StickerSet {
     /// For each slot, the place of each of its points.
     slots: Vec<Vec<usize>>,
@@ -34,9 +54,26 @@ struct StickerSet {
 }
 
 impl Stickers {
-    /// Each of the `moves` lists the place that each place takes its colour from. `None` if one does nothing or
-    /// has no inverse among them, or if they are past a limit.
-    pub(crate) fn new(name: &str, moves: &[Vec<usize>], goal: &[u8]) -> Option<Self> {
+    /// The puzzle with these `moves` and this `goal`. A move lists, for each place, the place that its colour
+    /// comes from. The `name` appears in the cache of tables.
+    ///
+    /// # Errors
+    /// If a move is no permutation, does nothing or has no inverse among the others, if moves carry a
+    /// sticker to more than 64 places, or if the puzzle is past a limit of [`Twisty::new`].
+    pub fn new(name: &str, moves: &[Vec<usize>], goal: &[u8]) -> Result<Self> {
+        let places = goal.len();
+        let invalid = |cause: String| Error::Invalid(format!("{name}: {cause}"));
+        if places > usize::from(u16::MAX) {
+            return Err(invalid(format!("found {places} places, and the limit is {}", u16::MAX)));
+        }
+        let is_permutation = |mv: &Vec<usize>| {
+            let mut is_used = vec![false; places];
+            mv.len() == places
+                && mv.iter().all(|&it| it < places && !replace(&mut is_used[it], true))
+        };
+        if let Some(mv) = moves.iter().position(|mv| !is_permutation(mv)) {
+            return Err(invalid(format!("move {mv} must list each of the {places} places once")));
+        }
         let moves =
             moves.iter().map(|mv| mv.iter().copied().collect::<Permutation>()).collect_vec();
         let mut joined = DisjointSets::new(goal.len());
@@ -50,7 +87,10 @@ impl Stickers {
             let orbit =
                 (first..goal.len()).filter(|&place| joined.least(place) == first).collect_vec();
             if orbit.len() > LARGEST_ORBIT {
-                return None;
+                return Err(invalid(format!(
+                    "the sticker at place {first} can reach {} places, and the limit is {LARGEST_ORBIT}",
+                    orbit.len()
+                )));
             }
             let partners = (first..goal.len())
                 .filter_map(|image| commuting(&moves, first, image))
@@ -59,10 +99,10 @@ impl Stickers {
             let set = StickerSet::new(&orbit, partners, goal);
             definition
                 .add_set(&format!("S{}", sets.len()), set.slots.len(), set.slots[0].len())
-                .ok()?;
+                .map_err(invalid)?;
             sets.push(set);
         }
-        definition.goal = pieces(&sets, goal)?;
+        definition.goal = pieces(&sets, goal).expect("the pieces were read off the goal");
         let slots = sets.iter().flat_map(|set| &set.slots).collect_vec();
         let points: HashMap<_, _> = (slots.iter().enumerate())
             .flat_map(|(slot, places)| {
@@ -74,29 +114,47 @@ impl Stickers {
         for (number, mv) in moves.iter().enumerate() {
             definition
                 .add_move(&format!("m{number}"), 0, Effect::Sources(sources(mv)), false)
-                .ok()?;
+                .map_err(invalid)?;
         }
-        let puzzle = Twisty::new(&definition).ok()?;
+        let puzzle = Twisty::new(&definition)?;
         let rules = puzzle.rules();
         let numbers: HashMap<_, _> = rules.moves.iter().zip(0..).collect();
         let number =
             |mv| numbers.get(&Permutation::of_move(&rules.points, &sources(mv))).copied().map(Move);
-        let moves: Vec<_> = moves.iter().map(number).collect::<Option<_>>()?;
-        (moves.iter().unique().count() == numbers.len()).then(|| Self {
-            puzzle: puzzle.clone(),
-            moves,
-            sets,
-        })
+        let moves: Option<Vec<_>> = moves.iter().map(number).collect();
+        // The twisty puzzle leaves out a move that does nothing, and adds missing inverses.
+        let moves = moves
+            .filter(|moves| moves.iter().unique().count() == numbers.len())
+            .ok_or_else(|| {
+                invalid(
+                    "each move must change something, and its inverse must be a move too".into(),
+                )
+            })?;
+        Ok(Self { puzzle, moves, places, sets: sets.into() })
     }
 
-    /// The state that shows these `colours`, unless it is known to be unsolvable.
-    pub(crate) fn solvable(&self, colours: &[u8]) -> Option<State> {
-        self.state(colours).filter(|state| !self.puzzle.is_unsolvable(state))
+    /// The twisty puzzle. Each of its moves costs 1.
+    #[inline(always)]
+    pub fn puzzle(&self) -> &Twisty {
+        &self.puzzle
     }
 
-    /// The state that shows these `colours`, unless the goal has no such piece.
-    pub(crate) fn state(&self, colours: &[u8]) -> Option<State> {
-        self.puzzle.rules().state(&pieces(&self.sets, colours)?).ok()
+    /// The twisty puzzle's move for each move that [`new`](Self::new) was given.
+    #[inline(always)]
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The twisty state that shows these `colours`, or `None` if they are too few or make a piece that the
+    /// goal lacks. Colours after the last place are ignored, so a state may be padded.
+    pub fn state(&self, colours: &[u8]) -> Option<State> {
+        self.puzzle.rules().state(&pieces(&self.sets, colours.get(..self.places)?)?).ok()
+    }
+
+    /// Whether these `colours` are known to be unsolvable. No unsolvable state is missed if the twisty
+    /// puzzle knows its number of [states](Twisty::states).
+    pub fn is_unsolvable(&self, colours: &[u8]) -> bool {
+        self.state(colours).is_none_or(|state| self.puzzle.is_unsolvable(&state))
     }
 }
 

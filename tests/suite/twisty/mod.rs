@@ -9,6 +9,7 @@ mod model;
 mod rotations;
 mod rule_files;
 mod shared_data;
+mod stickers;
 
 use deepen::catalog::{Solver, Strategy, builtin};
 use deepen::explore::Exploration;

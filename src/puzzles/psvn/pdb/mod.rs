@@ -6,7 +6,7 @@ mod memo;
 mod permutation;
 mod ranked;
 #[cfg(feature = "builtin")]
-mod twisty;
+pub(super) mod twisty;
 
 use std::fmt;
 use std::sync::Arc;
@@ -15,8 +15,6 @@ use std::time::Duration;
 use self::facts::FactTables;
 use self::memo::Memo;
 pub use self::permutation::PermutationDatabase;
-#[cfg(feature = "builtin")]
-pub(crate) use self::twisty::TwistyDatabases;
 use super::compiled::Psvn;
 use super::state::State;
 use crate::heuristic::{Heuristic, Stage, Step, update_in_stages};

@@ -29,9 +29,9 @@ trait Lookups {
     fn sift(&mut self, estimate: impl FnMut(&mut Memo, Option<Move>) -> Cost);
 }
 
-/// How the children of a puzzle `P`, whose memos are of the type `M`, are seen as twisty ones.
-pub(crate) trait Lens<P: Puzzle, M>: Copy {
-    fn open<'a>(
+/// Finds the twisty memo, move and state in a child of the puzzle `P`, whose memos have the type `M`.
+pub(super) trait AsTwisty<P: Puzzle, M>: Copy {
+    fn child<'a>(
         self,
         memo: &'a mut M,
         mv: P::Move,
@@ -40,9 +40,9 @@ pub(crate) trait Lens<P: Puzzle, M>: Copy {
     fn memo(self, memo: &M) -> &Memo;
 }
 
-impl Lens<Twisty, Memo> for () {
+impl AsTwisty<Twisty, Memo> for () {
     #[inline(always)]
-    fn open<'a>(
+    fn child<'a>(
         self,
         memo: &'a mut Memo,
         mv: Move,
@@ -59,7 +59,7 @@ impl Lens<Twisty, Memo> for () {
 
 struct Batch<'a, C, L, P, M>(&'a mut C, L, PhantomData<(&'a P, M)>);
 
-impl<P: Puzzle, M, C: Children<P, M>, L: Lens<P, M>> Lookups for Batch<'_, C, L, P, M> {
+impl<P: Puzzle, M, C: Children<P, M>, L: AsTwisty<P, M>> Lookups for Batch<'_, C, L, P, M> {
     #[inline(always)]
     fn is_empty(&self) -> bool {
         self.0.is_empty()
@@ -68,7 +68,7 @@ impl<P: Puzzle, M, C: Children<P, M>, L: Lens<P, M>> Lookups for Batch<'_, C, L,
     #[inline(always)]
     fn visit(&mut self, mut visit: impl FnMut(&mut Memo, Option<Move>, &State)) {
         self.0.visit(|memo, mv, state| {
-            let (memo, mv, state) = self.1.open(memo, mv, state);
+            let (memo, mv, state) = self.1.child(memo, mv, state);
             visit(memo, Some(mv), state);
         });
     }
@@ -81,7 +81,7 @@ impl<P: Puzzle, M, C: Children<P, M>, L: Lens<P, M>> Lookups for Batch<'_, C, L,
     #[inline(always)]
     fn sift(&mut self, mut estimate: impl FnMut(&mut Memo, Option<Move>) -> Cost) {
         self.0.sift(|_, memo, step| {
-            let (memo, mv, _) = self.1.open(memo, step.mv(), step.child());
+            let (memo, mv, _) = self.1.child(memo, step.mv(), step.child());
             estimate(memo, Some(mv))
         });
     }
@@ -117,7 +117,7 @@ impl Lookups for Single<'_> {
 impl Databases {
     /// Begins the `memo` of a child, and gives the estimate that needs no look-up.
     #[inline(always)]
-    pub(crate) fn inherit(&self, parent: &Memo, mv: Move, memo: &mut Memo) -> Cost {
+    pub(super) fn inherit(&self, parent: &Memo, mv: Move, memo: &mut Memo) -> Cost {
         memo.distances = parent.distances;
         greatest(&parent.distances, self.0.views.unchanged.get(mv.index()).unwrap_or(&[0; KEPT]))
             .into()
@@ -125,7 +125,7 @@ impl Databases {
 
     /// The rest of the estimate for one `state`, or all of it if there is no move.
     #[inline(never)]
-    pub(crate) fn look_up_one(&self, state: &State, mv: Option<Move>, memo: &mut Memo) -> Cost {
+    pub(super) fn look_up_one(&self, state: &State, mv: Option<Move>, memo: &mut Memo) -> Cost {
         let mut single = Single { state, mv, memo: Some(memo), estimate: 0 };
         self.look_up(&mut single);
         single.estimate
@@ -133,12 +133,12 @@ impl Databases {
 
     /// The rest of the estimates for the `children` of a batch.
     #[inline(always)]
-    pub(crate) fn look_up_all<P: Puzzle, M>(
+    pub(super) fn look_up_all<P: Puzzle, M>(
         &self,
         children: &mut impl Children<P, M>,
-        lens: impl Lens<P, M>,
+        as_twisty: impl AsTwisty<P, M>,
     ) {
-        self.look_up(&mut Batch(children, lens, PhantomData));
+        self.look_up(&mut Batch(children, as_twisty, PhantomData));
     }
 
     #[inline(always)]

@@ -5,9 +5,9 @@ mod design;
 mod factors;
 mod lookup;
 mod remembered;
+mod stickers;
 mod tables;
 mod views;
 
-#[cfg(feature = "builtin")]
-pub(crate) use lookup::{Lens, Memo};
+pub use stickers::StickerDatabases;
 pub use tables::Databases;
