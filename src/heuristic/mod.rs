@@ -13,6 +13,8 @@ pub use estimate::{
 pub use images::Images;
 pub(crate) use images::check_numbers;
 
+#[cfg(feature = "twisty")]
+pub use crate::pdb::product;
 pub use crate::pdb::{
     Abstraction, Classes, Combinations, CompactDatabase, HashedDistances, HashedSpace,
     HashedTables, PackedTable, PatternDatabase, Permutations, Projection, Table, cache,

@@ -26,7 +26,11 @@ impl Cancel {
         self.0.load(Ordering::Relaxed)
     }
 
-    pub(crate) fn check(&self) -> Result<(), Reason> {
+    /// A way to stop long work with the `?` operator.
+    ///
+    /// # Errors
+    /// [`Reason::Cancelled`] if the switch has been triggered.
+    pub fn check(&self) -> Result<(), Reason> {
         if self.is_cancelled() { Err(Reason::Cancelled) } else { Ok(()) }
     }
 }

@@ -16,7 +16,7 @@ pub mod cache;
 mod hashed;
 pub(crate) mod pieces;
 #[cfg(feature = "twisty")]
-pub(crate) mod product;
+pub mod product;
 pub(crate) mod ranked;
 pub(crate) mod sequential;
 

@@ -7,50 +7,72 @@ use foldhash::HashMap;
 
 use crate::limits::Reservation;
 use crate::setup::Setup;
-use crate::{Reason, Result};
+use crate::{Error, Reason, Result};
 
 const SYMMETRY_BITS: u32 = 7;
-pub(crate) const MOST_SYMMETRIES: usize = 1 << SYMMETRY_BITS;
-/// A pattern's key in a hash map that may be half empty.
+/// The memory for a pattern's key in a hash map that may be half empty.
 const BYTES_A_PATTERN: usize = 34;
-/// Making a pattern and looking it up.
-pub(crate) const PRICE_OF_A_STEP: Duration = Duration::from_nanos(40);
+/// The time to make a pattern and look it up.
+pub(super) const PRICE_OF_A_STEP: Duration = Duration::from_nanos(40);
 
-/// Moves that each have an inverse and apply everywhere, and symmetries that keep the goal.
-pub(crate) trait Action {
-    /// It stands for its pattern.
+/// How the moves and symmetries of a puzzle act on a pattern. Both are numbered from 0.
+///
+/// Every move applies to every state and has an inverse. The symmetries form a group, and each maps the goal
+/// to itself. The [module's page](super) has an example.
+pub trait Action {
+    /// A pattern, or a whole state that shows it.
     type State;
 
+    /// The goal.
     fn goal(&self) -> Self::State;
+
+    /// The number of moves.
     fn moves(&self) -> usize;
-    /// At least the identity, which is first.
-    fn symmetries(&self) -> usize;
+
+    /// The state after the move `mv`.
     fn apply(&self, state: &Self::State, mv: usize) -> Self::State;
-    /// A hash of the pattern of the image of `state`. Equal ones are taken for equal patterns, so
-    /// the caller must check the [`Coordinate`] for patterns that share one.
+
+    /// A hash of the pattern that `state` shows after `symmetry` is applied to it.
+    ///
+    /// All its bits must look random, and different patterns must have different keys, or else distances are
+    /// wrong. If a pattern fits a `u64`, then `Rng::new(pattern).next_u64()` is such a key. Otherwise, compare
+    /// [`Coordinate::patterns`] with the number that you expect.
     fn key(&self, state: &Self::State, symmetry: usize) -> u64;
-    fn state_bytes(&self) -> usize;
+
+    /// The number of symmetries. Symmetry 0 is the identity, and by default there is no other.
+    fn symmetries(&self) -> usize {
+        1
+    }
+
+    /// The memory that a state takes, including what it allocates.
+    fn state_bytes(&self) -> usize {
+        size_of::<Self::State>()
+    }
 }
 
-/// A pattern, as the image of the first of its class under a symmetry.
+/// A pattern, given as a class and the symmetry that takes that class's first pattern to it.
 #[derive(Clone, Copy)]
-pub(crate) struct Member(pub u32);
+pub(super) struct Member(pub u32);
 
 impl Member {
     #[inline(always)]
-    pub(crate) fn class(self) -> usize {
+    pub(super) fn class(self) -> usize {
         (self.0 >> SYMMETRY_BITS) as usize
     }
 
     #[inline(always)]
-    pub(crate) fn symmetry(self) -> usize {
-        self.0 as usize % MOST_SYMMETRIES
+    pub(super) fn symmetry(self) -> usize {
+        self.0 as usize % Coordinate::MAX_SYMMETRIES
     }
 }
 
-/// Classes are numbered as breadth-first search meets them, so the goal's is 0.
-pub(crate) struct Coordinate {
+/// All patterns that the moves of an [`Action`] reach from the goal, with a table of those moves.
+///
+/// Patterns that are symmetric to each other form a class. Classes are numbered in the order of a
+/// breadth-first search, so the goal's class is 0.
+pub struct Coordinate {
     moves: usize,
+    symmetries: usize,
     /// For the first pattern of each class, where each move leads.
     neighbours: Vec<Member>,
     members: HashMap<u64, Member>,
@@ -58,10 +80,26 @@ pub(crate) struct Coordinate {
 }
 
 impl Coordinate {
-    pub(crate) fn new<A: Action>(action: &A, setup: &Setup) -> Result<Self> {
+    /// The most symmetries that an action may have.
+    pub const MAX_SYMMETRIES: usize = 1 << SYMMETRY_BITS;
+
+    /// Finds the patterns of `action`.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if it has no moves or too many symmetries, and [`Error::Stopped`] if the work is
+    /// cancelled or out of memory.
+    pub fn new<A: Action>(action: &A, setup: &Setup) -> Result<Self> {
         const REVIEW_EVERY: usize = 1 << 8;
         let (moves, memory) = (action.moves(), setup.memory().reserve(0)?);
-        let mut it = Self { moves, neighbours: Vec::new(), members: HashMap::default(), memory };
+        let symmetries = action.symmetries();
+        if moves == 0 || !(1..=Self::MAX_SYMMETRIES).contains(&symmetries) {
+            return Err(Error::Invalid(format!(
+                "a coordinate needs a move and 1 to {} symmetries, but has {moves} moves and {symmetries} symmetries",
+                Self::MAX_SYMMETRIES
+            )));
+        }
+        let mut it =
+            Self { moves, symmetries, neighbours: Vec::new(), members: HashMap::default(), memory };
         let (mut open, mut expanded) = (VecDeque::new(), 0);
         let meet = |members: &mut HashMap<_, _>, open: &mut VecDeque<_>, state, done: usize| {
             if let Some(&member) = members.get(&action.key(&state, 0)) {
@@ -69,7 +107,7 @@ impl Coordinate {
             }
             let class =
                 u32::try_from((done + open.len()) << SYMMETRY_BITS).or(Err(Reason::Memory))?;
-            for symmetry in 0..action.symmetries() {
+            for symmetry in 0..symmetries {
                 members
                     .entry(action.key(&state, symmetry))
                     .or_insert(Member(class | symmetry as u32));
@@ -89,9 +127,7 @@ impl Coordinate {
                 )?);
             }
             if expanded % REVIEW_EVERY == 0 {
-                setup.count(
-                    PRICE_OF_A_STEP * (REVIEW_EVERY * (moves + action.symmetries())) as u32,
-                )?;
+                setup.count(PRICE_OF_A_STEP * (REVIEW_EVERY * (moves + symmetries)) as u32)?;
                 it.account(open.capacity() * action.state_bytes())?;
             }
         }
@@ -106,38 +142,44 @@ impl Coordinate {
         self.memory.resize(own + waiting_bytes)
     }
 
-    /// Gives up the keys of all patterns, each with its [`Member`].
+    /// Takes out the keys of all patterns, each with its [`Member`].
     pub(super) fn take_members(&mut self) -> Result<Vec<(u64, u32)>, Reason> {
         let members =
             std::mem::take(&mut self.members).into_iter().map(|(key, it)| (key, it.0)).collect();
         self.account(0).map(|()| members)
     }
 
-    /// The number of keys, in all classes.
-    pub(crate) fn patterns(&self) -> usize {
+    /// The number of different keys that were found.
+    pub fn patterns(&self) -> usize {
         self.members.len()
     }
 
-    pub(crate) fn has(&self, key: u64) -> bool {
+    /// Whether a pattern with this `key` was found.
+    pub fn contains(&self, key: u64) -> bool {
         self.members.contains_key(&key)
     }
 
-    pub(crate) fn classes(&self) -> usize {
+    /// The number of symmetry classes.
+    pub fn classes(&self) -> usize {
         self.neighbours.len() / self.moves
     }
 
-    pub(crate) fn moves(&self) -> usize {
+    pub(super) fn symmetries(&self) -> usize {
+        self.symmetries
+    }
+
+    pub(super) fn moves(&self) -> usize {
         self.moves
     }
 
     #[inline(always)]
-    pub(crate) fn neighbours(&self, class: usize) -> &[Member] {
+    pub(super) fn neighbours(&self, class: usize) -> &[Member] {
         &self.neighbours[class * self.moves..][..self.moves]
     }
 
-    /// A value for each class: 0 for the goal's, and for each other what `step` makes of that of the class
-    /// from which it was first met, and of the move.
-    pub(crate) fn follow(&self, step: impl Fn(u32, usize) -> u32) -> Vec<u32> {
+    /// Computes a value for each class along the tree of the breadth-first search. The goal's value is 0.
+    /// Any other class gets `step` of its parent's value and of the move from that parent.
+    pub(super) fn follow(&self, step: impl Fn(u32, usize) -> u32) -> Vec<u32> {
         let mut values = Vec::with_capacity(self.classes());
         values.push(0);
         for class in 0..self.classes() {

@@ -1,163 +1,65 @@
-//! Tables over the product of two [coordinates](self::coordinate): a row for each class of the first, and a
-//! column for each pattern of the second.
+//! Pattern databases for puzzles whose moves form a group, such as Rubik's Cube.
 //!
-//! Entries lie in groups of 64, with a word for each of their bits. Those say how far the distance is below
-//! the greatest, so an entry that was never reached holds the greatest.
+//! Every move must cost 1, apply to every state and have an inverse. A [`ProductTable`] then holds the
+//! distance of each pair of two patterns, such as the corners' twists and the edges' flips. You supply only a
+//! hash of each pattern, and no ranking. Patterns that are symmetric to each other share one entry.
+//!
+//! 1. Implement [`Action`] to say how moves act on a pattern.
+//! 2. A [`Coordinate`] finds and numbers all patterns of an action.
+//! 3. A [`Product`] builds the table of two coordinates on all cores, or takes it from the cache.
+//!
+//! ```
+//! use deepen::heuristic::cache::Identity;
+//! use deepen::heuristic::product::{Action, Coordinate, Product};
+//! use deepen::{puzzle::Rng, setup::Setup};
+//!
+//! /// A dial with this many marks. Move 0 turns every dial forwards, and move 1 turns it back.
+//! struct Dial(u64);
+//!
+//! impl Action for Dial {
+//!     type State = u64;
+//!
+//!     fn goal(&self) -> u64 {
+//!         0
+//!     }
+//!
+//!     fn moves(&self) -> usize {
+//!         2
+//!     }
+//!
+//!     fn apply(&self, mark: &u64, mv: usize) -> u64 {
+//!         (mark + [1, self.0 - 1][mv]) % self.0
+//!     }
+//!
+//!     fn key(&self, &mark: &u64, _symmetry: usize) -> u64 {
+//!         Rng::new(mark).next_u64()
+//!     }
+//! }
+//!
+//! let (large, small, setup) = (Dial(5), Dial(3), Setup::new());
+//! let coordinates = || Ok([Coordinate::new(&large, &setup)?, Coordinate::new(&small, &setup)?]);
+//! let inverses = vec![1, 0];
+//! let table = Product::new(Identity::new("two dials", 1), inverses).fetch(coordinates, &setup)?;
+//! // It takes seven turns to leave the dials at 2 and 1.
+//! assert_eq!(table.distance([large.key(&2, 0), small.key(&1, 0)]), 7);
+//! # Ok::<(), deepen::Error>(())
+//! ```
+//!
+//! [`Size`] predicts a table's memory and building time. [`Pairs`] counts the states of such a puzzle, and a
+//! [`Perimeter`] helps where no pattern is strong. The module needs the Cargo feature `twisty`.
 
-pub(crate) mod coordinate;
+mod coordinate;
 mod design;
-pub(crate) mod pairs;
-pub(crate) mod perfect;
-pub(crate) mod perimeter;
+mod pairs;
+mod perfect;
+mod perimeter;
 mod search;
+mod size;
+mod table;
 
-use itertools::Itertools;
-
-use self::coordinate::{Coordinate, Member};
-pub(crate) use self::design::Product;
-use self::perfect::{MapReader, PerfectMap};
-use self::search::Search;
-use super::buffer::{Buffer, BufferMut};
-use super::cache::mapped;
-use crate::setup::Setup;
-use crate::{Result, hardware};
-
-/// Padding, the entries, two parts for each coordinate's map, and the images of the columns.
-const PARTS: usize = 7;
-
-pub(crate) struct ProductTable {
-    entries: Buffer,
-    bits: usize,
-    rows: PerfectMap,
-    columns: PerfectMap,
-    /// For each symmetry and each column: the column whose image that is.
-    origins: Buffer,
-    /// The number of columns, and of entries in a row with its padding.
-    width: usize,
-    stride: usize,
-}
-
-impl Product {
-    /// The table from the cache, or else built on the rows and columns that `enumerate` gives. The latter
-    /// have no symmetries.
-    pub(crate) fn fetch(
-        &self,
-        enumerate: &dyn Fn() -> Result<[Coordinate; 2]>,
-        setup: &Setup,
-    ) -> Result<ProductTable> {
-        let mut build = || {
-            let parts = enumerate().and_then(|[rows, columns]| self.build(rows, columns, setup));
-            setup.progress().finish(self.identity.key());
-            parts
-        };
-        let [_, entries, row_pilots, row_values, pilots, values, origins] =
-            mapped::fetch(&self.identity, self.price, setup, &mut build)?;
-        let width = origins.len() / size_of::<u32>() / self.move_images.len();
-        Ok(ProductTable {
-            bits: self.bits,
-            rows: PerfectMap { pilots: row_pilots, values: row_values },
-            columns: PerfectMap { pilots, values },
-            stride: width.next_multiple_of(64),
-            entries,
-            origins,
-            width,
-        })
-    }
-
-    fn build(
-        &self,
-        mut rows: Coordinate,
-        mut columns: Coordinate,
-        setup: &Setup,
-    ) -> Result<[Buffer; PARTS]> {
-        let row_map = PerfectMap::new(rows.take_members()?, setup)?;
-        let column_map = PerfectMap::new(columns.take_members()?, setup)?;
-        let search = Search::new(self, &rows, columns, setup)?;
-        let entries = search.run()?;
-        let origins = search.origins.iter().flatten().flat_map(|it| it.to_le_bytes()).collect_vec();
-        Ok([
-            BufferMut::zeroed(mapped::padding::<PARTS>(&self.identity), setup.memory())?
-                .freeze()?,
-            entries,
-            row_map.pilots,
-            row_map.values,
-            column_map.pilots,
-            column_map.values,
-            Buffer::copy_of(&origins, setup.memory())?,
-        ])
-    }
-}
-
-/// A look-up in four steps, each of which starts loading what the next reads. Two numbers go from one to the
-/// next.
-#[derive(Clone, Copy)]
-pub(crate) struct Reader<'a> {
-    words: &'a [[u8; 8]],
-    bits: usize,
-    rows: MapReader<'a>,
-    columns: MapReader<'a>,
-    origins: &'a [[u8; 4]],
-    width: usize,
-    stride: usize,
-}
-
-impl Reader<'_> {
-    /// From the keys of a row's and a column's pattern.
-    #[inline(always)]
-    pub(crate) fn begin(&self, keys @ [row, _]: [u64; 2]) -> [u64; 2] {
-        self.rows.prefetch(row);
-        keys
-    }
-
-    #[inline(always)]
-    pub(crate) fn find_slots(&self, [row, column]: [u64; 2]) -> [u64; 2] {
-        [self.rows.slot(row) as u64, self.columns.slot(column) as u64]
-    }
-
-    #[inline(always)]
-    pub(crate) fn find_entry(&self, [row, column]: [u64; 2]) -> [u64; 2] {
-        let (row, column) =
-            (Member(self.rows.value(row as usize)), Member(self.columns.value(column as usize)));
-        let origin = self.origins[row.symmetry() * self.width + column.class()];
-        let index = row.class() * self.stride + u32::from_le_bytes(origin) as usize;
-        hardware::prefetch(self.words, index / 64 * self.bits);
-        [index / 64 * self.bits, index % 64].map(|it| it as u64)
-    }
-
-    #[inline(always)]
-    pub(crate) fn distance(&self, [first, place]: [u64; 2]) -> u8 {
-        let nibble = |first: usize| {
-            let bit = |word: &[u8; 8]| u64::from_le_bytes(*word) >> (place % 64) & 1;
-            15 ^ self.words[first..first + 4]
-                .iter()
-                .rev()
-                .fold(0, |nibble, word| 2 * nibble + bit(word)) as u8
-        };
-        let low = nibble(first as usize);
-        if self.bits == 4 { low } else { low | nibble(first as usize + 4) << 4 }
-    }
-}
-
-impl ProductTable {
-    #[inline(always)]
-    pub(crate) fn reader(&self) -> Reader<'_> {
-        let Self { bits, width, stride, .. } = *self;
-        let (words, origins) = (self.entries.as_chunks().0, self.origins.as_chunks().0);
-        Reader {
-            words,
-            bits,
-            rows: self.rows.reader(),
-            columns: self.columns.reader(),
-            origins,
-            width,
-            stride,
-        }
-    }
-
-    pub(crate) fn bytes(&self) -> usize {
-        let Self { entries, rows, columns, origins, .. } = self;
-        let parts =
-            [entries, &rows.pilots, &rows.values, &columns.pilots, &columns.values, origins];
-        parts.iter().map(|part| part.len()).sum()
-    }
-}
+pub use coordinate::{Action, Coordinate};
+pub use design::Product;
+pub use pairs::Pairs;
+pub use perimeter::Perimeter;
+pub use size::Size;
+pub use table::{ProductTable, Reader};

@@ -2,16 +2,22 @@
 //!
 //! The patterns of the second fall into blocks of one size, which moves carry onto one another, so that each
 //! pattern of the first meets only one block. The finest such blocks are found as by Atkinson (1975). If the
-//! two coordinates track different pieces of a group, every pair in a block is reached, so no rank is spare.
+//! two coordinates track different pieces of a group, every pair in a block is reached, so no rank is unused.
+
+use itertools::Itertools;
 
 use super::coordinate::Coordinate;
 use crate::limits::Reservation;
-use crate::pdb::ranked::abstraction::Abstraction;
+use crate::pdb::Abstraction;
 use crate::setup::Setup;
 use crate::store::DisjointSets;
-use crate::{Cost, Result};
+use crate::{Cost, Error, Result};
 
-pub(crate) struct Pairs {
+/// The pairs of patterns of two [`Coordinate`]s, as a ranked [`Abstraction`].
+///
+/// If the two coordinates together determine a state, [`Exploration::patterns`](crate::explore::Exploration::patterns)
+/// counts the puzzle's states from this, with two table reads for each move.
+pub struct Pairs {
     name: String,
     first: Coordinate,
     second: Coordinate,
@@ -26,12 +32,20 @@ pub(crate) struct Pairs {
 }
 
 impl Pairs {
-    /// Neither coordinate has symmetries.
-    pub(crate) fn new(
+    /// Ranks the pairs. The `name` is the abstraction's [key](Abstraction::key).
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the coordinates have symmetries or different numbers of moves, and
+    /// [`Error::Stopped`] if the work is cancelled or out of memory.
+    pub fn new(
         name: String,
         [mut first, mut second]: [Coordinate; 2],
         setup: &Setup,
     ) -> Result<Self> {
+        if first.moves() != second.moves() || first.symmetries() > 1 || second.symmetries() > 1 {
+            let rule = "both coordinates must have the same moves, and no symmetries";
+            return Err(Error::Invalid(format!("{name}: {rule}")));
+        }
         drop((first.take_members()?, second.take_members()?));
         let memory =
             setup.memory().reserve((first.classes() + 6 * second.classes()) * size_of::<u32>())?;
@@ -49,8 +63,8 @@ impl Pairs {
                 due.extend(images.filter(|&(one, other)| sets.join(one, other)));
             }
         }
-        let mut blocks: Vec<u32> = (0..second.classes() as u32).collect();
-        blocks.sort_by_cached_key(|&pattern| sets.least(pattern as usize) as u32);
+        let by_block = (0..second.classes()).map(|it| (sets.least(it) as u64) << 32 | it as u64);
+        let blocks: Vec<u32> = by_block.sorted_unstable().map(|it| it as u32).collect();
         let block_size = blocks.partition_point(|&pattern| sets.least(pattern as usize) == 0);
         let mut places = vec![0; blocks.len()];
         blocks.iter().zip(0..).for_each(|(&pattern, place)| places[pattern as usize] = place);
@@ -101,7 +115,7 @@ impl Abstraction for Pairs {
         }
     }
 
-    /// With identical pieces some ranks may be spare, which only costs the count some time.
+    /// With identical pieces some ranks may be unused, which only costs the count some time.
     fn is_undirected(&self) -> bool {
         true
     }

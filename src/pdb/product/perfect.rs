@@ -1,17 +1,15 @@
 //! A map from known hashes to numbers that stores no keys: hash and displace, as in PTHash (Pibiri and Trani,
 //! 2021). It is two reads without a branch, and lies in plain bytes, so it can be mapped from the cache.
 
-use std::cmp::Reverse;
-
-use itertools::Itertools;
-
 use crate::pdb::buffer::{Buffer, BufferMut};
 use crate::setup::Setup;
-use crate::{Result, hardware};
+use crate::{Error, Result, hardware};
 
 const KEYS_A_BUCKET: usize = 3;
-/// What it takes for each key.
-pub(crate) const BYTES_A_KEY: f64 = 5.2;
+/// Random keys never put this many in one bucket, and no pilot would separate many more.
+const FULLEST_BUCKET: usize = 64;
+/// The map's memory for each key.
+pub(super) const BYTES_A_KEY: f64 = 5.2;
 
 pub(super) struct PerfectMap {
     /// For each bucket, 16 bits that send its keys to slots of their own.
@@ -22,19 +20,24 @@ pub(super) struct PerfectMap {
 
 impl PerfectMap {
     /// The map of these `entries`, whose keys are distinct and look random.
-    pub(crate) fn new(mut entries: Vec<(u64, u32)>, setup: &Setup) -> Result<Self> {
+    pub(super) fn new(mut entries: Vec<(u64, u32)>, setup: &Setup) -> Result<Self> {
         let _lists = setup.memory().reserve(entries.len() * 24)?;
         entries.sort_unstable();
         let count = entries.len() / KEYS_A_BUCKET + 1;
         let bucket = |entry: &(u64, u32)| scale(entry.0, count);
-        let mut buckets = entries.chunk_by(|a, b| bucket(a) == bucket(b)).collect_vec();
-        buckets.sort_by_key(|keys| Reverse(keys.len()));
+        let mut by_size = vec![Vec::new(); FULLEST_BUCKET];
+        for keys in entries.chunk_by(|a, b| bucket(a) == bucket(b)) {
+            let unhashed =
+                || Error::Invalid("the keys of patterns must look random, so hash them".into());
+            by_size.get_mut(keys.len() - 1).ok_or_else(unhashed)?.push(keys);
+        }
         let mut slots = entries.len() + entries.len() / 8 + 8;
         'attempt: loop {
             let mut pilots = BufferMut::zeroed(2 * count, setup.memory())?;
             let mut values = BufferMut::zeroed(4 * slots, setup.memory())?;
             let (mut is_taken, mut own) = (vec![false; slots], Vec::new());
-            for keys in &buckets {
+            // The fullest buckets go first, while most slots are free.
+            for keys in by_size.iter().rev().flatten() {
                 setup.cancel().check()?;
                 let fits = |&pilot: &u16| {
                     own.clear();
@@ -73,12 +76,12 @@ pub(super) struct MapReader<'a> {
 
 impl MapReader<'_> {
     #[inline(always)]
-    pub(crate) fn prefetch(self, key: u64) {
+    pub(super) fn prefetch(self, key: u64) {
         hardware::prefetch(self.pilots, scale(key, self.pilots.len()));
     }
 
     #[inline(always)]
-    pub(crate) fn slot(self, key: u64) -> usize {
+    pub(super) fn slot(self, key: u64) -> usize {
         let pilot = u16::from_le_bytes(self.pilots[scale(key, self.pilots.len())]);
         let slot = slot(key, pilot, self.values.len());
         hardware::prefetch(self.values, slot);
@@ -87,7 +90,7 @@ impl MapReader<'_> {
 
     /// An unknown key gets the value of another, or 0.
     #[inline(always)]
-    pub(crate) fn value(self, slot: usize) -> u32 {
+    pub(super) fn value(self, slot: usize) -> u32 {
         u32::from_le_bytes(self.values[slot])
     }
 }
@@ -106,6 +109,8 @@ fn slot(key: u64, pilot: u16, slots: usize) -> usize {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use super::*;
     use crate::puzzle::Rng;
 

@@ -1,7 +1,4 @@
-//! The states near the goal, as a Bloom filter for each distance. It needs no pattern, and no state is stored.
-//!
-//! A state that the filter for some distance lacks is farther away. About one in thirty is taken to be there
-//! though it is not, which only lowers its estimate.
+//! The states near the goal, as Bloom filters.
 
 use std::time::Duration;
 
@@ -19,8 +16,13 @@ const GREATEST_RADIUS: usize = 64;
 const BATCH: usize = 1 << 8;
 const PRICE_OF_A_STATE: Duration = Duration::from_nanos(25);
 
-pub(crate) struct Perimeter {
-    /// The filter for the greatest distance, which turns nearly all states away.
+/// The states near the goal, as one Bloom filter for each distance. It needs no pattern and stores no state.
+///
+/// A state that is missing from the filter for some distance is farther away than that. A filter wrongly
+/// accepts about one state in thirty, which only lowers that state's estimate.
+#[derive(Debug)]
+pub struct Perimeter {
+    /// The filter for the greatest distance, which rejects nearly all states.
     outer: Buffer,
     /// The others one after another, and where each ends.
     inner: Buffer,
@@ -28,12 +30,19 @@ pub(crate) struct Perimeter {
 }
 
 impl Perimeter {
-    /// As many filters as fit in about `bytes`, for a puzzle whose moves cost 1 and have inverses.
-    pub(crate) fn fetch<P: Puzzle>(
+    /// Builds as many filters as fit in about `bytes`, or takes them from the cache of `setup`.
+    ///
+    /// The moves of `puzzle` must cost 1 and have inverses, and `goal` must be its only goal. All bits of a
+    /// state's `hash` should look random. The `identity` must cover the puzzle, the hash and the size.
+    ///
+    /// # Errors
+    /// [`Error::Stopped`](crate::Error::Stopped) if the work is cancelled, put off or out of memory.
+    pub fn fetch<P: Puzzle>(
         puzzle: &P,
         goal: &P::State,
         hash: impl Fn(&P::State) -> u64,
-        (identity, bytes): (&Identity, usize),
+        identity: &Identity,
+        bytes: usize,
         setup: &Setup,
     ) -> Result<Self> {
         // The last filter that fits fills only some of the room.
@@ -50,7 +59,7 @@ impl Perimeter {
                     Filler { puzzle, hash: &hash, words, batch: Vec::new(), paths: 0, setup };
                 filler.visit(goal, None, ends.len() - 1)?;
                 filler.flush()?;
-                // The next has about as many times more paths as this one.
+                // The number of paths is expected to grow by the same factor as last time.
                 let expected = (filler.paths.saturating_mul(filler.paths) / paths).max(1 + moves);
                 (paths, size) = (filler.paths, expected.div_ceil(STATES_A_WORD) * WORD);
                 if inner.len() + outer.len() + size > bytes || ends.len() > GREATEST_RADIUS {
@@ -62,24 +71,25 @@ impl Perimeter {
                 ends.push(inner.len() as u64);
             }
         };
-        let mut build = || {
+        let build = || {
             let parts = fill();
             setup.progress().finish(identity.key());
             parts
         };
         let [ends, inner, outer] =
-            mapped::fetch(identity, price, &setup.caching_if_expensive(price), &mut build)?;
+            mapped::fetch(identity, price, &setup.caching_if_expensive(price), build)?;
         Ok(Self { ends: ends.numbers().map(|end| end as usize).collect(), inner, outer })
     }
 
+    /// Starts loading what [`distance`](Self::distance) reads first.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, hash: u64) {
+    pub fn prefetch(&self, hash: u64) {
         hardware::prefetch(&self.outer, WORD * scale(hash, self.outer.len() / WORD));
     }
 
-    /// At most the distance of the state with this `hash`.
+    /// A lower bound on the distance of the state with this `hash`.
     #[inline(always)]
-    pub(crate) fn distance(&self, hash: u64) -> usize {
+    pub fn distance(&self, hash: u64) -> usize {
         if lacks(&self.outer, hash) {
             return self.ends.len();
         }
@@ -87,7 +97,8 @@ impl Perimeter {
         filters.rposition(|filter| lacks(filter, hash)).map_or(0, |distance| distance + 1)
     }
 
-    pub(crate) fn bytes(&self) -> usize {
+    /// The memory that the filters take.
+    pub fn bytes(&self) -> usize {
         self.inner.len() + self.outer.len()
     }
 }

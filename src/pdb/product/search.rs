@@ -19,10 +19,10 @@ use crate::{Result, hardware};
 
 /// Threads take rows of about this many words at a time.
 const CHUNK_WORDS: usize = 1 << 11;
-/// Following one move from one entry.
+/// The time to follow one move from one entry.
 const PRICE_OF_A_STEP: Duration = Duration::from_nanos(3);
 
-pub(crate) struct Search<'a> {
+pub(super) struct Search<'a> {
     product: &'a Product,
     rows: &'a Coordinate,
     /// For each move, and for each symmetry: what it makes of each column.
@@ -195,10 +195,11 @@ impl<'a> Search<'a> {
             .map(drop)
     }
 
-    /// Whether the unseen entries would take fewer steps to find the `layer` than that takes to find them.
+    /// Whether it takes fewer steps to search from the unseen entries towards the `layer` than the other way.
     fn is_backward(&self, layer: u64, reached: u64) -> bool {
         let (size, moves) = ((self.rows.classes() * self.width) as f64, self.moved.len() as f64);
-        let (layer, filled) = (layer as f64, (size * self.product.filled).max(reached as f64));
+        let (layer, filled) =
+            (layer as f64, (size * self.product.reachable_share).max(reached as f64));
         let steps_each = moves.min(1.5 * filled / layer);
         (size - filled) * moves + (filled - reached as f64) * steps_each + size / 32.0
             < layer * moves

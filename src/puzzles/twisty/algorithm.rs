@@ -78,7 +78,7 @@ impl Algorithm {
         })
     }
 
-    /// What it does, if each name does what `moves` says, on so many `points`.
+    /// What it does, if each name does what `moves` says, on this many `points`.
     pub fn effect(&self, moves: &[Permutation], points: usize) -> Permutation {
         let (mut outer, mut inner) = (Vec::new(), Permutation::identity(points));
         for &operation in &self.0 {

@@ -4,14 +4,14 @@ use std::fmt::Debug;
 
 use super::sets::{Piece, Sets};
 
-/// A notation of a definition's own, beside those that every puzzle has. A state is a piece for each slot.
+/// An extra notation that belongs to one definition, such as the cube's facelets. A state is a piece for each slot.
 pub(super) trait Appearance: Debug + Send + Sync {
     /// The state in `line`, or `None` if that is not meant to be in this notation. It is
-    /// [settled](Self::settle).
+    /// [normalised](Self::normalise).
     fn read(&self, line: &str, is_fixed: &[bool]) -> Option<Result<Vec<Piece>, String>>;
 
     /// The same state, with its colours named after the pieces in slots that no move changes.
-    fn settle(&self, pieces: Vec<Piece>, is_fixed: &[bool]) -> Vec<Piece>;
+    fn normalise(&self, pieces: Vec<Piece>, is_fixed: &[bool]) -> Vec<Piece>;
 
     /// Whether the slots that no move changes tell how the puzzle is held.
     fn is_held(&self, is_fixed: &[bool]) -> bool;

@@ -1,8 +1,8 @@
 //! Proof that no two patterns have one key.
 //!
-//! Search finds patterns by their keys, so it cannot notice two that share one. Here the pieces are put into
-//! the slots in every way that counting allows, which includes each pattern that moves reach, once. Usually
-//! there are just as many ways as keys were found, and no key needs to be looked at.
+//! Search finds patterns by their keys, so it cannot notice two that share one. This file counts all
+//! arrangements of the pieces, among which each reachable pattern occurs once. Usually there are exactly as many
+//! arrangements as keys, which is the proof. Otherwise it counts the arrangements whose key was found.
 
 use itertools::Itertools;
 
@@ -10,8 +10,8 @@ use super::colouring::Colouring;
 use super::hashing::{Hashing, background};
 use super::rules::{Orbit, Rules};
 use crate::Reason;
+use crate::heuristic::product::Coordinate;
 use crate::limits::Cancel;
-use crate::pdb::product::coordinate::Coordinate;
 
 /// Whether each key of the `coordinate` stands for only one arrangement of `pattern`.
 pub(super) fn have_distinct_keys(
@@ -33,7 +33,7 @@ pub(super) fn have_distinct_keys(
         all = all.saturating_mul(count(slots, &|_| true)?);
     }
     if all > coordinate.patterns() {
-        all = count(&orbits.into_iter().flatten().collect_vec(), &|key| coordinate.has(key))?;
+        all = count(&orbits.into_iter().flatten().collect_vec(), &|key| coordinate.contains(key))?;
     }
     debug_assert!(all >= coordinate.patterns(), "moves reach a pattern that counting rules out");
     Ok(all <= coordinate.patterns())

@@ -5,8 +5,8 @@ use num_bigint::BigUint;
 use super::permutation::Permutation;
 use crate::puzzle::Rng;
 
-/// The chain is taken to be whole once so many random elements in a row are in it. If it is not, each of
-/// them has at least an even chance to show that.
+/// The chain counts as complete once it contains this many random elements in a row. If it is incomplete,
+/// each of them has at least an even chance of showing that.
 const CONFIRMATIONS: usize = 64;
 
 /// Each element is one product of a coset representative from each level.
@@ -47,7 +47,7 @@ impl Chain {
         chain
     }
 
-    /// About the memory of a chain on so many `points`, whose levels' orbits have `reached` points in all.
+    /// About the memory of a chain on this many `points`, whose levels' orbits have `reached` points in all.
     pub fn most_bytes(points: usize, reached: usize, generators: usize) -> usize {
         /// The pointer to a permutation, its point in the orbit, and the allocator's share.
         const OVERHEAD: usize = 56;

@@ -13,7 +13,7 @@ use super::rules::{Orbit, Rules};
 use super::symmetry::Symmetry;
 use crate::store::DisjointSets;
 
-/// For each point, the least of its colour.
+/// A colour for each point. A colour's number is the least point that has it.
 ///
 /// No colour is in two orbits. Stickers that are alike in the goal have one colour. If two points have one
 /// colour, so do the next points round their slots.
@@ -37,12 +37,12 @@ impl Colouring {
         colouring
     }
 
-    /// The pattern that tells nothing.
+    /// The pattern in which all states look alike.
     pub fn blank(rules: &Rules) -> Self {
         Self::by(rules, |_| 0)
     }
 
-    /// The pattern that tells all that moves can change.
+    /// The pattern that covers everything that moves can change.
     pub fn goal(rules: &Rules) -> Self {
         Self::of_slots(rules, |_| true)
     }
@@ -85,7 +85,13 @@ impl Colouring {
         pattern: &Pattern,
     ) -> Result<Self, String> {
         Ok(match pattern {
-            Pattern::Slots(slots) => Self::of_slots(rules, |slot| slots.contains(&slot)),
+            Pattern::Slots(slots) => {
+                let mut is_chosen = vec![false; rules.sets.slots()];
+                for &slot in slots {
+                    is_chosen[slot] = true;
+                }
+                Self::of_slots(rules, |slot| is_chosen[slot])
+            }
             Pattern::Subgroup(moves) => {
                 let names = moves.split([' ', ',']).filter(|name| !name.is_empty());
                 let moves: Vec<_> =
@@ -122,7 +128,7 @@ impl Colouring {
         }
     }
 
-    /// What this and `other` tell together.
+    /// The pattern that combines this one and `other`.
     pub fn with(&self, rules: &Rules, other: &Self) -> Self {
         let mut both = self.clone();
         for orbit in rules.orbits.iter().filter(|orbit| !other.is_blank_on(orbit)) {
@@ -131,8 +137,8 @@ impl Colouring {
         both
     }
 
-    /// What this tells of a state when it is applied to its image.
-    pub fn seen_through(&self, symmetry: &Symmetry) -> Self {
+    /// The pattern that reads from a state what this one reads from the state's image under `symmetry`.
+    pub fn under(&self, symmetry: &Symmetry) -> Self {
         let mut firsts = vec![None; self.0.len()];
         let images = symmetry.points.images().zip(0..);
         Self(images.map(|(image, point)| *firsts[self.of(image)].get_or_insert(point)).collect())
@@ -145,11 +151,11 @@ impl Colouring {
     }
 
     /// Whether the pattern is still solved after `mv`.
-    pub fn hides(&self, mv: &Permutation) -> bool {
+    pub fn stays_solved(&self, mv: &Permutation) -> bool {
         mv.images().enumerate().all(|(point, image)| self.0[point] == self.0[image])
     }
 
-    /// The logarithm of the number of patterns, as far as counting can tell: the moves may reach fewer.
+    /// The logarithm of the number of patterns, by counting arrangements. The moves may reach fewer.
     pub fn ln_size(&self, rules: &Rules) -> f64 {
         rules.orbits.iter().map(|orbit| self.ln_size_on(rules, orbit)).sum()
     }
@@ -177,8 +183,7 @@ impl Colouring {
         ln_size - if orbit.keeps_twist_sum { LN[common_period] } else { 0.0 }
     }
 
-    /// Two patterns that tell as much together, each on whole kinds of pieces, in all ways to cut the list of
-    /// those.
+    /// Ways to split this pattern into two that combine to it. Each cuts the list of kinds of pieces at another place.
     pub fn halves<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = [Self; 2]> {
         let mut kinds = IndexSet::new();
         for orbit in &rules.orbits {
@@ -187,15 +192,15 @@ impl Colouring {
                 .iter()
                 .map(|&slot| self.kind(rules, rules.points.of(slot).start))
                 .collect_vec();
-            // The most pieces that are alike and have no twist are wherever the others are not.
+            // The largest kind of identical pieces without twists is left out, because it fills the remaining slots.
             let is_plain = |&(pieces, kind): &(usize, usize)| {
                 pieces > 1
                     && rules.points.of(rules.points.slot(kind)).all(|point| self.of(point) == kind)
             };
             let implied =
                 own.iter().copied().sorted_unstable().dedup_with_count().filter(is_plain).max();
-            let is_told = |&kind: &usize| implied.is_none_or(|(_, implied)| kind != implied);
-            kinds.extend(own.into_iter().filter(is_told).filter(|_| !self.is_blank_on(orbit)));
+            let is_listed = |&kind: &usize| implied.is_none_or(|(_, implied)| kind != implied);
+            kinds.extend(own.into_iter().filter(is_listed).filter(|_| !self.is_blank_on(orbit)));
         }
         (0..kinds.len().max(1)).map(move |cut| {
             [true, false].map(|is_first| {

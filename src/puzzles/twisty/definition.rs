@@ -1,6 +1,6 @@
-//! What is said of a puzzle, in Rust or in a file, before anything is derived from it.
+//! A puzzle's definition, as it is written in Rust or in a file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::appearance::Appearance;
@@ -84,7 +84,7 @@ pub(super) enum Pattern {
     /// What these moves leave as it is.
     Subgroup(String),
     /// The pieces that belong in these slots.
-    Slots(BTreeSet<usize>),
+    Slots(Vec<usize>),
 }
 
 impl Definition {
@@ -93,7 +93,7 @@ impl Definition {
         Self { name: name.into(), ..Self::default() }
     }
 
-    /// Adds a set of `slots`, whose pieces have so many `orientations`. Its goal is distinct pieces in order.
+    /// Adds a set of `slots`, whose pieces have this many `orientations`. Its goal is distinct pieces in order.
     pub fn set(self, name: &str, slots: usize, orientations: usize) -> Self {
         self.with(|it| it.add_set(name, slots, orientations))
     }
@@ -121,7 +121,7 @@ impl Definition {
         })
     }
 
-    /// Has the move `name` also carry the piece in each of these `slots` to the next, and the last to the
+    /// Makes the move `name` also carry the piece in each of these `slots` to the next, and the last to the
     /// first. The first mention of a name adds the move.
     pub fn cycle(self, name: &str, set: &str, slots: impl IntoIterator<Item = usize>) -> Self {
         self.with_set(set, |it, set| {
@@ -134,7 +134,7 @@ impl Definition {
         })
     }
 
-    /// Has the move `name` then twist the piece that is in `slot`, by so many `steps`.
+    /// Makes the move `name` then twist the piece that is in `slot` by this many `steps`.
     pub fn twist(self, name: &str, set: &str, slot: usize, steps: usize) -> Self {
         self.with_set(set, |it, set| {
             let (slot, steps) = (set.slots.start + set.place(slot, 0)?, set.check_twist(steps)?);
@@ -149,7 +149,7 @@ impl Definition {
         self.with(|it| it.add_move(name, 0, Effect::Sequence(moves.into()), false))
     }
 
-    /// The same for scrambles only: it is not searched.
+    /// Names a sequence of moves for use in scrambles. It is not searched.
     pub fn alias(self, name: &str, moves: &str) -> Self {
         self.with(|it| it.add_move(name, 0, Effect::Sequence(moves.into()), true))
     }
@@ -162,14 +162,14 @@ impl Definition {
         })
     }
 
-    /// Asks for a table of all that the subgroup of these `moves`, such as `U D R2 L2 F2 B2`, leaves as it
-    /// is, in place of derived ones.
+    /// Asks for a table of the distance to the subgroup that these `moves` generate, such as
+    /// `U D R2 L2 F2 B2`. Stated tables replace those that would be chosen automatically.
     pub fn subgroup(self, moves: &str) -> Self {
         self.with(|it| it.add_pattern(0, Pattern::Subgroup(moves.into())))
     }
 
-    /// Asks for a table of the pieces that belong in these `slots`, each given with its set, in place of
-    /// derived ones.
+    /// Asks for a table of the pieces that belong in these `slots`, each given with its set. Stated
+    /// tables replace those that would be chosen automatically.
     pub fn pattern<'a>(self, slots: impl IntoIterator<Item = (&'a str, usize)>) -> Self {
         self.with(|it| {
             let slot = |(set, slot)| {
@@ -279,8 +279,8 @@ impl Definition {
         (0..self.sets.slots()).map(|slot| (slot, 0)).collect()
     }
 
-    /// The error for a `fault`, whose line is 0 if no one line has it.
-    pub(super) fn error(&self, Fault { line, cause }: Fault) -> Error {
+    /// The error for a `fault`. Line 0 means that it concerns the whole definition.
+    pub(super) fn error(&self, Fault { line, cause, .. }: Fault) -> Error {
         match &self.file {
             Some(file) if line > 0 => Error::input(file, line, cause),
             file => Error::Invalid(format!("{}: {cause}", file.as_ref().unwrap_or(&self.name))),

@@ -15,7 +15,7 @@ use crate::{Error, Heuristic, Result};
 const SMALL: (&str, usize) = ("pdb-small", 384 << 10);
 const MEDIUM: (&str, usize) = ("pdb-medium", 3 << 20);
 const LARGE: (&str, usize) = ("pdb", 24 << 20);
-/// `auto` goes on to these. With the quarter more that building takes, each fits a power of two.
+/// The larger sizes that `auto` goes on to. Building needs a quarter more, and each then still fits a power of two.
 const BEYOND: [&str; 4] = ["pdb:192M", "pdb:1536M", "pdb:6G", "pdb:24G"];
 
 /// Each with the name of its value, and its help.
@@ -38,7 +38,7 @@ pub fn cube() -> Entry<Twisty, impl Kit<Twisty>> {
         .size_lists()
 }
 
-/// A puzzle has one goal, so a cube that can be solved in several orientations must be told to keep its own.
+/// A puzzle has one goal. If the moves can turn the whole cube, the user must agree that its orientation is fixed.
 fn open_cube(options: &Options) -> Result<Twisty> {
     let cube = open(Definition::cube(options.parse_size()?.unwrap_or(3))?, options)?;
     match options.get("orientation") {

@@ -12,9 +12,8 @@ use super::permutation::Permutation;
 use super::puzzle::Twisty;
 use super::state::State;
 use crate::explore::{Exploration, Layer};
-use crate::pdb::Abstraction;
-use crate::pdb::product::coordinate::MOST_SYMMETRIES;
-use crate::pdb::product::pairs::Pairs;
+use crate::heuristic::Abstraction;
+use crate::heuristic::product::{Coordinate, Pairs};
 use crate::{Cost, Error, Reason, Result};
 
 /// The most entries in the move table of a coordinate.
@@ -83,7 +82,7 @@ impl Twisty {
     /// The least of the images of `state`, and how many different ones it has.
     fn least_image(&self, state: &State) -> (State, u64) {
         let (rules, symmetries, mut least) = (self.rules(), self.symmetry_group(), state.clone());
-        let mut tied: SmallVec<[_; MOST_SYMMETRIES]> =
+        let mut tied: SmallVec<[_; Coordinate::MAX_SYMMETRIES]> =
             symmetries.iter().map(|it| (0, it)).collect();
         for (slot, value) in least.values_mut()[..rules.sets.slots()].iter_mut().enumerate() {
             tied.iter_mut()

@@ -32,7 +32,7 @@ impl Hashing {
     }
 }
 
-/// The commonest colour of `orbit`. It counts for nothing, so the inverse of a few pieces has few terms.
+/// The commonest colour of `orbit`. It adds nothing to a key, so a key for the inverse of a few pieces has few terms.
 pub(super) fn background(pattern: &Colouring, orbit: &Orbit) -> usize {
     let colours = orbit.points.iter().map(|&point| pattern.of(point)).sorted_unstable();
     colours.dedup_with_count().max().map_or(0, |(_, colour)| colour)

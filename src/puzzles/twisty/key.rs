@@ -1,7 +1,7 @@
 //! Hashes of patterns that are read straight off a state (Zobrist, 1970).
 //!
-//! A hash is the exclusive or of a number for each slot and the colour there. That of a state's image, or of
-//! its inverse, is the same sum with the numbers rearranged. So neither is ever made.
+//! A hash is the exclusive or of one number for each slot and the colour there. The hash of a state's symmetric
+//! image, or of its inverse, uses the same numbers in another order, so neither state has to be computed.
 
 use itertools::Itertools;
 
@@ -12,7 +12,7 @@ use super::rules::Rules;
 use super::state::State;
 use super::symmetry::Symmetry;
 use crate::Result;
-use crate::pdb::product::coordinate::{Action, Coordinate};
+use crate::heuristic::product::{Action, Coordinate};
 use crate::setup::Setup;
 
 pub(super) struct Key(Vec<Term>);

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::names::{Names, plain};
 use super::puzzle::Twisty;
+use super::sorting::count_distinct;
 use crate::notation::LineFilter;
 use crate::notation::text::{is_digits, is_failed_formula, is_space, quote};
 
@@ -117,8 +118,8 @@ impl ScrambleFile {
         };
         let is_set = |word: &str| self.puzzle.rules().sets.iter().any(|set| set.name == word);
         let symbols = words.concat().to_lowercase();
-        let may_be_facelets =
-            symbols.chars().count() >= 20 && symbols.chars().unique().count() <= 8;
+        let may_be_facelets = symbols.chars().count() >= 20
+            && count_distinct(symbols.chars().map(|it| it as usize)) <= 8;
         words.iter().any(|word| names.is_prose(word))
             && !may_be_facelets
             && !words.iter().any(is_data)

@@ -45,6 +45,7 @@ mod puzzle;
 mod rotations;
 mod rules;
 mod sets;
+mod sorting;
 mod state;
 mod stickers;
 mod symmetry;
@@ -64,13 +65,13 @@ const MAX_POINTS: usize = 8192;
 const MAX_NAMES: usize = 1024;
 const MAX_MOVES: usize = 1024;
 const MAX_PATTERNS: usize = 16;
-/// Pruning keeps what comes to each of these for every pair of moves.
+/// The slots in which something is forbidden. For every pair of moves, pruning records the pieces that visit them.
 const MAX_GUARDED_SLOTS: usize = 64;
 /// A group on more points takes seconds to work out.
 const MAX_GROUP_POINTS: usize = 512;
 const MAX_BYTES: u64 = 16 << 20;
 
-/// Names for a message, without a flood of them.
+/// A list of names for a message, cut short if it is long.
 fn listed<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
     const MOST: usize = 100;
     let more = if names.len() > MOST { " ..." } else { "" };

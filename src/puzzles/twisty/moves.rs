@@ -10,6 +10,7 @@ use super::names::{Names, Power, plain};
 use super::permutation::Permutation;
 use super::rotations;
 use super::sets::Points;
+use super::sorting::sort_by_number;
 use crate::notation::Fault;
 
 /// All moves that a scramble may hold.
@@ -127,8 +128,10 @@ impl Vocabulary {
         let power = |name: &String| {
             self.names.power(&plain(name)).ok_or_else(|| Fault::new(0, self.names.unknown(name)))
         };
-        let mut powers: Vec<_> = names.iter().map(power).try_collect()?;
-        powers.sort_unstable_by_key(|&(place, step)| (place, step.abs()));
+        let mut powers: Vec<Power> = names.iter().map(power).try_collect()?;
+        // By place, and within a place by the size of the step.
+        sort_by_number(&mut powers, |(_, step)| step.unsigned_abs());
+        sort_by_number(&mut powers, |&(place, _)| place as u64);
         Ok(powers)
     }
 }

@@ -96,7 +96,7 @@ impl Twisty {
             self.0.vocabulary.effect(moves).map_err(|(line, cause)| Misread::at(line, cause))?;
         let state = self.rules().after(&effect);
         match &self.0.appearance {
-            Some(it) => self.state(&it.settle(self.rules().pieces(&state), &self.fixed_slots())),
+            Some(it) => self.state(&it.normalise(self.rules().pieces(&state), &self.fixed_slots())),
             None => Ok(state),
         }
     }
@@ -109,11 +109,11 @@ impl Twisty {
         let mut pieces = self.rules().pieces(&self.rules().goal);
         let sets = self.0.appearance.as_ref().map(|it| it.written_sets(&self.rules().sets));
         read(sets.as_ref().unwrap_or(&self.rules().sets), &mut pieces)
-            .map_err(|Fault { line, cause }| Misread::at(line as usize - 1, cause))?;
+            .map_err(|Fault { line, cause, .. }| Misread::at(line as usize - 1, cause))?;
         // Mistakes are reported in the numbering of the text.
         let state = self.state(&pieces)?;
         let Some(appearance) = &self.0.appearance else { return Ok(state) };
-        self.state(&appearance.settle(appearance.renumbered(&pieces), &self.fixed_slots()))
+        self.state(&appearance.normalise(appearance.renumbered(&pieces), &self.fixed_slots()))
     }
 
     fn state(&self, pieces: &[Piece]) -> Result<State, Misread> {

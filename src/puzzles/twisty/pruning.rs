@@ -36,7 +36,7 @@ impl Sequence {
         Self { state, visits }
     }
 
-    /// Equal hashes of so many bits are taken for equal effects.
+    /// Equal hashes of this many bits are taken for equal effects.
     pub(super) fn effect(&self) -> u128 {
         xxh3_128(self.state.values())
     }
@@ -55,7 +55,7 @@ fn is_subset(some: &[(usize, u8)], all: &[(usize, u8)]) -> bool {
     some.iter().all(|visit| all.binary_search(visit).is_ok())
 }
 
-/// About the most memory that [`followers`] takes meanwhile.
+/// About the peak memory of [`followers`].
 pub(super) fn most_bytes(rules: &Rules) -> usize {
     /// An entry of a hash map that is growing.
     const BYTES_A_PAIR: usize = 170;

@@ -33,7 +33,7 @@ pub(super) struct Compiled {
     pub vocabulary: Vocabulary,
     /// For each move that is searched.
     pub move_names: Vec<String>,
-    /// Those that the definition states.
+    /// The patterns that the definition states.
     pub patterns: Vec<Colouring>,
     pub appearance: Option<Arc<dyn Appearance>>,
     /// For each move, those that may follow it; and then all moves.
@@ -55,8 +55,8 @@ impl Twisty {
         Self::counted(definition, &|_, _| Ok(None))
     }
 
-    /// The same, but the most memory that its moves and their group can take is drawn from the budget of
-    /// `options`, if that is over a mebibyte. It counts for as long as the puzzle lives.
+    /// Like [`new`](Self::new), but reserves the memory for the moves and their group from the budget of
+    /// `options`, for as long as the puzzle lives. Amounts up to a mebibyte are not counted.
     ///
     /// # Errors
     /// As [`new`](Self::new) and [`Options::reserve`].
@@ -144,7 +144,7 @@ impl Twisty {
 }
 
 impl Compiled {
-    /// All but the followers, which take much memory to work out.
+    /// Compiles everything except `followers`, which takes much memory to work out.
     fn new(definition: &Definition) -> Result<Self, Fault> {
         if let Some(mistake) = &definition.mistake {
             return Err(Fault::new(0, mistake));

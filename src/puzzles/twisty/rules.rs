@@ -10,6 +10,7 @@ use super::definition::{Definition, Forbidden};
 use super::moves::Searched;
 use super::permutation::Permutation;
 use super::sets::{Piece, Points, Set, Sets};
+use super::sorting::{are_distinct, sort_by_number};
 use super::state::State;
 use crate::hardware::ModularShuffles;
 use crate::notation::Fault;
@@ -34,7 +35,7 @@ pub(super) struct Rules {
     pub orbit_of: Vec<usize>,
     /// For each point, the least that moves can take it to.
     pub least_reached: Vec<usize>,
-    /// A hash of all that distances depend on, but for what is forbidden.
+    /// A hash of everything that distances depend on, except what is forbidden.
     pub fingerprint: u128,
     /// For each set, one piece for each label, in order.
     kinds: Vec<Vec<Piece>>,
@@ -50,7 +51,7 @@ pub(super) struct Orbit {
     pub points: Vec<usize>,
     /// For each value, a point that shows it in the goal.
     homes: Box<[Option<u16>; 256]>,
-    /// If its pieces are distinct and have one period, that. They then make a group.
+    /// The period of its pieces' twists, if they all have the same one and are distinct. They then form a group.
     pub period: Option<usize>,
     /// Whether the twists of each move add up to whole turns.
     pub keeps_twist_sum: bool,
@@ -155,8 +156,8 @@ impl Rules {
         (0..self.sets.slots()).map(|slot| self.piece(slot, state.values()[slot])).collect()
     }
 
-    /// The state with these `pieces`. An error is the slot of a piece that the goal has not, or whose twist
-    /// is known less well than it counts.
+    /// The state with these `pieces`. An error is the slot of a piece that the goal lacks, or whose twist
+    /// matters but is not given in full.
     pub fn state(&self, pieces: &[Piece]) -> Result<State, usize> {
         let value = |(slot, &piece): (usize, &Piece)| self.value(slot, piece).ok_or(slot);
         let values: Vec<u8> = pieces.iter().enumerate().map(value).try_collect()?;
@@ -240,7 +241,7 @@ impl Rules {
             }
             let own = orbit.slots.iter().map(|&slot| pieces[slot]);
             let period = own.clone().map(|piece| piece.period).all_equal_value().ok();
-            orbit.period = period.filter(|_| own.map(|piece| piece.label).all_unique());
+            orbit.period = period.filter(|_| are_distinct(own.map(|piece| piece.label.into())));
             let firsts = orbit.slots.iter().map(|&slot| points.of(slot).start);
             let sum =
                 |mv: &Permutation| firsts.clone().map(|it| points.facet(mv.of(it))).sum::<usize>();
@@ -264,10 +265,11 @@ fn shuffles(sets: &Sets, points: &Points, moves: &[Permutation]) -> ModularShuff
 
 /// One of the `pieces` for each label, in order.
 fn kinds(set: &Set, pieces: &[Piece]) -> Result<Vec<Piece>, String> {
-    let key = |piece: &Piece| (piece.label, piece.period);
-    let kinds = pieces.iter().copied().sorted_by_key(key).dedup_by(|a, b| key(a) == key(b));
-    let kinds = kinds.collect_vec();
-    if kinds.iter().map(|kind| kind.label).all_unique() {
+    let key = |piece: &Piece| u64::from(piece.label) << 32 | piece.period as u64;
+    let mut kinds = pieces.to_vec();
+    sort_by_number(&mut kinds, key);
+    kinds.dedup_by(|a, b| key(a) == key(b));
+    if are_distinct(kinds.iter().map(|kind| kind.label.into())) {
         return Ok(kinds);
     }
     Err(format!(

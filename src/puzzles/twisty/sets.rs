@@ -105,7 +105,7 @@ impl Sets {
         })
     }
 
-    /// The same sets, but the one with this `name` has so many `orientations`.
+    /// The same sets, but the one with this `name` has this many `orientations`.
     pub fn with_orientations(&self, name: &str, orientations: usize) -> Self {
         let mut sets = self.clone();
         sets.0

@@ -13,6 +13,7 @@ use super::definition::{Definition, Effect, Metric};
 use super::permutation::Permutation;
 use super::puzzle::Twisty;
 use super::sets::Piece;
+use super::sorting::{are_distinct, count_distinct};
 use super::state::{Move, State};
 use crate::store::DisjointSets;
 use crate::{Error, Puzzle, Result};
@@ -102,7 +103,8 @@ impl Stickers {
                 .map_err(invalid)?;
             sets.push(set);
         }
-        definition.goal = pieces(&sets, goal).expect("the pieces were read off the goal");
+        definition.goal =
+            pieces(&sets, goal).ok_or_else(|| invalid("the goal makes no pieces".into()))?;
         let slots = sets.iter().flat_map(|set| &set.slots).collect_vec();
         let points: HashMap<_, _> = (slots.iter().enumerate())
             .flat_map(|(slot, places)| {
@@ -124,7 +126,7 @@ impl Stickers {
         let moves: Option<Vec<_>> = moves.iter().map(number).collect();
         // The twisty puzzle leaves out a move that does nothing, and adds missing inverses.
         let moves = moves
-            .filter(|moves| moves.iter().unique().count() == numbers.len())
+            .filter(|moves| count_distinct(moves.iter().map(|mv| mv.index())) == numbers.len())
             .ok_or_else(|| {
                 invalid(
                     "each move must change something, and its inverse must be a move too".into(),
@@ -175,7 +177,7 @@ fn commuting(moves: &[Permutation], first: usize, image: usize) -> Option<HashMa
             }
         }
     }
-    map.values().all_unique().then_some(map)
+    are_distinct(map.values().copied()).then_some(map)
 }
 
 impl StickerSet {

@@ -12,8 +12,9 @@ use itertools::{Itertools, iproduct};
 
 use super::permutation::Permutation;
 use super::rules::{Orbit, Rules};
+use super::sorting::are_distinct;
 use super::state::State;
-use crate::pdb::product::coordinate::MOST_SYMMETRIES;
+use crate::heuristic::product::Coordinate;
 use crate::puzzle::Rng;
 
 /// The search ends with what it has after about this many steps, each for one point.
@@ -49,7 +50,7 @@ impl Symmetry {
     }
 }
 
-/// A group of up to [`MOST_SYMMETRIES`] that differ in what they do to moves, the identity first.
+/// A group of up to [`Coordinate::MAX_SYMMETRIES`] that differ in what they do to moves, the identity first.
 pub(super) fn find(rules: &Rules) -> Vec<Symmetry> {
     let mut search = Search {
         rules,
@@ -72,7 +73,8 @@ pub(super) fn find(rules: &Rules) -> Vec<Symmetry> {
                 Some(larger) => group = larger,
                 None => _ = found.pop(),
             }
-            search.work += MOST_SYMMETRIES * found.len() * (rules.moves.len() + rules.points.len());
+            search.work +=
+                Coordinate::MAX_SYMMETRIES * found.len() * (rules.moves.len() + rules.points.len());
         }
     }
     group
@@ -82,7 +84,7 @@ pub(super) fn find(rules: &Rules) -> Vec<Symmetry> {
 fn generated(rules: &Rules, generators: &[Symmetry]) -> Option<Vec<Symmetry>> {
     let [moves, points] = [rules.moves.len(), rules.points.len()].map(Permutation::identity);
     let (mut group, mut done) = (IndexMap::from([(moves, points)]), 0);
-    while done < group.len() && group.len() <= MOST_SYMMETRIES {
+    while done < group.len() && group.len() <= Coordinate::MAX_SYMMETRIES {
         for generator in generators {
             let (moves, points) = group.get_index(done)?;
             let (moves, points) = (moves.then(&generator.moves), points.then(&generator.points));
@@ -90,7 +92,7 @@ fn generated(rules: &Rules, generators: &[Symmetry]) -> Option<Vec<Symmetry>> {
         }
         done += 1;
     }
-    (group.len() <= MOST_SYMMETRIES)
+    (group.len() <= Coordinate::MAX_SYMMETRIES)
         .then(|| group.into_iter().map(|(moves, points)| Symmetry::new(points, moves)).collect())
 }
 
@@ -225,18 +227,19 @@ impl Search<'_> {
     }
 }
 
-/// Whether `points` maps `orbit` onto `target` so that just the same stickers are alike, and forbidden.
+/// Whether `points` maps `orbit` onto `target`, and preserves which stickers are alike and which are forbidden.
 fn keeps_pieces_alike(rules: &Rules, orbit: &Orbit, target: &Orbit, points: &[usize]) -> bool {
-    let pairs = orbit.points.iter().map(|&it| (rules.stickers[it], rules.stickers[points[it]]));
-    let pairs = pairs.unique().collect_vec();
+    let pairs =
+        orbit.points.iter().map(|&it| (rules.stickers[it].into(), rules.stickers[points[it]]));
+    let pairs: Vec<(usize, u8)> = pairs.sorted_unstable().dedup().collect();
     let forbidden = |orbit: &Orbit, image: &dyn Fn(usize) -> usize| {
         let homes = rules.forbidden.iter().filter(|(slot, _)| orbit.slots.contains(slot));
         let homes = homes.filter_map(|&(slot, value)| Some((slot, orbit.home(value)?)));
         let slot = |slot| rules.points.slot(image(rules.points.of(slot).start));
         homes.map(|(at, home)| (slot(at), rules.stickers[image(home)])).sorted_unstable()
     };
-    pairs.iter().map(|pair| pair.0).all_unique()
-        && pairs.iter().map(|pair| pair.1).all_unique()
-        && orbit.points.iter().map(|&point| points[point]).all_unique()
+    are_distinct(pairs.iter().map(|pair| pair.0))
+        && are_distinct(pairs.iter().map(|pair| pair.1.into()))
+        && are_distinct(orbit.points.iter().map(|&point| points[point]))
         && forbidden(orbit, &|point| points[point]).eq(forbidden(target, &|point| point))
 }

@@ -9,6 +9,7 @@ mod heuristics;
 mod mapped;
 mod packed;
 mod partitions;
+mod product;
 mod pruning;
 mod ring;
 

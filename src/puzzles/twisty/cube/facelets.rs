@@ -7,6 +7,7 @@ use super::reid;
 use crate::notation::text::is_space;
 use crate::puzzles::twisty::appearance::Appearance;
 use crate::puzzles::twisty::sets::{Piece, Sets};
+use crate::puzzles::twisty::sorting::count_distinct;
 
 /// White, red, green, yellow, orange and blue, of a terminal's 256.
 const COLOURS: [u8; 6] = [231, 196, 40, 226, 208, 33];
@@ -50,7 +51,7 @@ impl Facelets {
         cubie.faces.iter().map(|&face| symbols[cubie.facelet(face, self.size)]).collect()
     }
 
-    /// The cubies with so many `stickers` that no move changes.
+    /// The cubies with this many `stickers` that no move changes.
     fn fixed(&self, stickers: usize, is_fixed: &[bool]) -> impl Iterator<Item = &Cubie> {
         let cubies = self.cubies.iter().zip(is_fixed);
         cubies.filter_map(move |(it, &is_fixed)| {
@@ -152,13 +153,13 @@ impl Appearance for Facelets {
         let is_whole = symbols.len().abs_diff(self.count()) <= 2 || symbols.len() == 54;
         let has_repeat = symbols.iter().dedup().count() < symbols.len();
         let is_meant = symbols.len() >= 20
-            && (4..=8).contains(&symbols.iter().unique().count())
+            && (4..=8).contains(&count_distinct(symbols.iter().map(|&it| it as usize)))
             && (words.iter().any(|word| word.len() >= 4) || is_whole && has_repeat)
             && !(symbols.contains(&'2') && symbols.iter().any(char::is_ascii_alphabetic));
         Some(self.pieces(&symbols, is_fixed)).filter(|pieces| pieces.is_ok() || is_meant)
     }
 
-    fn settle(&self, pieces: Vec<Piece>, is_fixed: &[bool]) -> Vec<Piece> {
+    fn normalise(&self, pieces: Vec<Piece>, is_fixed: &[bool]) -> Vec<Piece> {
         self.pieces(&self.letters(&pieces), is_fixed).unwrap_or(pieces)
     }
 

@@ -37,7 +37,8 @@ pub(super) fn cubies(size: usize) -> Vec<Cubie> {
         (!faces.is_empty()).then_some(Cubie { position, faces })
     };
     let cubies = iproduct!(steps, steps, steps).filter_map(cubie);
-    cubies.sorted_by_key(|cubie| 3 - cubie.faces.len()).collect()
+    let with_faces = |faces| cubies.clone().filter(move |cubie| cubie.faces.len() == faces);
+    [3, 2, 1].into_iter().flat_map(with_faces).collect()
 }
 
 impl Cubie {

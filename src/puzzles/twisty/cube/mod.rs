@@ -13,6 +13,7 @@ use self::geometry::{Cubie, FACES, cubies};
 use super::appearance::Appearance;
 use super::definition::{Definition, Effect};
 use super::names::Names;
+use crate::puzzles::twisty::sorting::count_distinct;
 use crate::{Error, Result};
 
 /// Each with the face that it follows.
@@ -89,7 +90,7 @@ pub(super) fn refuse_state_of_cube(line: &str, names: &Names) -> Result<(), Stri
     // A scramble would have `R2` for `RR`.
     let has_repeat = letters.bytes().dedup().count() < letters.len();
     let is_whole = (2..=7).any(|size| letters.len().abs_diff(6 * size * size) <= 2);
-    let has_colours = is_whole && letters.bytes().unique().count() == 6;
+    let has_colours = is_whole && count_distinct(letters.bytes().map(usize::from)) == 6;
     let found = if !are_names && reid::is_meant(&words) {
         "a cube in Reid's notation"
     } else if has_colours && (!are_names && has_repeat || is_cube(2) || is_cube(3)) {

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::geometry::{Cubie, FACES};
 use crate::notation::text::quote;
 use crate::puzzles::twisty::sets::Piece;
+use crate::puzzles::twisty::sorting::are_distinct;
 
 /// The slots in order, each with its faces in order.
 const EDGES: &str = "UF UR UB UL DF DR DB DL FR FL BR BL";
@@ -16,7 +17,7 @@ pub(super) fn is_meant(words: &[&str]) -> bool {
     let is_cubie = |word: &&&str| {
         let axes = word.chars().map(|it| Some(FACES.find(it.to_ascii_uppercase())? % 3));
         (2..=3).contains(&word.len())
-            && axes.collect::<Option<Vec<_>>>().is_some_and(|it| it.iter().all_unique())
+            && axes.collect::<Option<Vec<_>>>().is_some_and(|it| are_distinct(it.into_iter()))
     };
     let cubies = words.iter().filter(is_cubie).count();
     cubies >= 7 && 4 * cubies >= 3 * words.len()

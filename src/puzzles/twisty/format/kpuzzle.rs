@@ -1,6 +1,5 @@
 //! The JSON format of cubing.js: definitions and patterns.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use itertools::{Itertools, izip};
@@ -183,11 +182,11 @@ pub(super) fn read_definition(text: &str, definition: &mut Definition) -> Result
         value.at(definition.add_pattern(value.line(), Pattern::Subgroup(value.parse()?)))?;
     }
     for value in root.items_of("patterns")? {
-        let mut slots = BTreeSet::new();
+        let mut slots = Vec::new();
         for (name, places) in value.object()?.members {
             let set = places.at(definition.sets.named(&name))?;
             for place in places.parse::<Vec<usize>>()? {
-                slots.insert(set.slots.start + places.at(set.place(place, 0))?);
+                slots.push(set.slots.start + places.at(set.place(place, 0))?);
             }
         }
         value.at(definition.add_pattern(value.line(), Pattern::Slots(slots)))?;

@@ -1,6 +1,5 @@
 //! The text format of twsearch: definitions in `.tws` files, and states in `.scr` files.
 
-use std::collections::BTreeSet;
 use std::iter::Peekable;
 
 use itertools::Itertools;
@@ -119,10 +118,10 @@ fn statement(
             definition.add_pattern(*line, Pattern::Subgroup(words[1..].join(" ")))
         }
         ["Pattern", first, _, ..] => {
-            let (mut set, mut slots) = (definition.sets.named(first)?, BTreeSet::new());
+            let (mut set, mut slots) = (definition.sets.named(first)?, Vec::new());
             for word in &words[2..] {
                 if word.starts_with(|it: char| it.is_ascii_digit()) {
-                    slots.insert(slot(set, word)?);
+                    slots.push(slot(set, word)?);
                 } else {
                     set = definition.sets.named(word)?;
                 }

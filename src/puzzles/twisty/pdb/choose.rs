@@ -1,23 +1,24 @@
 //! Choosing the patterns that make the most of some memory.
 //!
-//! Many designs are drawn at random, each filled with factors until no more fit, and half of them vary the best
-//! so far. None is built. A design is judged by how deep its table would be, going by how fast its first
-//! layers grow, and by how much its views tell that earlier tables do not.
+//! Many designs are drawn at random, and each is filled with factors until no more fit. Half of them are
+//! variations of the best design so far. No table is built. A design scores by its table's depth, which is
+//! predicted from the growth of the first layers, and by how much of the state it covers that earlier tables miss.
 
 use std::time::Duration;
 
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::design::{Chosen, Design, Shape, entry_time};
+use super::design::{Chosen, Design, entry_time, table_size, table_time};
 use super::factors::{self, Factor};
-use super::views::{Angles, MOST_VIEWS};
+use super::lookups::{Images, MOST_LOOKUPS};
 use crate::Result;
 use crate::puzzle::Rng;
 use crate::puzzles::twisty::colouring::Colouring;
 use crate::puzzles::twisty::hashing::Hashing;
 use crate::puzzles::twisty::key::Key;
 use crate::puzzles::twisty::puzzle::Twisty;
+use crate::puzzles::twisty::sorting::sort_by_number;
 use crate::setup::Setup;
 
 const MOST_TABLES: usize = 16;
@@ -34,7 +35,7 @@ pub(super) struct Choice {
     pub perimeter_bytes: usize,
 }
 
-/// About what building tables of so many `bytes` takes, in nominal nanoseconds.
+/// About what building tables of this many `bytes` takes, in nominal nanoseconds.
 pub(super) fn building_time(puzzle: &Twisty, bytes: f64) -> f64 {
     let rules = puzzle.rules();
     (2.0 * bytes).min(Colouring::goal(rules).ln_size(rules).exp()) * entry_time(rules)
@@ -45,53 +46,54 @@ pub(super) fn choose(puzzle: &Twisty, bytes: usize, setup: &Setup) -> Result<Cho
     let (rules, budget) = (puzzle.rules(), bytes as f64);
     let mut chooser = Chooser::new(puzzle, setup);
     if let Some(designs) = chooser.stated(budget)? {
-        let views = views_for(designs.len());
+        let lookups = lookups_for(designs.len());
         let tables =
-            designs.into_iter().map(|design| Chosen { design, views, needless_from: None });
+            designs.into_iter().map(|design| Chosen { design, lookups, skipped_from: None });
         return Ok(Choice { tables: tables.collect(), perimeter_bytes: 0 });
     }
-    let first = chooser.best(budget, views_for(1))?;
+    let first = chooser.best(budget, lookups_for(1))?;
     let share = first.as_ref().map_or(0.0, |it| it.gain / chooser.whole);
-    // If one table does not tell half of all, several share the memory.
+    // If one table covers less than half of the state, several share the memory.
     let count = if share >= 0.5 { 1 } else { ((1.0 / share).round() as usize).min(MOST_TABLES) };
-    // If even those do not, or the patterns are blind to what is forbidden, the nearest states get half.
+    // The perimeter gets half of the memory if they still cover too little, or if some states are forbidden,
+    // which patterns ignore.
     let is_weak = share * (count as f64) < 0.5 || !rules.forbidden.is_empty();
     let perimeter_bytes = if first.is_none() { bytes } else { usize::from(is_weak) * bytes / 2 };
-    let (mut left, views) = ((bytes - perimeter_bytes) as f64, views_for(count));
+    let (mut left, lookups) = ((bytes - perimeter_bytes) as f64, lookups_for(count));
     let (each, mut tables, mut first) = (left / count as f64, Vec::new(), first);
     let mut next = |chooser: &mut Chooser, bytes: f64| match first
         .take()
         .filter(|it| it.bytes <= bytes && count == 1)
     {
-        None => chooser.best(bytes, views),
+        None => chooser.best(bytes, lookups),
         first => Ok(first),
     };
     let mut last_bytes = 0.0;
     while tables.len() < count
         && let Some(Candidate { design, covered, bytes, .. }) = next(&mut chooser, each)?
     {
-        tables.push(Chosen { design, views, needless_from: None });
+        tables.push(Chosen { design, lookups, skipped_from: None });
         (chooser.covered, left, last_bytes) = (covered, left - bytes, bytes);
     }
-    // A small one looks after what the others miss. Without it, a start that they take for solved is hard.
+    // A small table covers what the others miss. Without it, a start that they all estimate at 0 is hard.
     if let Some(Candidate { design, depth, .. }) =
-        chooser.best(left.min(last_bytes / 32.0), views)?
+        chooser.best(left.min(last_bytes / 32.0), lookups)?
     {
-        tables.push(Chosen { design, views, needless_from: Some(depth.ceil() as u8) });
+        tables.push(Chosen { design, lookups, skipped_from: Some(depth.ceil() as u8) });
     }
     Ok(Choice { tables, perimeter_bytes })
 }
 
-/// The most views of each of so many `tables`.
-fn views_for(tables: usize) -> usize {
-    (MOST_VIEWS / tables).max(2)
+/// The most look-ups of each of this many `tables`.
+fn lookups_for(tables: usize) -> usize {
+    (MOST_LOOKUPS / tables).max(2)
 }
 
 struct Chooser<'a> {
     puzzle: &'a Twisty,
     setup: &'a Setup,
     factors: Vec<Factor>,
-    /// What the tables so far tell, and the logarithm of the number of states.
+    /// What the tables so far cover, and the logarithm of the number of states.
     covered: Colouring,
     whole: f64,
     rng: Rng,
@@ -101,7 +103,7 @@ struct Candidate {
     design: Design,
     bytes: f64,
     depth: f64,
-    /// What is told with it, and how much of that is new.
+    /// What the tables cover if it is added, and how much of that is new.
     covered: Colouring,
     gain: f64,
     score: f64,
@@ -134,13 +136,13 @@ impl<'a> Chooser<'a> {
             let Some(design) = Design::of(self.puzzle, pattern, bits) else { return Ok(None) };
             designs.push(design);
         }
-        let bytes: f64 = designs.iter().map(|design| design.shape(self.puzzle).bytes()).sum();
+        let bytes: f64 = designs.iter().map(|design| design.size(self.puzzle).bytes()).sum();
         Ok((!designs.is_empty() && bytes <= budget).then_some(designs))
     }
 
-    /// The best design of at most `bytes`, to be looked up in at most so many `views`.
+    /// The best design of at most `bytes`, with at most this many `lookups` for each state.
     #[expect(clippy::cast_sign_loss, reason = "sizes and times are positive")]
-    fn best(&mut self, bytes: f64, views: usize) -> Result<Option<Candidate>> {
+    fn best(&mut self, bytes: f64, lookups: usize) -> Result<Option<Candidate>> {
         let (rules, known) = (self.puzzle.rules(), self.covered.ln_size(self.puzzle.rules()));
         if self.factors.is_empty() || known > self.whole - 0.1 {
             return Ok(None);
@@ -159,7 +161,7 @@ impl<'a> Chooser<'a> {
             if draft.factors.is_empty() || is_too_small || !tried.insert(draft.patterns.clone()) {
                 continue;
             }
-            let candidate = self.judge(&draft, views, nodes)?;
+            let candidate = self.judge(&draft, lookups, nodes)?;
             // It took more bits than the draft allowed for.
             if candidate.bytes > bytes || candidate.gain < 0.1 {
                 continue;
@@ -205,7 +207,8 @@ impl<'a> Chooser<'a> {
         let mut picked = self.pick(|it| it.symmetries & symmetries == symmetries).collect_vec();
         // After one or two by chance, the largest that fit leave the least room unused.
         if let Some(rest) = picked.get_mut(1 + self.rng.below(2)..) {
-            rest.sort_by(|&a, &b| self.factors[b].ln_size.total_cmp(&self.factors[a].ln_size));
+            // The bits of positive floats are in the order of their values.
+            sort_by_number(rest, |&it| !self.factors[it].ln_size.to_bits());
         }
         for factor in picked {
             let side = self.rng.below(2);
@@ -232,11 +235,11 @@ impl<'a> Chooser<'a> {
             (self.puzzle.rules(), &self.factors[factor]);
         let (orbit, mut ln_sizes) = (&rules.orbits[*orbit], draft.ln_sizes);
         let fits = |[one, other, _]: [f64; 3]| {
-            let shape =
-                Shape::new([one, other], draft.symmetries.count_ones() as usize, draft.bits);
-            shape.is_quick_to_read()
-                && shape.bytes() <= bytes
-                && shape.time(rules) <= 3.0 * bytes * entry_time(rules)
+            let table =
+                table_size([one, other], draft.symmetries.count_ones() as usize, draft.bits);
+            table.is_quick_to_read()
+                && table.bytes() <= bytes
+                && table_time(table, rules) <= 3.0 * bytes * entry_time(rules)
         };
         // Most are too large by a count that needs no refining.
         let mut least = ln_sizes;
@@ -269,20 +272,20 @@ impl<'a> Chooser<'a> {
         is_better
     }
 
-    fn judge(&self, draft: &Draft, views: usize, nodes: usize) -> Result<Candidate> {
-        /// How many times more patterns it is worth to tell twice as much, as a power of 2.
+    fn judge(&self, draft: &Draft, lookups: usize, nodes: usize) -> Result<Candidate> {
+        /// Covering twice as much is worth as much as a table that is larger by 2 to this power.
         const WEIGHT_OF_GAIN: f64 = 3.0;
         let (rules, [one, other, pattern]) = (self.puzzle.rules(), &draft.patterns);
         let depth = self.depth(pattern, nodes)?;
         let design = Design::new(rules, [one.clone(), other.clone()], bits_for(depth));
-        let angles = Angles::new(self.puzzle, pattern, views);
+        let images = Images::new(self.puzzle, pattern, lookups);
         let covered =
-            angles.images.iter().fold(self.covered.clone(), |all, (_, it)| all.with(rules, it));
+            images.all.iter().fold(self.covered.clone(), |all, (_, it)| all.with(rules, it));
         let gain = covered.ln_size(rules) - self.covered.ln_size(rules);
         let score =
             depth + WEIGHT_OF_GAIN * gain.ln() / (rules.moves.len() as f64 * 0.7).max(2.0).ln();
         Ok(Candidate {
-            bytes: design.shape(self.puzzle).bytes(),
+            bytes: design.size(self.puzzle).bytes(),
             design,
             depth,
             covered,
@@ -291,7 +294,7 @@ impl<'a> Chooser<'a> {
         })
     }
 
-    /// The distance at which the patterns run out, if their layers go on growing as in about so many `nodes`.
+    /// The distance at which the patterns run out, if their layers go on growing as in about this many `nodes`.
     fn depth(&self, pattern: &Colouring, nodes: usize) -> Result<f64> {
         let rules = self.puzzle.rules();
         let key = Key::new(rules, pattern, &self.puzzle.symmetry_group()[0], false, Hashing::FIRST);
@@ -311,7 +314,7 @@ impl<'a> Chooser<'a> {
             sizes.push(next.len() as f64);
             layer = next;
         }
-        // The first layer says little, as the pattern hides some moves there.
+        // The first layer says little, because some moves leave the goal's pattern unchanged.
         let (last, span) = (sizes.len() - 1, (sizes.len() - 2).min(2));
         let ln_growth = ((sizes[last] / sizes[last - span]).ln() / span as f64).max(0.2);
         Ok(last as f64 + (pattern.ln_size(rules) - (seen.len() as f64).ln()).max(0.0) / ln_growth)

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 use itertools::{Itertools, iproduct};
 
-use super::design::Shape;
+use super::design::table_size;
 use crate::puzzles::twisty::colouring::{Colouring, first_alike};
 use crate::puzzles::twisty::puzzle::Twisty;
 use crate::puzzles::twisty::rules::{Orbit, Rules};
@@ -13,7 +13,7 @@ use crate::puzzles::twisty::rules::{Orbit, Rules};
 /// With more generators than this, their pairs would make too many subgroups.
 const MOST_PAIRED: usize = 16;
 const MOST_SUBGROUPS: usize = 64;
-/// Clusters of pieces grow from about so many slots, in all orbits together.
+/// Clusters of pieces grow from about this many slots, in all orbits together.
 const SEEDS: usize = 96;
 
 pub(super) struct Factor {
@@ -75,7 +75,7 @@ impl Gatherer<'_> {
         let (rules, colours) = (self.puzzle.rules(), first_alike(&orbit.points, key));
         self.scratch.paint(orbit, &colours);
         let ln_size = self.scratch.ln_size_on(rules, orbit);
-        let fits = Shape::new([ln_size, 0.0], 1, 4).is_quick_to_read();
+        let fits = table_size([ln_size, 0.0], 1, 4).is_quick_to_read();
         if fits && ln_size > 0.1 && self.seen.insert(colours.clone()) {
             let (number, mut symmetries) = (rules.orbit_of[orbit.slots[0]], 0);
             for (bit, symmetry) in self.puzzle.symmetry_group().iter().enumerate() {

@@ -1,13 +1,13 @@
 //! Pattern databases derived from the definition.
 
+mod cached_choice;
 mod choose;
 mod design;
+mod estimate;
 mod factors;
-mod lookup;
-mod remembered;
+mod lookups;
 mod stickers;
 mod tables;
-mod views;
 
 pub use stickers::StickerDatabases;
 pub use tables::Databases;

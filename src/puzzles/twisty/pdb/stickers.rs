@@ -1,6 +1,6 @@
 //! The tables of a twisty puzzle, as a heuristic for a puzzle that permutes a row of colours.
 
-use super::lookup::{AsTwisty, Memo};
+use super::estimate::{AsTwisty, Memo};
 use super::tables::Databases;
 use crate::heuristic::{Children, Heuristic, Stage, Step};
 use crate::puzzles::twisty::state::{Move, State};

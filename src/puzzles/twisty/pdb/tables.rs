@@ -6,11 +6,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+use super::cached_choice::fetch_choice;
 use super::choose::Choice;
-use super::remembered::fetch_choice;
-use super::views::Views;
+use super::lookups::Lookups;
 use crate::heuristic::cache::{self, Identity};
-use crate::pdb::product::perimeter::Perimeter;
+use crate::heuristic::product::Perimeter;
 use crate::puzzles::twisty::hashing::Hashing;
 use crate::puzzles::twisty::puzzle::Twisty;
 use crate::puzzles::twisty::state::State;
@@ -19,8 +19,8 @@ use crate::{Puzzle, Result};
 
 /// The pattern databases of a [`Twisty`] puzzle, as one heuristic. Clones share the tables.
 ///
-/// A table has one entry for all patterns that a symmetry makes of one another. It is looked up for a state's
-/// other images, and for those of its inverse where that is sound. So the estimate is not consistent.
+/// Patterns that are symmetric to each other share one entry. Each table is also looked up for the symmetric
+/// images of a state, and for those of its inverse where that is sound. The estimate is admissible but not consistent.
 ///
 /// ```
 /// use deepen::puzzles::twisty::{Databases, Definition, Twisty};
@@ -36,15 +36,15 @@ use crate::{Puzzle, Result};
 pub struct Databases(pub(super) Arc<Tables>);
 
 pub(super) struct Tables {
-    pub views: Views,
+    pub lookups: Lookups,
     pub perimeter: Option<Perimeter>,
     /// What each table is, and its bytes.
     contents: Vec<(String, usize)>,
 }
 
 impl Databases {
-    /// Builds tables of up to about `bytes` in all, which takes a quarter more memory meanwhile. They are those
-    /// that the definition states, if they fit.
+    /// Builds tables of up to about `bytes` in all, and needs a quarter more memory while it does. It uses the
+    /// patterns that the definition states if they fit, and otherwise chooses its own.
     ///
     /// Tables that take long to build are kept in the cache of `setup`.
     ///
@@ -58,18 +58,14 @@ impl Databases {
         let Choice { tables: chosen, perimeter_bytes } = fetch_choice(puzzle, bytes, setup)?;
         let plans = chosen.iter().map(|it| it.design.plan(puzzle, first)).collect_vec();
         cache::require_all(&plans, setup)?;
-        let mut tables = Tables { views: Views::default(), perimeter: None, contents: Vec::new() };
+        let mut tables =
+            Tables { lookups: Lookups::default(), perimeter: None, contents: Vec::new() };
         if perimeter_bytes > 0 {
             let key = format!("{}, the nearest states in {perimeter_bytes} bytes", puzzle.0.name);
             let fingerprint = xxh3_128(puzzle.cache_key().unwrap_or_default().as_bytes());
             let identity = Identity::new(key, fingerprint);
-            let perimeter = Perimeter::fetch(
-                puzzle,
-                &puzzle.goal(),
-                hash,
-                (&identity, perimeter_bytes),
-                setup,
-            )?;
+            let perimeter =
+                Perimeter::fetch(puzzle, &puzzle.goal(), hash, &identity, perimeter_bytes, setup)?;
             tables.contents.push((identity.key().into(), perimeter.bytes()));
             tables.perimeter = Some(perimeter);
         }
@@ -82,7 +78,7 @@ impl Databases {
                 hashing = hashing.next();
                 plan = chosen.design.plan(puzzle, hashing);
             };
-            tables.views.add(puzzle, chosen, &table, hashing);
+            tables.lookups.add(puzzle, chosen, &table, hashing);
             tables.contents.push((name, table.bytes()));
         }
         Ok(Self(Arc::new(tables)))
@@ -96,15 +92,15 @@ impl Databases {
 
 impl fmt::Debug for Databases {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Tables { views, contents, .. } = &*self.0;
+        let Tables { lookups, contents, .. } = &*self.0;
         out.debug_struct("Databases")
             .field("tables", contents)
-            .field("views", &views.all.len())
+            .field("lookups", &lookups.all.len())
             .finish()
     }
 }
 
-/// What the perimeter knows a state by.
+/// A state's hash in the perimeter.
 #[inline(always)]
 pub(super) fn hash(state: &State) -> u64 {
     xxh3_64(state.values())
@@ -133,7 +129,7 @@ mod tests {
                 |hashing| Databases::build_from(hashing, &puzzle, 20_000, &Setup::new()).unwrap();
             let (long, short) =
                 (build(Hashing::FIRST), [4, 9, 13].map(Hashing::of_bits).map(build));
-            assert!(!long.0.views.all.is_empty());
+            assert!(!long.0.lookups.all.is_empty());
             for _ in 0..100 {
                 let mut state = puzzle.goal();
                 for steps in 0..12 {

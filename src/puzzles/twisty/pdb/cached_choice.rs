@@ -13,7 +13,7 @@ use crate::puzzles::twisty::puzzle::Twisty;
 use crate::setup::Setup;
 use crate::{Puzzle, Result};
 
-/// The choice for so many `bytes`.
+/// The choice for this many `bytes`.
 pub(super) fn fetch_choice(puzzle: &Twisty, bytes: usize, setup: &Setup) -> Result<Choice> {
     let rules = puzzle.rules();
     // Looking at the puzzle alone costs more than a short scramble.
@@ -26,7 +26,7 @@ pub(super) fn fetch_choice(puzzle: &Twisty, bytes: usize, setup: &Setup) -> Resu
     let (identity, setup) =
         (Identity::new(key, xxh3_128(stated.as_bytes())), setup.caching_if_expensive(price));
     let mut make = || {
-        // There is no choosing unless tables can follow. Few fill all of their room.
+        // Choosing is wasted unless the tables can be afforded too. They seldom fill all of their memory.
         setup.could_afford(price / 2)?;
         Ok([Buffer::of_numbers(numbers_of(&choose(puzzle, bytes, &setup)?), setup.memory())?])
     };
@@ -38,8 +38,8 @@ pub(super) fn fetch_choice(puzzle: &Twisty, bytes: usize, setup: &Setup) -> Resu
 /// The bytes of the perimeter; then for each table three numbers, and the colours of its rows and columns.
 fn numbers_of(Choice { tables, perimeter_bytes }: &Choice) -> Vec<u64> {
     let mut numbers = vec![*perimeter_bytes as u64];
-    for Chosen { design: Design { rows, columns, bits }, views, needless_from } in tables {
-        numbers.extend([*bits as u64, *views as u64, needless_from.map_or(u64::MAX, u64::from)]);
+    for Chosen { design: Design { rows, columns, bits }, lookups, skipped_from } in tables {
+        numbers.extend([*bits as u64, *lookups as u64, skipped_from.map_or(u64::MAX, u64::from)]);
         numbers.extend(rows.0.iter().chain(&columns.0).map(|&colour| u64::from(colour)));
     }
     numbers
@@ -54,7 +54,7 @@ fn choice_of(numbers: &[u64], points: usize) -> Choice {
             columns: colouring(columns),
             bits: numbers[0] as usize,
         };
-        Chosen { design, views: numbers[1] as usize, needless_from: numbers[2].try_into().ok() }
+        Chosen { design, lookups: numbers[1] as usize, skipped_from: numbers[2].try_into().ok() }
     });
     Choice { tables: tables.collect(), perimeter_bytes: numbers[0] as usize }
 }

@@ -1,12 +1,12 @@
 //! Estimates from the tables.
 //!
-//! A look-up is a chain of reads that each miss the cache. So all children of a batch take one step of it
-//! before any takes the next, and those that a view cuts off skip the later views.
+//! A look-up is a chain of reads that each miss the cache, so all children of a batch take one step of it
+//! before any takes the next. A child that one look-up cuts off skips the later ones.
 
 use std::marker::PhantomData;
 
+use super::lookups::{KEPT, Lookups, PerLookup, greatest};
 use super::tables::{Databases, Tables, hash};
-use super::views::{KEPT, PerView, Views, greatest};
 use crate::heuristic::{Children, Heuristic, Stage, Step};
 use crate::puzzles::twisty::puzzle::Twisty;
 use crate::puzzles::twisty::state::{Move, State};
@@ -15,14 +15,14 @@ use crate::{Cost, Puzzle};
 /// What is kept beside a state.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Memo {
-    distances: PerView,
+    distances: PerLookup,
     /// What one step of a look-up leaves for the next.
     pending: [u64; 2],
 }
 
 /// Some states to look up, each with its memo and the move that led to it, if that is known. The methods are
 /// those of [`Children`].
-trait Lookups {
+trait Batch {
     fn is_empty(&self) -> bool;
     fn visit(&mut self, visit: impl FnMut(&mut Memo, Option<Move>, &State));
     fn retain(&mut self, is_wanted: impl FnMut(&Memo) -> bool);
@@ -57,9 +57,9 @@ impl AsTwisty<Twisty, Memo> for () {
     }
 }
 
-struct Batch<'a, C, L, P, M>(&'a mut C, L, PhantomData<(&'a P, M)>);
+struct ChildBatch<'a, C, L, P, M>(&'a mut C, L, PhantomData<(&'a P, M)>);
 
-impl<P: Puzzle, M, C: Children<P, M>, L: AsTwisty<P, M>> Lookups for Batch<'_, C, L, P, M> {
+impl<P: Puzzle, M, C: Children<P, M>, L: AsTwisty<P, M>> Batch for ChildBatch<'_, C, L, P, M> {
     #[inline(always)]
     fn is_empty(&self) -> bool {
         self.0.is_empty()
@@ -95,7 +95,7 @@ struct Single<'a> {
     estimate: Cost,
 }
 
-impl Lookups for Single<'_> {
+impl Batch for Single<'_> {
     fn is_empty(&self) -> bool {
         self.memo.is_none()
     }
@@ -119,7 +119,7 @@ impl Databases {
     #[inline(always)]
     pub(super) fn inherit(&self, parent: &Memo, mv: Move, memo: &mut Memo) -> Cost {
         memo.distances = parent.distances;
-        greatest(&parent.distances, self.0.views.unchanged.get(mv.index()).unwrap_or(&[0; KEPT]))
+        greatest(&parent.distances, self.0.lookups.unchanged.get(mv.index()).unwrap_or(&[0; KEPT]))
             .into()
     }
 
@@ -138,12 +138,12 @@ impl Databases {
         children: &mut impl Children<P, M>,
         as_twisty: impl AsTwisty<P, M>,
     ) {
-        self.look_up(&mut Batch(children, as_twisty, PhantomData));
+        self.look_up(&mut ChildBatch(children, as_twisty, PhantomData));
     }
 
     #[inline(always)]
-    fn look_up(&self, states: &mut impl Lookups) {
-        let Tables { views: Views { all: views, unchanged, kept }, perimeter, .. } = &*self.0;
+    fn look_up(&self, states: &mut impl Batch) {
+        let Tables { lookups: Lookups { all: lookups, unchanged, kept }, perimeter, .. } = &*self.0;
         if let Some(perimeter) = perimeter {
             states.visit(|memo, _, state| {
                 memo.pending[0] = hash(state);
@@ -151,31 +151,31 @@ impl Databases {
             });
             states.sift(|memo, _| perimeter.distance(memo.pending[0]) as Cost);
         }
-        for (number, view) in views.iter().enumerate() {
-            if let Some(enough) = view.needless_from {
+        for (number, lookup) in lookups.iter().enumerate() {
+            if let Some(enough) = lookup.skipped_from {
                 states.retain(|memo| greatest(&memo.distances, &[u8::MAX; KEPT]) < enough);
             }
             if states.is_empty() {
                 return;
             }
-            let (table, place) = (view.table.reader(), Some(number).filter(|it| it < kept));
+            let (table, place) = (lookup.table.reader(), Some(number).filter(|it| it < kept));
             let is_known = |mv: Option<Move>| {
                 mv.zip(place).is_some_and(|(mv, it)| unchanged[mv.index()][it] != 0)
             };
             // A known distance is looked up in one place that stays in the cache, which spares three branches.
             states.visit(|memo, mv, state| {
-                memo.pending = table.begin(if is_known(mv) { [0; 2] } else { view.keys(state) });
+                memo.pending = table.begin(if is_known(mv) { [0; 2] } else { lookup.keys(state) });
             });
             states.visit(|memo, _, _| memo.pending = table.find_slots(memo.pending));
             states.visit(|memo, _, _| memo.pending = table.find_entry(memo.pending));
             states.sift(|memo, mv| {
-                let read = table.distance(memo.pending);
+                let read = table.read(memo.pending);
                 let Some(own) = place.map(|it| &mut memo.distances[it]) else { return read.into() };
                 *own = std::hint::select_unpredictable(is_known(mv), *own, read);
                 (*own).into()
             });
-            if view.has_joint_bound() {
-                states.sift(|memo, _| view.joint_bound(&memo.distances).into());
+            if lookup.has_joint_bound() {
+                states.sift(|memo, _| lookup.joint_bound(&memo.distances).into());
             }
         }
     }
