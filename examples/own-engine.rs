@@ -4,6 +4,7 @@
 
 use deepen::catalog::builtin;
 use deepen::compare::{Experiment, Summary};
+use deepen::engine::Descriptor;
 use deepen::notation::Options;
 use deepen::search::{Monitor, Report, Solution};
 use deepen::{Cost, Engine, Heuristic, Problem, Pruner, Puzzle, Reason, Result, UNREACHABLE};
@@ -26,12 +27,8 @@ impl<P: Puzzle> Engine<P> for Rbfs {
         })
     }
 
-    fn uses_pruner(&self) -> bool {
-        true
-    }
-
-    fn gives_first_answer(&self) -> bool {
-        false
+    fn descriptor(&self) -> Descriptor {
+        Descriptor { uses_pruner: true, gives_first_answer: false, ..Descriptor::DEFAULT }
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::any::Any;
 
-use super::engines::{AnyProblem, Kernels, Stepped};
+use super::engines::{AnyProblem, ChosenEngine, Kernels};
 use crate::check::{Checker, Scope, Verdict};
 use crate::engine::Enumeration;
 use crate::notation::{Layout, Misread, Notation, Options, Words};
-use crate::schedule::{Built, Erased, Found, Review, Tools};
+use crate::schedule::{Built, Components, Erased, Found, Review};
 use crate::search::{Context, Report, Search, Solution, StateTracer};
 use crate::setup::Setup;
 use crate::store::{Reachable, reachable};
@@ -26,7 +26,7 @@ impl<P: Notation + PartialEq + 'static> Playable for P {}
 
 /// A heuristic with all the code that is compiled for it.
 pub(super) trait Compiled<P: Puzzle>: Kernels<P> {
-    /// Runs an engine that is not [`Stepped`].
+    /// Runs an engine that has no built-in driver.
     fn search(
         &self,
         engine: &dyn Any,
@@ -43,7 +43,8 @@ type Declare<P> = dyn for<'a> Fn(Checker<'a, P>) -> Checker<'a, P> + Send + Sync
 /// Tells a check of one capability, heuristic or pruner.
 pub(super) struct Declaration<P: Puzzle>(pub Box<Declare<P>>);
 
-/// Starts are the puzzle's states. Moves are a `Vec` of its moves, or anything else for none.
+/// An erased start holds a state of the puzzle. Erased moves hold a `Vec` of its moves, or any
+/// other type if there are none.
 pub(super) trait AnyPuzzle: Any + Send + Sync {
     fn equals(&self, other: &dyn AnyPuzzle) -> bool;
     fn layout(&self, options: &Options) -> Layout;
@@ -70,8 +71,8 @@ pub(super) trait AnyPuzzle: Any + Send + Sync {
     fn search(
         &self,
         start: &Erased,
-        engine: &dyn Any,
-        tools: &Tools,
+        engine: ChosenEngine,
+        components: &Components,
         context: Context,
         review: Review,
     ) -> Result<Found>;
@@ -81,7 +82,7 @@ pub(super) trait AnyPuzzle: Any + Send + Sync {
     fn trace(
         &self,
         start: &Erased,
-        search: (&dyn Any, &Tools),
+        search: (ChosenEngine, &Components),
         context: Context,
         review: Review,
         detail: Detail,
@@ -142,22 +143,23 @@ impl<P: Playable> Typed<P> {
     fn search_with(
         &self,
         start: &Erased,
-        (engine, tools): (&dyn Any, &Tools),
+        (ChosenEngine { engine, prefers_depth_first }, components): (ChosenEngine, &Components),
         context: Context,
         review: Review,
         tracer: Option<&dyn StateTracer<P>>,
     ) -> Result<Found> {
-        let compiled = Self::compiled(&tools.heuristic.1);
+        let compiled = Self::compiled(&components.heuristic.1);
         let problem = AnyProblem {
             puzzle: &self.0,
             start: Self::state(start),
             kernels: compiled,
-            pruner: &*tools.pruner.1,
+            pruner: &*components.pruner.1,
             tie_break: context.tie_break,
             tracer,
+            prefers_depth_first,
         };
-        if let Some(Stepped(driver)) = engine.downcast_ref::<Stepped<P>>() {
-            step_through(&mut Search::boxed(context, driver(&problem)), context.pause_after, review)
+        if let Some(driver) = problem.driver(engine) {
+            step_through(&mut Search::boxed(context, driver), context.pause_after, review)
         } else {
             let search = |context: Context| compiled.search(engine, &problem, context).map(erase);
             repeat_until_done(&search, context, review)
@@ -250,25 +252,25 @@ impl<P: Playable> AnyPuzzle for Typed<P> {
     fn search(
         &self,
         start: &Erased,
-        engine: &dyn Any,
-        tools: &Tools,
+        engine: ChosenEngine,
+        components: &Components,
         context: Context,
         review: Review,
     ) -> Result<Found> {
-        self.search_with(start, (engine, tools), context, review, None)
+        self.search_with(start, (engine, components), context, review, None)
     }
 
     #[cfg(feature = "cli")]
     fn trace(
         &self,
         start: &Erased,
-        search @ (_, tools): (&dyn Any, &Tools),
+        search @ (_, components): (ChosenEngine, &Components),
         context: Context,
         review: Review,
         detail: Detail,
     ) -> Result<(Found, Recording)> {
-        let heuristic = Self::compiled(&tools.heuristic.1).estimator();
-        let trace = Trace::of_parts(
+        let heuristic = Self::compiled(&components.heuristic.1).estimator();
+        let trace = Trace::erased(
             &self.0,
             Self::state(start).clone(),
             heuristic,

@@ -9,12 +9,13 @@ use super::engines::{self, AnyEngine};
 use super::listing::Listing;
 use super::menu::{Menu, Name, stem};
 use super::strategy::{AUTO, Strategy};
+use crate::engine::Builtin;
 use crate::explore::{Exploration, Layer};
 use crate::heuristic::Zero;
 use crate::notation::Options;
 use crate::prune::{BuiltinPruner, NoPruner};
 use crate::puzzle::Rng;
-use crate::schedule::{Built, EngineChoice, Erased, Kind, Plan, Preference, Tool};
+use crate::schedule::{Built, Component, EngineChoice, Erased, Kind, Plan, Preference};
 use crate::setup::Setup;
 use crate::{Error, Result};
 
@@ -69,16 +70,13 @@ pub(super) struct Definition {
 
 /// Declaring.
 impl Definition {
-    /// A puzzle with the `standard` engines, `zero`, and the prunings `none` and `builtin`.
-    pub(super) fn new(
-        name: &str,
-        make: Make,
-        standard: fn(&str, Name) -> Result<AnyEngine>,
-    ) -> Self {
+    /// A puzzle with the built-in engines, `zero`, and the prunings `none` and `builtin`.
+    pub(super) fn new(name: &str, make: Make) -> Self {
+        let engines = engines::listing(false);
         let mut definition = Self {
-            listing: Listing { name: name.to_owned(), ..Listing::default() },
+            listing: Listing { name: name.to_owned(), engines, ..Listing::default() },
             make,
-            engines: Menu::new(),
+            engines: engines::menu(),
             heuristics: Menu::new(),
             prunings: Menu::new(),
             compile: Arc::from,
@@ -99,19 +97,12 @@ impl Definition {
             explorers: Vec::new(),
             declarations: Vec::new(),
         };
-        for &(listed, about) in engines::STANDARD {
-            let make = Box::new(move |name: Name| standard(listed, name));
-            definition.engines.declare(listed, listed.contains(':'), make);
-            if !engines::FROM_BOTH_ENDS.contains(&listed) {
-                definition.listing.engines.push((listed.to_owned(), about));
-            }
-        }
         definition.add_heuristic("zero", Arc::new(|_, _| Ok(Box::new(Zero))));
         definition.add_pruning("none", Arc::new(|_, _| Ok(Box::new(NoPruner))));
         definition.add_pruning("builtin", Arc::new(|_, _| Ok(Box::new(BuiltinPruner))));
         // Asked for first, these get the number that the scheduler knows them by.
         let nothing = [definition.heuristics.find("zero"), definition.prunings.find("none")];
-        debug_assert!(nothing.iter().all(|number| matches!(number, Ok(Some(Tool::NOTHING)))));
+        debug_assert!(nothing.iter().all(|number| matches!(number, Ok(Some(Component::NONE)))));
         definition
     }
 
@@ -140,29 +131,31 @@ impl Definition {
     }
 
     pub(super) fn add_engine(&mut self, name: &str, engine: AnyEngine) {
+        self.list_engine(name, engine.descriptor.about);
         self.engines.declare(name, false, Box::new(move |_| Ok(engine.clone())));
-        self.list_engine(name);
         self.added_engines.push(name.to_owned());
     }
 
-    pub(super) fn list_engine(&mut self, name: &str) {
+    pub(super) fn list_engine(&mut self, name: &str, about: &'static str) {
         self.listing.engines.retain(|(listed, _)| listed != name);
-        self.listing.engines.push((name.to_owned(), "added by this program"));
+        self.listing.engines.push((name.to_owned(), about));
     }
 
-    /// Gives a reversible puzzle its engines, in their places among the standard ones. They hide none that
-    /// the entry has added.
-    pub(super) fn add_from_both_ends(&mut self, both_ends: [AnyEngine; 3]) {
-        let listed = &mut self.listing.engines;
-        for (name, engine) in engines::FROM_BOTH_ENDS.into_iter().zip(both_ends) {
-            if listed.iter().all(|(known, _)| known != name) {
-                self.engines.declare(name, false, Box::new(move |_| Ok(engine.clone())));
-                let standard = engines::STANDARD.iter().filter(|(known, _)| *known == name);
-                listed.extend(standard.map(|&(name, about)| (name.to_owned(), about)));
+    /// Gives a reversible puzzle the bidirectional engines, unless the entry has added others with their names.
+    pub(super) fn add_bidirectional(&mut self, erase: fn(Builtin) -> Arc<dyn Any + Send + Sync>) {
+        let rows = &mut self.listing.engines;
+        for listed in Builtin::LIST.iter().filter(|listed| listed.needs_reversible) {
+            if rows.iter().all(|(known, _)| known != listed.name) {
+                let descriptor = listed.descriptor;
+                let make = move |name: Name| {
+                    Ok(AnyEngine { engine: erase((listed.make)(&name)?), descriptor })
+                };
+                self.engines.declare(listed.name, listed.name.contains(':'), Box::new(make));
+                rows.push((listed.name.to_owned(), descriptor.about));
             }
         }
-        let place = |row: (&str, &str)| engines::STANDARD.iter().position(|&known| known == row);
-        listed.sort_by_key(|(name, about)| place((name, about)).unwrap_or(usize::MAX));
+        let order = engines::listing(true);
+        rows.sort_by_cached_key(|row| order.iter().position(|it| it == row).unwrap_or(usize::MAX));
     }
 }
 
@@ -186,7 +179,7 @@ impl Definition {
             plan.tie_break = Some(plan.tie_break_for(engine)?);
             plan.heuristic = plan.named(Kind::Heuristic, engine);
             plan.pruning = plan.named(Kind::Pruner, engine);
-            if self.engines[engine.number].nature.needs_two_way_heuristic {
+            if self.engines[engine.number].descriptor.needs_two_way_heuristic {
                 plan.heuristic = Some(self.two_way_heuristic(plan.heuristic, &engine.name)?);
             }
         }
@@ -197,7 +190,7 @@ impl Definition {
     fn two_way_heuristic(&self, asked: Option<usize>, engine: &str) -> Result<usize> {
         let Some(number) = asked else {
             let plain = self.two_way.iter().rfind(|name| self.listing.heuristics.contains(name));
-            return plain.map_or(Ok(Tool::NOTHING), |name| self.heuristic(name));
+            return plain.map_or(Ok(Component::NONE), |name| self.heuristic(name));
         };
         let name = self.heuristics.name(number);
         let fits = |known: &String| {
@@ -212,10 +205,14 @@ impl Definition {
         )))
     }
 
-    /// The revisions of the heuristic and the pruning with these names, each under a key such as
+    /// The revisions of the engine, heuristic and pruning with these names, each under a key such as
     /// `heuristic pdb`. `auto` stands for all that it might pick.
     #[cfg(feature = "compare")]
-    pub(super) fn revisions_of(&self, heuristic: &str, pruning: &str) -> Vec<(String, u32)> {
+    pub(super) fn revisions_of(
+        &self,
+        [engine, heuristic, pruning]: [&str; 3],
+        puzzle: &dyn AnyPuzzle,
+    ) -> Vec<(String, u32)> {
         let applies = |(kind, revised, _): &&(Kind, String, u32)| match kind {
             Kind::Heuristic if heuristic == AUTO => !self.baselines.contains(revised),
             Kind::Heuristic => {
@@ -227,7 +224,21 @@ impl Definition {
             Kind::Heuristic => (format!("heuristic {name}"), *number),
             Kind::Pruner => (format!("pruning {name}"), *number),
         };
-        self.revisions.iter().filter(applies).map(keyed).collect()
+        let mut revisions: Vec<_> = self.revisions.iter().filter(applies).map(keyed).collect();
+        let mut add_engine = |name: &str| {
+            let revision = self.engines.get(name).map_or(1, |it| it.descriptor.revision);
+            revisions.extend((revision > 1).then(|| (format!("engine {}", stem(name)), revision)));
+        };
+        if engine == AUTO {
+            let preferred = (self.prefer)(puzzle);
+            // Other sizes of the puzzle may prefer the other usual engine.
+            for name in [preferred.engine(), "ida", engines::DEFAULT, engines::LINEAR_MEMORY] {
+                add_engine(name);
+            }
+        } else {
+            add_engine(engine);
+        }
+        revisions
     }
 
     /// The names of a plan.
@@ -265,7 +276,7 @@ impl Definition {
             name => name,
         };
         let suited = |name| match names.engine(name)? {
-            engine if engine.nature.allows_free_moves || !puzzle.has_free_moves() => Ok(engine),
+            engine if engine.descriptor.allows_free_moves || !puzzle.has_free_moves() => Ok(engine),
             _ => names.engine(engines::DEFAULT),
         };
         Ok(Preference {
@@ -278,26 +289,35 @@ impl Definition {
         })
     }
 
-    pub(super) fn build(&self, tool: Tool, puzzle: &dyn AnyPuzzle, setup: &Setup) -> Result<Built> {
-        match tool.kind {
-            Kind::Heuristic => self.heuristics[tool.number](puzzle, setup).map(self.compile),
-            Kind::Pruner => self.prunings[tool.number](puzzle, setup).map(Arc::from),
+    pub(super) fn build(
+        &self,
+        component: Component,
+        puzzle: &dyn AnyPuzzle,
+        setup: &Setup,
+    ) -> Result<Built> {
+        match component.kind {
+            Kind::Heuristic => self.heuristics[component.number](puzzle, setup).map(self.compile),
+            Kind::Pruner => self.prunings[component.number](puzzle, setup).map(Arc::from),
         }
     }
 
-    /// This one's number for a `tool` of `other`.
-    pub(super) fn same_tool(&self, Tool { kind, number }: Tool, other: &Self) -> Result<Tool> {
+    /// This one's number for a `component` of `other`.
+    pub(super) fn same_component(
+        &self,
+        Component { kind, number }: Component,
+        other: &Self,
+    ) -> Result<Component> {
         let number = match kind {
             Kind::Heuristic => self.heuristic(other.heuristics.name(number))?,
             Kind::Pruner => self.pruning(other.prunings.name(number))?,
         };
-        Ok(Tool { kind, number })
+        Ok(Component { kind, number })
     }
 
     pub(super) fn engine(&self, name: &str) -> Result<EngineChoice> {
         let known = self.listing.engines.iter().map(|(name, _)| name);
         let number = self.engines.find(name)?.ok_or_else(|| refusal("engine", name, known))?;
-        Ok(EngineChoice { number, name: name.into(), nature: self.engines[number].nature })
+        Ok(EngineChoice { number, name: name.into(), descriptor: self.engines[number].descriptor })
     }
 
     pub(super) fn heuristic(&self, name: &str) -> Result<usize> {
@@ -340,7 +360,7 @@ fn up_to<'a>(
         numbers.push(last);
     }
     if numbers.is_empty() {
-        numbers.push(Tool::NOTHING);
+        numbers.push(Component::NONE);
     }
     Ok(numbers)
 }

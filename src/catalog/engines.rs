@@ -1,192 +1,99 @@
-//! The crate's engines by name.
+//! Engines and problems whose types are erased.
 
 use std::any::Any;
 use std::sync::Arc;
 
-use super::menu::{Name, stem};
+use super::menu::{Menu, Name, stem};
 #[cfg(feature = "pathfinding")]
 use crate::engine::Pathfinding;
-use crate::engine::drivers::{
-    AnytimeDriver, AraDriver, BaeOrder, BeamDriver, BestFirstDriver, BfsDriver,
-    BidirectionalDriver, BtsDriver, CabsDriver, IdaDriver, IdaTtDriver, MeetingDriver, NbsOrder,
-    Order, Parts, Priority, WidaDriver,
-};
 use crate::engine::kernel::{Estimator, LayerKernel, TreeKernel};
-use crate::engine::{
-    AStar, Anytime, Ara, Bae, Beam, Bfs, Bidirectional, Bts, Cabs, Greedy, Ida, IdaTt, Nbs,
-    WeightedAStar, WeightedIda, Xdp, Xup,
-};
+use crate::engine::{AnyDriver, Builtin, Descriptor, ErasedProblem, KernelSource, Parameter};
 use crate::puzzle::Reversible;
-use crate::schedule::Nature;
-use crate::search::{Driver, StateTracer, Tracer};
+use crate::search::{StateTracer, Tracer};
 use crate::{Engine, Error, Puzzle, Result, TieBreak};
-
-/// Makes the list of names, and the function from a name to its engine, out of one table.
-macro_rules! standard {
-    ($($(#[$only:meta])* $name:literal, $about:literal => $make:expr;)*) => {
-        /// The name and a description of each engine that an entry has from the start.
-        pub(super) const STANDARD: &[(&str, &str)] = &[$($(#[$only])* ($name, $about)),*];
-
-        pub(super) fn standard<P: Puzzle + 'static>(listed: &str, name: Name) -> Result<AnyEngine> {
-            let make: fn(Name) -> Result<AnyEngine> = match listed {
-                $($(#[$only])* $name => $make,)*
-                _ => unreachable!("{listed} is not listed"),
-            };
-            make(name)
-        }
-    };
-}
-
-standard! {
-    "ida", "iterative-deepening A*: little memory, all cores; for few cycles" => |_| {
-        Ok(stepped::<P, _>(Ida::new(), |_, it| Box::new(IdaDriver::new(it.tree(), it.tracer()))))
-    };
-    "astar", "A*: stores states; for many cycles or uneven costs" => |_| {
-        let astar = stepped::<P, _>(AStar::new(), |_, it| it.best_first(Priority::AStar));
-        Ok(AnyEngine { nature: Nature { stores_states: true, ..astar.nature }, ..astar })
-    };
-    "bfs", "breadth-first search: blind; for moves of equal cost" => |_| {
-        let bfs = stepped::<P, _>(Bfs::new(), |_, it| Box::new(BfsDriver::new(it.puzzle, it.start(), it.tracer)));
-        Ok(AnyEngine { nature: Nature { stores_states: true, ..bfs.nature }, ..bfs })
-    };
-    "bidirectional", "meets in the middle: blind; for reversible puzzles" => not_reversible;
-    "bts", "budgeted tree search: little memory; for few cycles and uneven costs" => |_| {
-        Ok(stepped::<P, _>(Bts::new(), |_, it| Box::new(BtsDriver::new(it.tree(), it.tracer()))))
-    };
-    "ida-tt", "IDA* with a table of states: for many cycles, where A* lacks memory" => |_| {
-        Ok(stepped::<P, _>(IdaTt::new(), |_, it| Box::new(IdaTtDriver::new(it.parts()))))
-    };
-    "bae", "BAE*: heuristic search from both ends; for reversible puzzles" => not_reversible;
-    "nbs", "near-optimal bidirectional search; likewise" => not_reversible;
-    "wastar:WEIGHT", "weighted A*: faster, and within WEIGHT times the optimum" => |name| {
-        let engine = WeightedAStar::new(weight(name)?)?;
-        Ok(stepped::<P, _>(engine, |engine, it| it.best_first(Priority::Weighted(engine.0))))
-    };
-    "xdp:WEIGHT", "within WEIGHT too: careful at first, hasty near the goal" => |name| {
-        let engine = Xdp::new(weight(name)?)?;
-        Ok(stepped::<P, _>(engine, |engine, it| it.best_first(Priority::Xdp(engine.0))))
-    };
-    "xup:WEIGHT", "within WEIGHT too: hasty at first, careful near the goal" => |name| {
-        let engine = Xup::new(weight(name)?)?;
-        Ok(stepped::<P, _>(engine, |engine, it| it.best_first(Priority::Xup(engine.0))))
-    };
-    "wida:WEIGHT", "weighted IDA*: within WEIGHT, in little memory" => |name| {
-        let engine = WeightedIda::new(weight(name)?)?;
-        Ok(stepped::<P, _>(engine, |engine, it| {
-            Box::new(WidaDriver::new(it.tree(), engine.0, it.tracer()))
-        }))
-    };
-    "greedy", "greedy best-first search: any solution" => |_| {
-        Ok(stepped::<P, _>(Greedy::new(), |_, it| it.best_first(Priority::Greedy)))
-    };
-    "beam:WIDTH", "beam search: a good solution in bounded memory, on all cores" => |name| {
-        let engine = Beam::new(name.parameter()?)?;
-        let beam = stepped::<P, _>(engine, |engine, it| {
-            Box::new(BeamDriver::new(it.layers(), engine.0, it.tracer()))
-        });
-        Ok(AnyEngine { nature: Nature { uses_guide: true, ..beam.nature }, ..beam })
-    };
-    "anytime", "the best solution that the limits allow, with a proven bound" => |_| Ok(anytime::<P>());
-    "ara", "anytime repairing A*: ever better solutions, by ever lower weights" => |_| {
-        let ara = stepped::<P, _>(Ara::new(), |_, it| Box::new(AraDriver::new(it.parts())));
-        Ok(AnyEngine { nature: Nature { is_anytime: true, ..ara.nature }, ..ara })
-    };
-    "cabs", "complete anytime beam search: the same, by ever wider beams" => |_| {
-        let cabs = stepped::<P, _>(Cabs::new(), |_, it| {
-            Box::new(CabsDriver::new(it.layers(), BestFirstDriver::proof(it.parts()), it.tracer()))
-        });
-        Ok(AnyEngine { nature: Nature { is_anytime: true, uses_guide: true, ..cabs.nature }, ..cabs })
-    };
-    #[cfg(feature = "pathfinding")]
-    "pathfinding-ida", "IDA* from the pathfinding crate, to compare with" => |_| {
-        Ok(AnyEngine::new::<P>(Pathfinding::ida()))
-    };
-    #[cfg(feature = "pathfinding")]
-    "pathfinding-astar", "its A*" => |_| Ok(AnyEngine::new::<P>(Pathfinding::astar()));
-    #[cfg(feature = "pathfinding")]
-    "pathfinding-bfs", "its breadth-first search" => |_| Ok(AnyEngine::new::<P>(Pathfinding::bfs()));
-}
 
 /// The engine that `auto` picks unless an entry prefers another: it is safe on any puzzle.
 pub(super) const DEFAULT: &str = "astar";
 /// The engine that `auto` goes on with when another has filled the memory.
 pub(super) const LINEAR_MEMORY: &str = "bts";
-/// The standard engines that are refused until an entry declares that its puzzle is reversible.
-pub(super) const FROM_BOTH_ENDS: [&str; 3] = ["bidirectional", "bae", "nbs"];
 
-pub(super) fn from_both_ends<P: Reversible + 'static>() -> [AnyEngine; 3] {
-    fn meeting<P: Reversible + 'static, O: Order + 'static>(
-        engine: impl Engine<P> + 'static,
-    ) -> AnyEngine {
-        let engine =
-            stepped::<P, _>(engine, |_, it| Box::new(MeetingDriver::<P, O>::new(it.parts())));
-        AnyEngine { nature: Nature { needs_two_way_heuristic: true, ..engine.nature }, ..engine }
-    }
-
-    let blind = stepped::<P, _>(Bidirectional::new(), |_, it| {
-        Box::new(BidirectionalDriver::new(it.parts()))
-    });
-    [blind, meeting::<P, BaeOrder>(Bae::new()), meeting::<P, NbsOrder>(Nbs::new())]
-}
-
-fn anytime<P: Puzzle + 'static>() -> AnyEngine {
-    let with_astar = stepped::<P, _>(Anytime::new(), |_, it| {
-        Box::new(AnytimeDriver::new(it.layers(), BestFirstDriver::proof(it.parts()), it.tracer()))
-    });
-    let with_ida = stepped::<P, _>(Anytime::new(), |_, it| {
-        Box::new(AnytimeDriver::new(
-            it.layers(),
-            Box::new(IdaDriver::new(it.tree(), it.tracer())),
-            it.tracer(),
-        ))
-    });
-    let nature =
-        Nature { is_anytime: true, uses_guide: true, uses_pruner: true, ..with_astar.nature };
-    AnyEngine { nature, for_trees: Some(with_ida.engine), ..with_astar }
-}
-
-fn not_reversible(name: Name) -> Result<AnyEngine> {
-    Err(Error::Unsupported(format!(
-        "{} searches back from the goals, which needs a puzzle declared `reversible`; use astar instead",
-        name.asked
-    )))
-}
-
-fn weight(name: Name) -> Result<f64> {
-    let (asked, stem) = (name.asked, stem(name.asked));
-    let invalid =
-        |_| Error::Invalid(format!("found {asked:?}, expected a weight, as in {stem}:1.5"));
-    name.parameter().map_err(invalid)
-}
-
-/// An engine whose type is erased, and what it says of itself.
+/// An engine whose type is erased.
 #[derive(Clone)]
 pub(super) struct AnyEngine {
-    /// A [`Stepped`], or a type that the entry's kit knows.
+    /// A [`Builtin`], a [`Bidirectional`], or a type that the entry's kit knows.
     pub engine: Arc<dyn Any + Send + Sync>,
-    /// What takes its place for a puzzle that prefers depth-first search.
-    pub for_trees: Option<Arc<dyn Any + Send + Sync>>,
-    pub nature: Nature,
+    pub descriptor: Descriptor,
 }
 
 impl AnyEngine {
     pub(super) fn new<P: Puzzle>(engine: impl Engine<P> + 'static) -> Self {
-        Self::described_by(engine, |engine| Arc::new(engine))
+        Self { descriptor: engine.descriptor(), engine: Arc::new(engine) }
+    }
+}
+
+/// The name and a description of each engine that an entry has without adding any.
+pub(super) fn listing(is_reversible: bool) -> Vec<(String, &'static str)> {
+    let builtin = Builtin::LIST.iter().filter(|listed| is_reversible || !listed.needs_reversible);
+    let all = builtin.map(|listed| (listed.name, listed.descriptor.about));
+    #[cfg(feature = "pathfinding")]
+    let all = all.chain(Pathfinding::LIST.map(|(name, engine)| (name, engine.describe().about)));
+    all.map(|(name, about)| (name.to_owned(), about)).collect()
+}
+
+/// Those engines by name. The bidirectional ones are refused until an entry declares them again.
+pub(super) fn menu() -> Menu<AnyEngine> {
+    let mut menu = Menu::new();
+    for listed in Builtin::LIST {
+        let make = move |name: Name| {
+            if listed.needs_reversible {
+                return Err(Error::Unsupported(format!(
+                    "{} searches back from the goals, which needs a puzzle declared `reversible`; use astar instead",
+                    name.asked
+                )));
+            }
+            Ok(AnyEngine { engine: Arc::new((listed.make)(&name)?), descriptor: listed.descriptor })
+        };
+        menu.declare(listed.name, listed.name.contains(':'), Box::new(make));
+    }
+    #[cfg(feature = "pathfinding")]
+    for (name, engine) in Pathfinding::LIST {
+        let engine = AnyEngine { engine: Arc::new(engine), descriptor: engine.describe() };
+        menu.declare(name, false, Box::new(move |_| Ok(engine.clone())));
+    }
+    menu
+}
+
+impl Parameter for Name<'_> {
+    fn weight(&self) -> Result<f64> {
+        let (asked, stem) = (self.asked, stem(self.asked));
+        let invalid =
+            |_| Error::Invalid(format!("found {asked:?}, expected a weight, as in {stem}:1.5"));
+        self.parameter().map_err(invalid)
     }
 
-    fn described_by<P: Puzzle, E: Engine<P>>(
-        engine: E,
-        erase: impl FnOnce(E) -> Arc<dyn Any + Send + Sync>,
-    ) -> Self {
-        let nature = Nature {
-            uses_heuristic: engine.uses_heuristic(),
-            uses_pruner: engine.uses_pruner(),
-            gives_first_answer: engine.gives_first_answer(),
-            allows_free_moves: engine.allows_free_moves(),
-            ..Nature::default()
-        };
-        Self { for_trees: None, nature, engine: erase(engine) }
+    fn width(&self) -> Result<usize> {
+        self.parameter()
     }
+}
+
+/// A built-in engine that searches backwards too, with the code that only a reversible puzzle has.
+pub(super) struct Bidirectional<P: Puzzle> {
+    engine: Builtin,
+    driver: for<'a> fn(Builtin, &AnyProblem<'a, P>) -> Option<AnyDriver<'a, P>>,
+}
+
+impl<P: Reversible + 'static> Bidirectional<P> {
+    pub(super) fn erase(engine: Builtin) -> Arc<dyn Any + Send + Sync> {
+        Arc::new(Self { engine, driver: |engine, problem| engine.bidirectional_driver(problem) })
+    }
+}
+
+/// The engine for one puzzle.
+#[derive(Clone, Copy)]
+pub(super) struct ChosenEngine<'a> {
+    pub engine: &'a dyn Any,
+    /// Whether an anytime engine should prove its bound by depth-first search.
+    pub prefers_depth_first: bool,
 }
 
 /// The kernels of one heuristic.
@@ -212,46 +119,41 @@ pub(super) struct AnyProblem<'a, P: Puzzle> {
     pub pruner: &'a dyn Any,
     pub tie_break: TieBreak,
     pub tracer: Option<&'a dyn StateTracer<P>>,
+    pub prefers_depth_first: bool,
 }
 
-impl<'a, P: Puzzle> AnyProblem<'a, P> {
-    fn start(&self) -> P::State {
-        self.start.clone()
+impl<'a, P: Puzzle + 'static> AnyProblem<'a, P> {
+    /// The driver of `engine`, if that is a built-in one.
+    #[inline]
+    pub(super) fn driver(&self, engine: &dyn Any) -> Option<AnyDriver<'a, P>> {
+        if let Some(builtin) = engine.downcast_ref::<Builtin>() {
+            return builtin.driver(self);
+        }
+        let Bidirectional { engine, driver } = engine.downcast_ref::<Bidirectional<P>>()?;
+        driver(*engine, self)
     }
+}
 
-    fn parts(&self) -> Parts<'a, P> {
-        let Self { puzzle, kernels, tie_break, tracer, .. } = *self;
-        Parts { puzzle, start: self.start(), heuristic: kernels.estimator(), tie_break, tracer }
-    }
-
-    fn tracer(&self) -> Option<&'a dyn Tracer<P::Move>> {
-        self.tracer.map(|tracer| tracer as _)
-    }
-
-    fn best_first(&self, priority: Priority) -> AnyDriver<'a, P> {
-        Box::new(BestFirstDriver::new(self.parts(), priority))
+impl<'a, P: Puzzle> KernelSource<'a, P> for AnyProblem<'a, P> {
+    fn erased(&self) -> ErasedProblem<'a, P> {
+        let Self { puzzle, start, kernels, tie_break, tracer, .. } = *self;
+        let (start, heuristic) = (start.clone(), kernels.estimator());
+        ErasedProblem { puzzle, start, heuristic, tie_break, tracer }
     }
 
     fn layers(&self) -> Box<dyn LayerKernel<P::Move> + 'a> {
-        self.kernels.layers(self.puzzle, self.start())
+        self.kernels.layers(self.puzzle, self.start.clone())
     }
 
     fn tree(&self) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {
-        self.kernels.tree(self.puzzle, self.start(), self.pruner)
+        self.kernels.tree(self.puzzle, self.start.clone(), self.pruner)
     }
-}
 
-type AnyDriver<'a, P> = Box<dyn Driver<<P as Puzzle>::Move> + 'a>;
-type Start<P> = dyn for<'a> Fn(&AnyProblem<'a, P>) -> AnyDriver<'a, P> + Send + Sync;
+    fn tree_if_preferred(&self) -> Option<Box<dyn TreeKernel<'a, P::Move> + 'a>> {
+        self.prefers_depth_first.then(|| self.tree())
+    }
 
-/// One of the crate's engines, as the function that makes its driver.
-pub(super) struct Stepped<P: Puzzle>(pub Box<Start<P>>);
-
-fn stepped<P: Puzzle + 'static, E: Engine<P> + 'static>(
-    engine: E,
-    driver: for<'a> fn(&E, &AnyProblem<'a, P>) -> AnyDriver<'a, P>,
-) -> AnyEngine {
-    AnyEngine::described_by(engine, |engine| {
-        Arc::new(Stepped::<P>(Box::new(move |problem| driver(&engine, problem))))
-    })
+    fn move_tracer(&self) -> Option<&'a dyn Tracer<P::Move>> {
+        self.tracer.map(|tracer| tracer as _)
+    }
 }

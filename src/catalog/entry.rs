@@ -8,12 +8,13 @@ use std::time::Duration;
 
 use super::any_puzzle::{AnyPuzzle, Declaration, Playable, Typed};
 use super::definition::{AnyValue, Builder, Definition, LEARNED};
-use super::engines::{self, AnyEngine};
+use super::engines::{AnyEngine, Bidirectional};
 use super::kit::{self, Bare, Kit, WithEngine, WithHeuristic, WithPruner};
 use super::menu::Name;
 use super::solver::Solver;
 use super::strategy::Strategy;
 use crate::check::Checker;
+use crate::engine::Descriptor;
 use crate::explore::{Exploration, Layer};
 use crate::heuristic::{Abstraction, BuiltinHeuristic};
 use crate::notation::Options;
@@ -65,7 +66,7 @@ impl<P: Playable> Entry<P> {
     {
         let make =
             move |options: &Options| Ok(Box::new(Typed(make(options)?)) as Box<dyn AnyPuzzle>);
-        let definition = Box::new(Definition::new(name, Box::new(make), engines::standard::<P>));
+        let definition = Box::new(Definition::new(name, Box::new(make)));
         Entry::<P, Bare> { definition, types: PhantomData }
     }
 }
@@ -203,14 +204,15 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
     }
 
     /// Declares that the heuristic `name` [works between any two states](Heuristic::estimates_from), as
-    /// `zero` does. `bae` and `nbs` take only such ones, and by default the last.
+    /// `zero` does. `bae`, `nbs` and any other engine that [needs one](Descriptor::needs_two_way_heuristic)
+    /// take only such heuristics, and by default the last.
     pub fn two_way(mut self, name: &str) -> Self {
         self.definition.two_way.push(name.to_owned());
         self
     }
 
-    /// Names the heuristic that `auto` gives to `beam`, `cabs` and `anytime` for a puzzle: one with a good
-    /// [guide](Heuristic::guide). With `None` they get what other engines do.
+    /// Names the heuristic that `auto` gives to the engines that [use a guide](Descriptor::uses_guide), such as
+    /// `beam`, `cabs` and `anytime`. With `None` they get the same one as other engines.
     pub fn for_beams(
         mut self,
         name: impl Fn(&P) -> Option<String> + Send + Sync + 'static,
@@ -259,7 +261,8 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
         self.with_kit::<WithPruner<P, K, R>>()
     }
 
-    /// Adds an engine, which then runs with each of the entry's heuristics and pruners.
+    /// Adds an engine, which then runs with each of the entry's heuristics and pruners, as far as its
+    /// [`Descriptor`] asks for them.
     pub fn engine<E>(mut self, name: &str, engine: E) -> Entry<P, impl Kit<P> + use<P, K, E>>
     where
         E: Engine<P> + 'static,
@@ -268,14 +271,14 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
         self.with_kit::<WithEngine<P, K, E>>()
     }
 
-    /// Adds an engine for each value of a parameter. With the `pattern` `hasty:WEIGHT`, the name
-    /// `hasty:2` calls `make` with 2. The default comparison leaves these out.
+    /// Adds an engine for each value of a parameter. With the `pattern` `weighted:WEIGHT`, the name
+    /// `weighted:2` calls `make` with 2. The default comparison leaves these out.
     ///
     /// ```
     /// use deepen::engine::WeightedAStar;
     ///
     /// let entry = deepen::catalog::builtin::tiles()
-    ///     .engine_with_parameter("hasty:WEIGHT", WeightedAStar::new);
+    ///     .engine_with_parameter("weighted:WEIGHT", WeightedAStar::new);
     /// ```
     pub fn engine_with_parameter<T, E, F>(
         mut self,
@@ -289,7 +292,7 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
     {
         let with_value = move |name: Name| make(name.parameter()?).map(AnyEngine::new);
         self.definition.engines.declare(pattern, true, Box::new(with_value));
-        self.definition.list_engine(pattern);
+        self.definition.list_engine(pattern, Descriptor::DEFAULT.about);
         self.with_kit::<WithEngine<P, K, E>>()
     }
 
@@ -301,7 +304,7 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
     {
         self.declare(|checker| checker.reversible());
         let definition = &mut self.definition;
-        definition.add_from_both_ends(engines::from_both_ends::<P>());
+        definition.add_bidirectional(Bidirectional::<P>::erase);
         definition.walk = Some(|puzzle, steps, rng| {
             walk_from_goal::<P>(puzzle.typed(), steps, rng).map(Erased::new)
         });

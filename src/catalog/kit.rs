@@ -1,7 +1,7 @@
 //! The types that an entry collects.
 //!
 //! A kernel is compiled for each heuristic and pruner, and so is an engine that a user adds. So an
-//! entry must know those types until it is complete. It keeps them in lists made of types, `()` or
+//! entry must know those types until it is complete. It keeps them in type-level lists, `()` or
 //! `(Earlier, T)`, which hold no values: a value finds its type by being downcast to each in turn.
 
 use std::any::Any;
@@ -37,7 +37,7 @@ impl<P: Playable, H: HeuristicList<P>, E: EngineList<P>, R: PrunerList<P>> Lists
 }
 
 /// The kit with which every entry starts.
-pub(super) type Bare = (((), crate::heuristic::Zero), (), (((), NoPruner), BuiltinPruner));
+pub(super) type Bare = (((), crate::heuristic::Zero), (), ((), BuiltinPruner));
 pub(super) type WithHeuristic<P, K, H> = ((Heuristics<P, K>, H), Engines<P, K>, Pruners<P, K>);
 pub(super) type WithEngine<P, K, E> = (Heuristics<P, K>, (Engines<P, K>, E), Pruners<P, K>);
 pub(super) type WithPruner<P, K, R> = (Heuristics<P, K>, Engines<P, K>, (Pruners<P, K>, R));
@@ -147,24 +147,38 @@ impl<P: Playable, L: EngineList<P>, E: Engine<P> + 'static> EngineList<P> for (L
 
 pub trait PrunerList<P: Playable>: Send + Sync + 'static {
     fn tree<'a, H: Heuristic<P>>(
-        _puzzle: &'a P,
-        _start: P::State,
-        _heuristic: &'a H,
-        _pruner: &'a dyn Any,
+        puzzle: &'a P,
+        start: P::State,
+        heuristic: &'a H,
+        pruner: &'a dyn Any,
+    ) -> Box<dyn TreeKernel<'a, P::Move> + 'a>;
+
+    fn search<H: Heuristic<P>>(
+        engine: &impl Engine<P>,
+        problem: Problem<P, H, NoPruner>,
+        pruner: &dyn Any,
+    ) -> Result<Report<P::Move>>;
+}
+
+/// The list ends in the pruning `none`, which needs no kernel of its own.
+impl<P: Playable> PrunerList<P> for () {
+    fn tree<'a, H: Heuristic<P>>(
+        puzzle: &'a P,
+        start: P::State,
+        heuristic: &'a H,
+        _: &'a dyn Any,
     ) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {
-        unreachable!("the kit lists every pruner")
+        kernel::unpruned_tree(puzzle, start, heuristic)
     }
 
     fn search<H: Heuristic<P>>(
-        _engine: &impl Engine<P>,
-        _problem: Problem<P, H, NoPruner>,
-        _pruner: &dyn Any,
+        engine: &impl Engine<P>,
+        problem: Problem<P, H, NoPruner>,
+        _: &dyn Any,
     ) -> Result<Report<P::Move>> {
-        unreachable!("the kit lists every pruner")
+        engine.search(&problem)
     }
 }
-
-impl<P: Playable> PrunerList<P> for () {}
 
 impl<P: Playable, L: PrunerList<P>, R: Pruner<P> + 'static> PrunerList<P> for (L, R) {
     fn tree<'a, H: Heuristic<P>>(

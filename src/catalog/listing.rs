@@ -41,7 +41,7 @@ impl Listing {
         &self.about
     }
 
-    /// Its heuristics, weakest first, but for those that take a parameter.
+    /// Its heuristics, weakest first, except those that take a parameter.
     pub fn heuristics(&self) -> &[String] {
         &self.heuristics
     }

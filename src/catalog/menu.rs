@@ -86,6 +86,13 @@ impl<T> Menu<T> {
         Ok(Some(self.resolved.push(Resolved { name: name.into(), declared, value })))
     }
 
+    /// The value for `name`, if it has one. This is quick for a name that was asked for before.
+    #[cfg(feature = "compare")]
+    pub(super) fn get(&self, name: &str) -> Option<&T> {
+        let known = self.resolved.iter().find(|(_, known)| known.name == name);
+        known.map(|(_, known)| &known.value).or_else(|| Some(&self[self.find(name).ok()??]))
+    }
+
     pub(super) fn name(&self, number: usize) -> &str {
         &self.resolved[number].name
     }

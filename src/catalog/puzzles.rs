@@ -91,7 +91,7 @@ impl Catalog {
             name: format!("*.{extension}"),
             about: about.into(),
             heuristics: heuristics.into_iter().map(Into::into).collect(),
-            engines: engines::STANDARD.iter().map(|&(name, about)| (name.into(), about)).collect(),
+            engines: engines::listing(true),
             ..Listing::default()
         };
         self.with_listing(listing, Arc::new(load))

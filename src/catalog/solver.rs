@@ -82,7 +82,7 @@ impl Solver {
         self.definition().listing.name()
     }
 
-    /// Its heuristics, weakest first, but for those that take a parameter.
+    /// Its heuristics, weakest first, except those that take a parameter.
     pub fn heuristics(&self) -> &[String] {
         self.definition().listing.heuristics()
     }
@@ -256,13 +256,10 @@ impl Solver {
     }
 
     /// The revisions above 1 of the engine, heuristic and pruning with these names, in either size of the puzzle.
-    pub(crate) fn revisions(
-        &self,
-        [_engine, heuristic, pruning]: [&str; 3],
-    ) -> std::collections::BTreeMap<String, u32> {
+    pub(crate) fn revisions(&self, names: [&str; 3]) -> std::collections::BTreeMap<String, u32> {
         let mut revisions = std::collections::BTreeMap::new();
         for variant in [&self.main].into_iter().chain(self.larger.as_ref().map(|(_, it)| it)) {
-            for (part, number) in variant.opened.definition.revisions_of(heuristic, pruning) {
+            for (part, number) in variant.opened.definition.revisions_of(names, &*variant.puzzle) {
                 if number > revisions.get(&part).copied().unwrap_or(1) {
                     revisions.insert(part, number);
                 }

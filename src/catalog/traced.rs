@@ -7,7 +7,7 @@ use super::answer::Answer;
 use super::instance::Instance;
 use crate::Result;
 use crate::schedule::{
-    Built, Found, Job, Preference, Review, Subject, Tool, Tools, Worker, Workload,
+    Built, Component, Components, Found, Job, Preference, Review, Subject, Worker, Workload,
 };
 use crate::search::{Context, Observer};
 use crate::setup::Setup;
@@ -58,19 +58,19 @@ impl Job for Traced<'_> {
         self.instance.is_unsolvable()
     }
 
-    fn build(&self, tool: Tool, setup: &Setup) -> Result<Built> {
-        self.instance.build(tool, setup)
+    fn build(&self, component: Component, setup: &Setup) -> Result<Built> {
+        self.instance.build(component, setup)
     }
 
     fn search(
         &self,
         engine: usize,
-        tools: &Tools,
+        components: &Components,
         context: Context,
         review: Review,
     ) -> Result<Found> {
         let Instance { variant, start } = self.instance;
-        let search = (variant.engine(engine)? as _, tools);
+        let search = (variant.engine(engine)?, components);
         let (found, recording) =
             variant.puzzle.trace(start, search, context, review, self.detail)?;
         self.last.set(recording);

@@ -1,16 +1,17 @@
-//! What instances share: with all of their solver, and with those of an equal puzzle.
+//! What all instances of a solver share, and what those with an equal puzzle share.
 
-use std::any::Any;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::any_puzzle::AnyPuzzle;
 use super::definition::Definition;
+use super::engines::ChosenEngine;
 use super::strategy::AUTO;
 use crate::check::{Scope, Verdict};
+use crate::engine::Descriptor;
 use crate::explore::{Exploration, Layer};
 use crate::notation::Options;
-use crate::schedule::{Built, Erased, Kind, Preference, Scheduler, Tool, Workload};
+use crate::schedule::{Built, Component, Erased, Kind, Preference, Scheduler, Workload};
 use crate::setup::Setup;
 use crate::threads::lock;
 use crate::{Error, Reason, Result};
@@ -62,29 +63,30 @@ impl Variant {
         self.other_entry.as_ref().unwrap_or(&self.opened.definition)
     }
 
-    pub(super) fn build(&self, tool: Tool, setup: &Setup) -> Result<Built> {
-        let same = |entry: &Arc<Definition>| entry.same_tool(tool, &self.opened.definition);
-        let own = self.other_entry.as_ref().map_or(Ok(tool), same)?;
+    pub(super) fn build(&self, component: Component, setup: &Setup) -> Result<Built> {
+        let same =
+            |entry: &Arc<Definition>| entry.same_component(component, &self.opened.definition);
+        let own = self.other_entry.as_ref().map_or(Ok(component), same)?;
         let (built, bytes) =
             setup.noting_size(|setup| self.entry().build(own, &*self.puzzle, setup));
-        if built.is_ok() && bytes > 0 && tool.kind == Kind::Heuristic {
-            lock(&self.table_sizes).push((tool.number, bytes));
+        if built.is_ok() && bytes > 0 && component.kind == Kind::Heuristic {
+            lock(&self.table_sizes).push((component.number, bytes));
         }
         built
     }
 
     /// The engine with this `number`, in the form that suits the puzzle.
     #[inline]
-    pub(super) fn engine(&self, number: usize) -> Result<&(dyn Any + Send + Sync)> {
+    pub(super) fn engine(&self, number: usize) -> Result<ChosenEngine<'_>> {
         let engines = &self.opened.definition.engines;
         let engine = match &self.other_entry {
             None => &engines[number],
             Some(entry) => &entry.engines[entry.engine(engines.name(number))?.number],
         };
-        Ok(match &engine.for_trees {
-            Some(for_trees) if self.preference()?.engine.nature.uses_pruner => &**for_trees,
-            _ => &*engine.engine,
-        })
+        let Descriptor { is_anytime, uses_pruner, .. } = engine.descriptor;
+        let prefers_depth_first =
+            is_anytime && uses_pruner && self.preference()?.engine.descriptor.uses_pruner;
+        Ok(ChosenEngine { engine: &*engine.engine, prefers_depth_first })
     }
 
     #[inline]
@@ -119,8 +121,8 @@ impl Variant {
             name => vec![definition.heuristic(name)?],
         };
         loop {
-            let number = numbers.pop().unwrap_or(Tool::NOTHING);
-            let built = self.build(Tool { kind: Kind::Heuristic, number }, setup).map(drop);
+            let number = numbers.pop().unwrap_or(Component::NONE);
+            let built = self.build(Component { kind: Kind::Heuristic, number }, setup).map(drop);
             setup.free_unused();
             match built {
                 Err(Error::Unsupported(_)) if !numbers.is_empty() => {}

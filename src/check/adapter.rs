@@ -16,6 +16,7 @@ use super::traits::{
     DynHeuristic, DynMemo, DynNotation, DynPruner, DynPuzzle, DynRandom, DynReversible,
     DynSymmetries, MOST_MOVES, Move, Query, Reading, Slot,
 };
+use crate::engine::kernel::{EstimateFn, estimate_outlined};
 use crate::engine::{AStar, WeightedAStar};
 use crate::heuristic::Step;
 use crate::notation::{Misread, Notation, Words};
@@ -80,11 +81,7 @@ impl<'a, P: Puzzle> Adapter<'a, P> {
 
     /// The heuristic is `dyn`, so that the engines are compiled once for all heuristics.
     #[inline(never)]
-    fn search(
-        &self,
-        query: &Query,
-        heuristic: &(dyn Fn(&P::State) -> Cost + Send + Sync),
-    ) -> Result<Option<Vec<Move>>> {
+    fn search(&self, query: &Query, heuristic: EstimateFn<P>) -> Result<Option<Vec<Move>>> {
         let problem = Problem::new(self.puzzle, self.state(query.start).clone())
             .with_heuristic(&heuristic)
             .with_limits(query.limits)
@@ -284,7 +281,7 @@ pub(super) struct HeuristicAdapter<'a, P: Puzzle, H> {
 
 impl<P: Puzzle, H: Heuristic<P>> DynHeuristic for HeuristicAdapter<'_, P, H> {
     fn estimate(&self, state: Slot) -> Cost {
-        estimate(&self.heuristic, self.adapter.puzzle, &self.adapter.state(state)).0
+        estimate_outlined(&self.heuristic, self.adapter.puzzle, &self.adapter.state(state)).0
     }
 
     fn is_consistent(&self) -> bool {
@@ -299,24 +296,14 @@ impl<P: Puzzle, H: Heuristic<P>> DynHeuristic for HeuristicAdapter<'_, P, H> {
 
     fn estimate_with_memo(&self, state: Slot) -> (Cost, Box<dyn DynMemo + '_>) {
         let (adapter, heuristic) = (&*self.adapter, &self.heuristic);
-        let (estimate, memo) = estimate(heuristic, adapter.puzzle, &adapter.state(state));
+        let (estimate, memo) = estimate_outlined(heuristic, adapter.puzzle, &adapter.state(state));
         (estimate, Box::new(MemoAdapter { adapter, heuristic, memo }))
     }
 
     fn solve(&self, query: &Query) -> Result<Option<Vec<Move>>> {
         let (puzzle, heuristic) = (self.adapter.puzzle, &self.heuristic);
-        self.adapter.search(query, &|state| estimate(heuristic, puzzle, state).0)
+        self.adapter.search(query, &|state| estimate_outlined(heuristic, puzzle, state).0)
     }
-}
-
-/// Heuristics ask to be inlined, which would copy their code into each caller.
-#[inline(never)]
-fn estimate<P: Puzzle, H: Heuristic<P>>(
-    heuristic: &H,
-    puzzle: &P,
-    state: &P::State,
-) -> (Cost, H::Memo) {
-    heuristic.estimate(puzzle, state)
 }
 
 struct MemoAdapter<'a, P: Puzzle, H: Heuristic<P>> {

@@ -144,7 +144,7 @@ impl Solving<'_> {
         if !self.any_stopped.load(Relaxed) {
             return Ok(Status::Done);
         }
-        if self.plan.engine.as_ref().is_none_or(|engine| engine.nature.gives_first_answer)
+        if self.plan.engine.as_ref().is_none_or(|engine| engine.descriptor.gives_first_answer)
             && self.any_too_hard.load(Relaxed)
             && !self.options.all
         {
@@ -154,7 +154,7 @@ impl Solving<'_> {
     }
 
     fn is_anytime(&self) -> bool {
-        self.plan.engine.as_ref().is_some_and(|engine| engine.nature.is_anytime)
+        self.plan.engine.as_ref().is_some_and(|engine| engine.descriptor.is_anytime)
     }
 
     fn read(&self, mut input: Input, feeder: &mut Feeder<Instance>) -> Result<()> {

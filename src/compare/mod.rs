@@ -25,6 +25,7 @@
 
 mod report;
 pub(crate) mod run;
+mod sorting;
 mod store;
 pub(crate) mod units;
 

@@ -8,6 +8,8 @@ use pathfinding::prelude::{astar, bfs, idastar};
 use smallvec::SmallVec;
 
 use super::best_first::bfs::{BfsDriver, uneven_costs};
+use super::descriptor::Descriptor;
+use super::kernel::estimate_outlined;
 use super::traits::{Engine, free_moves_refusal};
 use crate::heuristic::{Heuristic, Step};
 use crate::limits::Reservation;
@@ -64,6 +66,27 @@ impl Pathfinding {
     pub fn bfs() -> Self {
         Self(Algorithm::Bfs)
     }
+
+    /// Each with its name in a catalog.
+    pub(crate) const LIST: [(&str, Self); 3] = [
+        ("pathfinding-ida", Self(Algorithm::Ida)),
+        ("pathfinding-astar", Self(Algorithm::AStar)),
+        ("pathfinding-bfs", Self(Algorithm::Bfs)),
+    ];
+
+    pub(crate) fn describe(self) -> Descriptor {
+        Descriptor {
+            about: match self.0 {
+                Algorithm::Ida => "IDA* from the pathfinding crate, to compare with",
+                Algorithm::AStar => "A* from the same crate",
+                Algorithm::Bfs => "breadth-first search from the same crate",
+            },
+            uses_heuristic: self.0 != Algorithm::Bfs,
+            gives_first_answer: false,
+            allows_free_moves: self.0 == Algorithm::AStar,
+            ..Descriptor::DEFAULT
+        }
+    }
 }
 
 impl<P: Puzzle> Engine<P> for Pathfinding {
@@ -72,14 +95,14 @@ impl<P: Puzzle> Engine<P> for Pathfinding {
         problem: &Problem<P, H, R>,
     ) -> Result<Report<P::Move>> {
         let (puzzle, heuristic, start) = (problem.puzzle(), problem.heuristic(), problem.start());
-        if puzzle.has_free_moves() && !Engine::<P>::allows_free_moves(self) {
+        if puzzle.has_free_moves() && !self.describe().allows_free_moves {
             return Err(free_moves_refusal("this search of pathfinding's"));
         }
         problem.monitored(|monitor| {
             if self.0 == Algorithm::Bfs {
                 return breadth_first(puzzle, start, monitor);
             }
-            let (estimate, memo) = heuristic.estimate(puzzle, start);
+            let (estimate, memo) = estimate_outlined(heuristic, puzzle, start);
             if estimate == UNREACHABLE {
                 return Ok(None);
             }
@@ -90,14 +113,15 @@ impl<P: Puzzle> Engine<P> for Pathfinding {
             if const { size_of::<H::Memo>() == 0 } {
                 self.on_states(puzzle, start, &|state| heuristic.estimate(puzzle, state).0, monitor)
             } else {
-                let children = |parent: &Estimated<P::State, H::Memo>, go_on: GoOn| {
+                let children = |parent: &Estimated<P::State, H::Memo>,
+                                may_continue: MayContinue| {
                     let child = |mv| {
                         let state = puzzle.apply(&parent.state, mv);
                         let step = Step::new(&parent.state, mv, &state);
                         let (estimate, memo) = heuristic.update(puzzle, &parent.memo, step);
                         (Estimated { state, estimate, memo }, puzzle.cost(&parent.state, mv))
                     };
-                    list(puzzle.moves(&parent.state), child, go_on)
+                    list(puzzle.moves(&parent.state), child, may_continue)
                 };
                 let start = Estimated { state: start.clone(), estimate, memo };
                 self.on_estimated(puzzle, &start, &children, monitor)
@@ -105,30 +129,22 @@ impl<P: Puzzle> Engine<P> for Pathfinding {
         })
     }
 
-    fn uses_heuristic(&self) -> bool {
-        self.0 != Algorithm::Bfs
-    }
-
-    fn allows_free_moves(&self) -> bool {
-        self.0 == Algorithm::AStar
-    }
-
-    fn gives_first_answer(&self) -> bool {
-        false
+    fn descriptor(&self) -> Descriptor {
+        self.describe()
     }
 }
 
 type Children<N> = SmallVec<[(N, Cost); 8]>;
-type Expand<'a, N> = &'a dyn Fn(&N, GoOn) -> Children<N>;
+type Expand<'a, N> = &'a dyn Fn(&N, MayContinue) -> Children<N>;
 /// Says whether the limits allow for more children than this many of one state.
-type GoOn<'a> = &'a mut dyn FnMut(usize) -> bool;
+type MayContinue<'a> = &'a mut dyn FnMut(usize) -> bool;
 
 /// The `child` for each of the `moves`, or none if a limit comes first.
 #[inline(always)]
 fn list<M, T>(
     moves: impl IntoIterator<Item = M>,
     child: impl Fn(M) -> T,
-    go_on: GoOn,
+    may_continue: MayContinue,
 ) -> SmallVec<[T; 8]> {
     let (mut moves, mut children) = (moves.into_iter(), SmallVec::new());
     if !may_be_many::<M>() {
@@ -136,7 +152,7 @@ fn list<M, T>(
     }
     let is_whole = moves.all(|mv| {
         children.push(child(mv));
-        !is_check_due::<M>(children.len()) || go_on(children.len())
+        !is_check_due::<M>(children.len()) || may_continue(children.len())
     });
     if is_whole { children } else { SmallVec::new() }
 }
@@ -149,9 +165,9 @@ impl Pathfinding {
         estimate: &dyn Fn(&P::State) -> Cost,
         monitor: &mut Monitor,
     ) -> Result<Option<Solution<P::Move>>> {
-        let children = |state: &P::State, go_on: GoOn| {
+        let children = |state: &P::State, may_continue: MayContinue| {
             let child = |mv| (puzzle.apply(state, mv), puzzle.cost(state, mv));
-            list(puzzle.moves(state), child, go_on)
+            list(puzzle.moves(state), child, may_continue)
         };
         self.informed(puzzle, start, children, estimate, monitor)
     }
@@ -170,53 +186,61 @@ impl Pathfinding {
         self,
         puzzle: &P,
         start: &N,
-        children: impl Fn(&N, GoOn) -> Children<N>,
+        children: impl Fn(&N, MayContinue) -> Children<N>,
         estimate: impl Fn(&N) -> Cost,
         monitor: &mut Monitor,
     ) -> Result<Option<Solution<P::Move>>> {
         let node_bytes = size_of::<N>() + puzzle.heap_bytes(start.borrow());
-        let brake = Brake::new(
+        let limiter = Limiter::new(
             if self.0 == Algorithm::Ida { 0 } else { node_bytes + ASTAR_BYTES },
             monitor,
         )?;
         let mut depths = Depths::if_limited(puzzle, start.borrow(), monitor)?;
         let successors = |node: &N| {
-            let children = children(node, &mut |listed| brake.allows(listed, node_bytes, monitor));
+            let children =
+                children(node, &mut |listed| limiter.allows(listed, node_bytes, monitor));
             if let Some(depths) = &mut depths {
                 let states = &mut children.iter().map(|(child, _)| child.borrow());
-                brake.apply(depths.expand(node.borrow(), states, monitor));
+                limiter.apply(depths.expand(node.borrow(), states, monitor));
             }
-            brake.count(monitor, children)
+            limiter.count(monitor, children)
         };
         // Its A* estimates just those nodes that it stores.
         let estimate = |node: &N| {
-            brake.store(1);
+            limiter.store(1);
             // A dead end's estimate would overflow when the cost so far is added.
             estimate(node).min(UNREACHABLE / 2)
         };
-        let success = |node: &N| puzzle.is_goal(node.borrow()) || brake.is_on();
+        let success = |node: &N| puzzle.is_goal(node.borrow()) || limiter.has_stopped();
         let found = match self.0 {
             Algorithm::Ida => idastar(start, successors, estimate, success),
             _ => astar(start, successors, estimate, success),
         };
-        brake.release()?;
+        limiter.finish()?;
         let Some((path, _)) = found else { return Ok(None) };
         monitor.descend(path.len() - 1)?;
-        let solution = solution(puzzle, &path)?;
+        let mut states = Vec::new();
+        for node in &path {
+            states.push(node.borrow());
+        }
+        let solution = solution(puzzle, &states)?;
         if self.0 == Algorithm::Ida {
-            // IDA*'s count ends at the goal, so it leaves out the later moves of the states on the path.
-            let later = |(node, &taken): (&N, &P::Move)| {
-                puzzle
-                    .moves(node.borrow())
-                    .into_iter()
-                    .skip_while(|&mv| mv != taken)
-                    .skip(1)
-                    .count()
-            };
-            let generated = path.iter().zip(solution.moves()).map(later).sum::<usize>() as u64;
-            monitor.take_back(Count { expanded: 0, generated });
+            uncount_later_moves(puzzle, &states, solution.moves(), monitor);
         }
         Ok(Some(solution))
+    }
+}
+
+/// IDA*'s count ends at the goal, so it leaves out the later moves of the states on the path.
+fn uncount_later_moves<P: Puzzle>(
+    puzzle: &P,
+    path: &[&P::State],
+    moves: &[P::Move],
+    monitor: &mut Monitor,
+) {
+    for (state, taken) in path.iter().zip(moves) {
+        let later = puzzle.moves(state).into_iter().skip_while(|mv| mv != taken).skip(1);
+        monitor.take_back(Count { expanded: 0, generated: later.count() as u64 });
     }
 }
 
@@ -227,7 +251,7 @@ fn breadth_first<P: Puzzle>(
 ) -> Result<Option<Solution<P::Move>>> {
     let unit = puzzle.moves(start).into_iter().next().map_or(1, |mv| puzzle.cost(start, mv));
     let node_bytes = size_of::<P::State>() + puzzle.heap_bytes(start) + BFS_BYTES;
-    let (brake, uneven) = (Brake::new(node_bytes, monitor)?, Cell::new(None));
+    let (limiter, uneven) = (Limiter::new(node_bytes, monitor)?, Cell::new(None));
     let mut depths = Depths::if_limited(puzzle, start, monitor)?;
     let successors = |state: &P::State| {
         let child = |mv| {
@@ -237,22 +261,22 @@ fn breadth_first<P: Puzzle>(
             }
             puzzle.apply(state, mv)
         };
-        let go_on = &mut |listed| brake.allows(listed, node_bytes, monitor);
-        let successors = list(puzzle.moves(state), child, go_on);
+        let may_continue = &mut |listed| limiter.allows(listed, node_bytes, monitor);
+        let successors = list(puzzle.moves(state), child, may_continue);
         if let Some(depths) = &mut depths {
-            brake.apply(depths.expand(state, &mut successors.iter(), monitor));
+            limiter.apply(depths.expand(state, &mut successors.iter(), monitor));
         }
         // Which of them are new cannot be seen.
-        brake.store(successors.len());
-        brake.count(monitor, successors)
+        limiter.store(successors.len());
+        limiter.count(monitor, successors)
     };
     let success =
-        |state: &P::State| puzzle.is_goal(state) || brake.is_on() || uneven.get().is_some();
+        |state: &P::State| puzzle.is_goal(state) || limiter.has_stopped() || uneven.get().is_some();
     let found = bfs(start, successors, success);
     if let Some(cost) = uneven.get() {
         return Err(uneven_costs(unit, cost));
     }
-    brake.release()?;
+    limiter.finish()?;
     monitor.descend(found.as_ref().map_or(0, |path| path.len() - 1))?;
     // It ends at the first goal that it sees, but the rest of that layer might hold a cheaper move.
     // This crate's search looks there too, and neither its nodes nor its time are counted.
@@ -263,7 +287,7 @@ fn breadth_first<P: Puzzle>(
         uncounted.start_clock();
         BfsDriver::new(puzzle, start.clone(), None).resume(uncounted)?;
     }
-    found.map(|path| solution(puzzle, &path)).transpose()
+    found.map(|path| solution(puzzle, &Vec::from_iter(&path))).transpose()
 }
 
 /// The fewest moves by which each state has been reached, since those searches do not tell.
@@ -279,7 +303,7 @@ impl<'a, P: Puzzle> Depths<'a, P> {
             return Ok(None);
         }
         let mut depths = ClosedList::new(puzzle);
-        depths.relax(start.clone(), 0, monitor)?;
+        depths.relax_outlined(start.clone(), 0, monitor)?;
         Ok(Some(Self(depths)))
     }
 
@@ -293,14 +317,14 @@ impl<'a, P: Puzzle> Depths<'a, P> {
         let depth = self.0.g_of(state);
         monitor.descend(depth as usize)?;
         for child in children {
-            self.0.relax(child.clone(), depth + 1, monitor)?;
+            self.0.relax_outlined(child.clone(), depth + 1, monitor)?;
         }
         Ok(())
     }
 }
 
-/// The only way to stop one of those searches is to tell it that it has reached a goal.
-struct Brake {
+/// Enforces the limits. The only way to stop one of those searches is to tell it that it has reached a goal.
+struct Limiter {
     reason: Cell<Option<Reason>>,
     node_bytes: usize,
     /// The nodes stored, and those that there is memory for.
@@ -311,7 +335,7 @@ struct Brake {
     listed: RefCell<Reservation>,
 }
 
-impl Brake {
+impl Limiter {
     fn new(node_bytes: usize, monitor: &Monitor) -> Result<Self, Reason> {
         let memory = RefCell::new(monitor.limits().memory().reserve(0)?);
         Ok(Self {
@@ -348,39 +372,39 @@ impl Brake {
         // The list doubles, and that crate copies it.
         self.apply(self.listed.borrow_mut().resize(4 * listed * (bytes + size_of::<Cost>())));
         self.apply(monitor.check_within_expansion(listed));
-        !self.is_on()
+        !self.has_stopped()
     }
 
-    /// Comes on if `result` is the first limit to be met.
+    /// Stops the search if `result` is an error. The first reason is kept.
     fn apply(&self, result: Result<(), Reason>) {
         self.reason.set(self.reason.get().or(result.err()));
     }
 
-    /// Counts the successors of one node, and comes on at a limit.
+    /// Counts the successors of one node, and stops the search at a limit.
     #[inline(always)]
     fn count<T>(&self, monitor: &mut Monitor, successors: SmallVec<[T; 8]>) -> SmallVec<[T; 8]> {
         match monitor.expand() {
             Ok(()) => monitor.generate(successors.len() as u64),
             stop => self.apply(stop),
         }
-        if self.is_on() { SmallVec::new() } else { successors }
+        if self.has_stopped() { SmallVec::new() } else { successors }
     }
 
     #[inline(always)]
-    fn is_on(&self) -> bool {
+    fn has_stopped(&self) -> bool {
         self.reason.get().is_some()
     }
 
-    fn release(self) -> Result<(), Reason> {
+    fn finish(self) -> Result<(), Reason> {
         self.reason.take().map_or(Ok(()), Err)
     }
 }
 
 /// The cheapest moves along `path`, as those searches return states alone.
-fn solution<P: Puzzle>(puzzle: &P, path: &[impl Borrow<P::State>]) -> Result<Solution<P::Move>> {
+fn solution<P: Puzzle>(puzzle: &P, path: &[&P::State]) -> Result<Solution<P::Move>> {
     let (mut moves, mut total) = (Vec::new(), 0);
     for pair in path.windows(2) {
-        let (from, to) = (pair[0].borrow(), pair[1].borrow());
+        let (from, to) = (pair[0], pair[1]);
         let links = puzzle.moves(from).into_iter().filter(|&mv| puzzle.apply(from, mv) == *to);
         let (cost, mv) = links.map(|mv| (puzzle.cost(from, mv), mv)).min().ok_or_else(|| {
             Error::Failed(format!("the moves from {from:?} changed during the search"))

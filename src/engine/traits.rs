@@ -1,8 +1,9 @@
 //! What an engine is.
 
+use super::descriptor::Descriptor;
 use crate::heuristic::Heuristic;
 use crate::prune::Pruner;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution};
+use crate::search::{Problem, Report, Search};
 use crate::{Error, Puzzle, Result};
 
 /// A search algorithm.
@@ -12,6 +13,7 @@ use crate::{Error, Puzzle, Result};
 /// and gives up at a dead end:
 ///
 /// ```
+/// use deepen::engine::Descriptor;
 /// use deepen::search::{Report, Solution};
 /// use deepen::{Engine, Heuristic, Problem, Pruner, Puzzle, Reason, Result};
 ///
@@ -39,8 +41,8 @@ use crate::{Error, Puzzle, Result};
 ///         })
 ///     }
 ///
-///     fn gives_first_answer(&self) -> bool {
-///         false
+///     fn descriptor(&self) -> Descriptor {
+///         Descriptor { gives_first_answer: false, ..Descriptor::DEFAULT }
 ///     }
 /// }
 /// ```
@@ -54,25 +56,9 @@ pub trait Engine<P: Puzzle>: Send + Sync {
         problem: &Problem<P, H, R>,
     ) -> Result<Report<P::Move>>;
 
-    /// Whether the heuristic matters. If not, no table is built and a comparison runs it once.
-    fn uses_heuristic(&self) -> bool {
-        true
-    }
-
-    /// Whether the pruner matters. If not, the catalog passes none.
-    fn uses_pruner(&self) -> bool {
-        false
-    }
-
-    /// Whether the engine honours [`TieBreak::First`](crate::TieBreak::First).
-    fn gives_first_answer(&self) -> bool {
-        true
-    }
-
-    /// Whether the engine is right, and ends, where [moves may cost 0](Puzzle::has_free_moves). If
-    /// not, the catalog refuses it for such a puzzle.
-    fn allows_free_moves(&self) -> bool {
-        false
+    /// What the engine needs and promises.
+    fn descriptor(&self) -> Descriptor {
+        Descriptor::DEFAULT
     }
 }
 
@@ -94,24 +80,4 @@ pub(crate) fn free_moves_refusal(engine: &str) -> Error {
     Error::Unsupported(format!(
         "{engine} needs every move to cost at least 1, but this puzzle has free moves; use astar instead"
     ))
-}
-
-/// The search of `driver`, or a refusal in the name of its `engine` if the puzzle has free moves.
-pub(super) fn without_free_moves<'a, P: Puzzle, H, R>(
-    engine: &'static str,
-    problem: &Problem<'a, P, H, R>,
-    driver: impl Driver<P::Move> + 'a,
-) -> Search<'a, P::Move> {
-    struct Refusing(&'static str);
-
-    impl<M> Driver<M> for Refusing {
-        fn resume(&mut self, _: &mut Monitor) -> Result<Option<Solution<M>>> {
-            Err(free_moves_refusal(self.0))
-        }
-    }
-
-    if problem.puzzle().has_free_moves() {
-        return Search::new(problem, Refusing(engine));
-    }
-    Search::new(problem, driver)
 }

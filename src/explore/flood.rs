@@ -87,7 +87,7 @@ impl<'a, P: Reversible> Flood<'a, P> {
             None => {
                 for goal in self.puzzle.goals() {
                     self.account.check()?;
-                    self.store.insert(goal, &mut self.account)?;
+                    self.store.insert_outlined(goal, &mut self.account)?;
                 }
                 0
             }
@@ -105,7 +105,7 @@ impl<'a, P: Reversible> Flood<'a, P> {
             distance = reached_at;
             self.account.check()?;
             self.account.release(self.puzzle.heap_bytes(&state));
-            self.store.insert(state, &mut self.account)?;
+            self.store.insert_outlined(state, &mut self.account)?;
         }
         if self.puzzle.has_free_moves() {
             self.add_free_predecessors(first)?;
@@ -124,7 +124,7 @@ impl<'a, P: Reversible> Flood<'a, P> {
             for (before, mv) in self.puzzle.predecessors(&state) {
                 self.account.check()?;
                 if self.puzzle.cost(&before, mv) == 0 {
-                    self.store.insert(before, &mut self.account)?;
+                    self.store.insert_outlined(before, &mut self.account)?;
                 }
             }
             id += 1;

@@ -97,7 +97,7 @@ pub trait Puzzle: Send + Sync {
     /// Whether some moves may cost 0, as steps do where only pushes count.
     ///
     /// The first answer is then least by cost, then by length, then in move order. Only engines that
-    /// [allow for them](crate::Engine::allows_free_moves), such as A*, serve such a puzzle.
+    /// [allow for them](crate::engine::Descriptor::allows_free_moves), such as A*, serve such a puzzle.
     fn has_free_moves(&self) -> bool {
         false
     }

@@ -41,7 +41,7 @@ impl<'a> Exhaustion<'a> {
         }
     }
 
-    /// Does the work that so many `nodes` of the engine's have paid for.
+    /// Lists as many states as are due after the engine has generated this many `nodes`.
     pub(super) fn take_turn(&mut self, nodes: u64) -> Result<Solvability, Reason> {
         let earned = (nodes / NODE_SHARE).saturating_sub(self.states.nodes());
         if earned < SHORTEST_TURN || self.states.bytes() as u64 > self.bytes_a_root * nodes.isqrt()

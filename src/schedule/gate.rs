@@ -1,4 +1,4 @@
-//! Who may run beside whom, among the workers that draw on one memory budget.
+//! Lets one of the workers that share a memory budget run alone.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
@@ -56,7 +56,7 @@ impl Gate {
         self.waiting_to_be_alone.load(SeqCst) > 0
     }
 
-    /// `None` if the calling worker has company. Two equal results mean that it had none between.
+    /// `None` if other workers are running. Two equal results mean that none ran in between.
     pub(super) fn alone_since(&self) -> Option<AloneSince> {
         let entries = self.entries.load(SeqCst);
         (self.inside.load(SeqCst) == 1).then_some(AloneSince(entries))

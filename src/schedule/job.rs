@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use smallbox::{SmallBox, smallbox, space};
 
-use super::plan::{Built, Preference, Tool};
+use super::plan::{Built, Component, Preference};
 use super::workload::Workload;
 use crate::search::{Context, Report, Statistics};
 use crate::setup::Setup;
@@ -28,14 +28,14 @@ impl Erased {
     }
 }
 
-/// What a search runs with: each tool, and its number.
+/// The heuristic and the pruner of a search, each with its number.
 #[derive(Clone)]
-pub(crate) struct Tools {
+pub(crate) struct Components {
     pub heuristic: (usize, Built),
     pub pruner: (usize, Built),
 }
 
-impl Tools {
+impl Components {
     pub(super) fn numbers(&self) -> [usize; 2] {
         [self.heuristic.0, self.pruner.0]
     }
@@ -53,8 +53,8 @@ impl Found {
     }
 }
 
-/// Hears the work so far at each pause of a search, and gives the nodes until the next. If it gives
-/// none, the search ends as paused.
+/// Called with the statistics at each pause of a search. It gives the number of nodes until the
+/// next pause. If it gives `None`, the search ends as paused.
 pub(crate) type Review<'a> = &'a mut dyn FnMut(&Statistics) -> Option<u64>;
 
 /// What any thread of a search may ask of its instance.
@@ -75,7 +75,7 @@ pub(crate) trait Job {
     /// What it shares with the other instances of its puzzle.
     fn workload(&self) -> &Arc<Workload>;
 
-    /// How many of those exist, this one included.
+    /// How many instances of that puzzle have been read and not dropped, this one included.
     fn instances_in_sight(&self) -> usize;
 
     fn preference(&self) -> Result<&Preference>;
@@ -84,13 +84,13 @@ pub(crate) trait Job {
 
     fn is_unsolvable(&self) -> bool;
 
-    fn build(&self, tool: Tool, setup: &Setup) -> Result<Built>;
+    fn build(&self, component: Component, setup: &Setup) -> Result<Built>;
 
     /// Searches with the engine of this number.
     fn search(
         &self,
         engine: usize,
-        tools: &Tools,
+        components: &Components,
         context: Context,
         review: Review,
     ) -> Result<Found>;

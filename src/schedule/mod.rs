@@ -25,8 +25,8 @@ mod watch;
 mod worker;
 mod workload;
 
-pub(crate) use job::{Erased, Found, Job, Review, Subject, Tools};
-pub(crate) use plan::{Built, EngineChoice, Kind, Nature, Plan, Preference, Tool};
+pub(crate) use job::{Components, Erased, Found, Job, Review, Subject};
+pub(crate) use plan::{Built, Component, EngineChoice, Kind, Plan, Preference};
 pub(crate) use run::Solved;
 pub(crate) use scheduler::Scheduler;
 pub(crate) use worker::Worker;

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::engine::free_moves_refusal;
+use crate::engine::{Descriptor, free_moves_refusal};
 use crate::{Error, Result, TieBreak};
 
 /// A strategy whose names are resolved to numbers. `None` leaves a choice to `auto`.
@@ -20,27 +20,12 @@ pub(crate) struct Plan {
 pub(crate) struct EngineChoice {
     pub number: usize,
     pub name: Arc<str>,
-    pub nature: Nature,
-}
-
-/// What an engine says of itself.
-#[derive(Clone, Copy, Debug, Default)]
-#[expect(clippy::struct_excessive_bools, reason = "an engine says each by itself")]
-pub(crate) struct Nature {
-    pub uses_heuristic: bool,
-    pub uses_pruner: bool,
-    pub uses_guide: bool,
-    pub needs_two_way_heuristic: bool,
-    pub gives_first_answer: bool,
-    pub allows_free_moves: bool,
-    pub is_anytime: bool,
-    /// Whether it stores every state that it expands, and so ends in any space that fits the memory.
-    pub stores_states: bool,
+    pub descriptor: Descriptor,
 }
 
 /// A heuristic or a pruner: something that may take time and memory to build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Tool {
+pub(crate) struct Component {
     pub kind: Kind,
     pub number: usize,
 }
@@ -51,19 +36,19 @@ pub(crate) enum Kind {
     Pruner,
 }
 
-/// A tool, ready for use.
+/// A component, ready for use.
 pub(crate) type Built = Arc<dyn Any + Send + Sync>;
 
-impl Tool {
+impl Component {
     /// The number of the heuristic `zero`, and of the pruning `none`.
-    pub(crate) const NOTHING: usize = 0;
+    pub(crate) const NONE: usize = 0;
 }
 
 impl EngineChoice {
     /// Refuses a puzzle that has free moves, unless the engine allows for them.
     #[inline]
     pub(crate) fn admit(&self, has_free_moves: bool) -> Result<()> {
-        if has_free_moves && !self.nature.allows_free_moves {
+        if has_free_moves && !self.descriptor.allows_free_moves {
             Err(free_moves_refusal(&self.name))
         } else {
             Ok(())
@@ -72,18 +57,18 @@ impl EngineChoice {
 }
 
 impl Plan {
-    /// The tool of this kind that `engine` must have, unless that is left to `auto`.
+    /// The component of this kind that `engine` must have, unless that is left to `auto`.
     pub(crate) fn named(&self, kind: Kind, engine: &EngineChoice) -> Option<usize> {
         match kind {
-            Kind::Heuristic if engine.nature.uses_heuristic => self.heuristic,
-            Kind::Pruner if engine.nature.uses_pruner => self.pruning,
-            _ => Some(Tool::NOTHING),
+            Kind::Heuristic if engine.descriptor.uses_heuristic => self.heuristic,
+            Kind::Pruner if engine.descriptor.uses_pruner => self.pruning,
+            _ => Some(Component::NONE),
         }
     }
 
     /// The tie-break that was asked for, or else the first answer if `engine` can give it.
     pub(crate) fn tie_break_for(&self, engine: &EngineChoice) -> Result<TieBreak> {
-        match (self.tie_break, engine.nature.gives_first_answer) {
+        match (self.tie_break, engine.descriptor.gives_first_answer) {
             (Some(TieBreak::First), false) => Err(Error::Unsupported(format!(
                 "{} cannot give the first answer; use the tie-break `any`",
                 engine.name
@@ -112,7 +97,7 @@ pub(crate) struct Preference {
 impl Preference {
     pub(super) fn candidates(&self, kind: Kind, engine: &EngineChoice) -> &[usize] {
         match kind {
-            Kind::Heuristic if engine.nature.uses_guide && self.for_beams.is_some() => {
+            Kind::Heuristic if engine.descriptor.uses_guide && self.for_beams.is_some() => {
                 self.for_beams.as_slice()
             }
             Kind::Heuristic => &self.heuristics,
@@ -124,6 +109,6 @@ impl Preference {
     pub(super) fn node_nanoseconds(&self, engine: &EngineChoice) -> u64 {
         let own = u64::try_from(self.node_time.as_nanos()).unwrap_or(u64::MAX).max(1);
         // An engine that does not prune stores states. It estimates each twice, and probes a table.
-        if engine.nature.uses_pruner { own } else { own.saturating_mul(2).saturating_add(20) }
+        if engine.descriptor.uses_pruner { own } else { own.saturating_mul(2).saturating_add(20) }
     }
 }

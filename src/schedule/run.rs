@@ -1,13 +1,13 @@
 //! One instance, from its first search to its answer.
 //!
-//! A search may give way to one with a better tool, or to one that needs less memory. The work of
+//! A search may give way to one with a better component, or to one that needs less memory. The work of
 //! all of them adds up, in the statistics and against the limits, unless the instance has to start
 //! afresh because others took its memory.
 
 use std::time::Duration;
 
-use super::job::{Erased, Found, Job, Tools};
-use super::plan::{EngineChoice, Kind, Plan, Tool};
+use super::job::{Components, Erased, Found, Job};
+use super::plan::{Component, EngineChoice, Kind, Plan};
 use super::scheduler::Scheduler;
 use super::select::{Selection, Selector};
 use super::watch::Watch;
@@ -21,10 +21,10 @@ const WORTHWHILE_SHARE: usize = 16;
 /// A search that holds more than this ends before a build, though that may yet be given up.
 const LARGE_SEARCH_BYTES: usize = 32 << 20;
 
-/// What came of an instance, and the numbers of the engine, heuristic and pruning that it came by.
+/// The result for an instance, with the numbers of the engine, heuristic and pruning that gave it.
 pub(crate) struct Solved {
     pub engine: usize,
-    pub tools: [usize; 2],
+    pub components: [usize; 2],
     pub setup_time: Duration,
     pub found: Found,
 }
@@ -71,10 +71,10 @@ impl<'a> Settings<'a> {
 pub(super) struct Shortage {
     pub found: Found,
     /// Whether other instances ran meanwhile.
-    pub had_company: bool,
+    pub ran_with_others: bool,
     /// False if it was the set-up that lacked memory.
     pub had_searched: bool,
-    /// Whether the instance was its puzzle's first and only one, and so paid for all its tools.
+    /// Whether the instance was its puzzle's first and only one, and so paid for all its components.
     pub is_first: bool,
 }
 
@@ -84,7 +84,7 @@ pub(super) struct Run<'a, 'w> {
     settings: Settings<'a>,
     engine: &'a EngineChoice,
     selector: Selector<'a>,
-    /// The tools of the last search, unless a limit ended their set-up.
+    /// The components of the last search, unless a limit ended their set-up.
     pub selection: Option<Selection>,
     /// What the searches so far have done, proved and found.
     earlier: Statistics,
@@ -94,7 +94,7 @@ pub(super) struct Run<'a, 'w> {
 }
 
 impl<'a, 'w> Run<'a, 'w> {
-    /// A run that begins with `engine`, and with `selection` if the best tools are known already.
+    /// A run that begins with `engine`, and with `selection` if the best components are known already.
     pub(super) fn new(
         job: &'a dyn Job,
         (settings, watch): (Settings<'a>, &'a Watch<'w>),
@@ -117,12 +117,12 @@ impl<'a, 'w> Run<'a, 'w> {
         }
     }
 
-    /// Searches, with better tools as they become worth their price, to an outcome.
+    /// Searches, with better components as they become worth their price, to an outcome.
     pub(super) fn search(&mut self) -> Result<Found> {
         loop {
             let mut found = match self.search_once() {
                 Ok(found) => found,
-                // A set-up that is put off belongs to a caller with an allowance of its own.
+                // A paused set-up is passed on to the caller, which set its allowance.
                 Err(Error::Stopped(reason)) if reason != Reason::Paused => {
                     self.without_search(Outcome::stopped(reason, 0, None))
                 }
@@ -137,19 +137,21 @@ impl<'a, 'w> Run<'a, 'w> {
         }
     }
 
-    /// Gives an instance that lacked memory all that it would have as the only one in its file. No
+    /// Gives an instance that ran out of memory as much as it would have had alone in its file. No
     /// other may be running. `None` if it is to [search](Self::search) on in linear memory, for
     /// which it need not be alone.
     ///
     /// If other searches or their tables may have taken any memory, it starts afresh. Only after
-    /// that does it change its tools or its engine, so its answer does not depend on its neighbours.
+    /// that does it change its components or its engine, so its answer does not depend on its neighbours.
     pub(super) fn search_alone(&mut self, shortage: Shortage) -> Result<Option<Found>> {
         let Self { job, settings, engine, watch, .. } = *self;
         let Settings { plan, setup, scheduler, .. } = settings;
-        let Shortage { mut found, had_company, had_searched, is_first } = shortage;
-        let is_own = |tool: Tool| is_first || plan.named(tool.kind, engine) == Some(tool.number);
+        let Shortage { mut found, ran_with_others, had_searched, is_first } = shortage;
+        let is_own = |component: Component| {
+            is_first || plan.named(component.kind, engine) == Some(component.number)
+        };
         self.selector.is_alone = true;
-        if scheduler.free(job.workload(), &is_own, setup) > 0 || had_company {
+        if scheduler.free(job.workload(), &is_own, setup) > 0 || ran_with_others {
             *self =
                 Self { selector: self.selector, ..Self::new(job, (settings, watch), engine, None) };
             // Another limit may come before it finds as much again.
@@ -182,15 +184,15 @@ impl<'a, 'w> Run<'a, 'w> {
         Ok(None)
     }
 
-    /// Frees the weaker tools and builds a stronger heuristic. Says whether another search is worth
+    /// Frees the weaker components and builds a stronger heuristic. Says whether another search is worth
     /// trying.
     fn make_room(&mut self) -> Result<bool> {
         let Settings { plan, limits, setup, scheduler, .. } = self.settings;
-        let Some(Selection { tools, .. }) = &self.selection else { return Ok(false) };
+        let Some(Selection { components, .. }) = &self.selection else { return Ok(false) };
         let freed = scheduler.free(self.job.workload(), &|_| false, setup);
         let may_upgrade = plan.named(Kind::Heuristic, self.engine).is_none();
         let upgraded =
-            match may_upgrade.then(|| self.selector.upgrade(tools.heuristic.0, self.engine)) {
+            match may_upgrade.then(|| self.selector.upgrade(components.heuristic.0, self.engine)) {
                 // The next search will say so.
                 Some(Err(Error::Stopped(Reason::Cancelled))) => true,
                 upgraded => upgraded.transpose()?.unwrap_or(false),
@@ -198,7 +200,7 @@ impl<'a, 'w> Run<'a, 'w> {
         Ok(upgraded || freed > limits.memory().limit() / WORTHWHILE_SHARE)
     }
 
-    /// Remembers a stopped search, and has the next one pick its tools anew.
+    /// Remembers a stopped search, and has the next one pick its components anew.
     fn start_over(&mut self, found: Found) {
         self.selection = None;
         self.keep(found);
@@ -216,15 +218,20 @@ impl<'a, 'w> Run<'a, 'w> {
 
     pub(super) fn conclude(&self, mut found: Found) -> Solved {
         self.settings.settle(&mut found, self.watch);
-        let named = |kind| self.settings.plan.named(kind, self.engine).unwrap_or(Tool::NOTHING);
-        let tools = match &self.selection {
-            Some(selection) => selection.tools.numbers(),
+        let named = |kind| self.settings.plan.named(kind, self.engine).unwrap_or(Component::NONE);
+        let components = match &self.selection {
+            Some(selection) => selection.components.numbers(),
             None => [named(Kind::Heuristic), named(Kind::Pruner)],
         };
-        Solved { engine: self.engine.number, tools, setup_time: self.selector.setup_time, found }
+        Solved {
+            engine: self.engine.number,
+            components,
+            setup_time: self.selector.setup_time,
+            found,
+        }
     }
 
-    /// One search, which ends as paused if it gives way to better tools. Those are then selected.
+    /// One search, which ends as paused if it gives way to better components. Those are then selected.
     fn search_once(&mut self) -> Result<Found> {
         let upper_bound = self
             .history
@@ -241,17 +248,19 @@ impl<'a, 'w> Run<'a, 'w> {
             none => none.insert(self.selector.select(self.engine)?),
         };
         match selection.review_after {
-            None => self.job.search(self.engine.number, &selection.tools, context, &mut |_| None),
+            None => {
+                self.job.search(self.engine.number, &selection.components, context, &mut |_| None)
+            }
             Some(work) => {
-                let tools = selection.tools.clone();
-                self.search_with_reviews(&tools, work, context)
+                let components = selection.components.clone();
+                self.search_with_reviews(&components, work, context)
             }
         }
     }
 
     fn search_with_reviews(
         &mut self,
-        tools: &Tools,
+        components: &Components,
         first_review: Duration,
         context: Context,
     ) -> Result<Found> {
@@ -270,13 +279,13 @@ impl<'a, 'w> Run<'a, 'w> {
             earn(selector, statistics, false);
             selector.holds_memory = statistics.peak_bytes > LARGE_SEARCH_BYTES;
             let next = selector.select(engine).map_err(|error| failure = Some(error)).ok()?;
-            let Selection { tools: next, review_after } = selection.insert(next);
+            let Selection { components: next, review_after } = selection.insert(next);
             let pause = review_after.and_then(nodes_in).unwrap_or(u64::MAX);
-            (next.numbers() == tools.numbers()).then_some(pause)
+            (next.numbers() == components.numbers()).then_some(pause)
         };
         let context =
             Context { pause_after: nodes_in(first_review).unwrap_or(u64::MAX), ..context };
-        let mut found = job.search(engine.number, tools, context, &mut review)?;
+        let mut found = job.search(engine.number, components, context, &mut review)?;
         let Report { outcome, statistics, .. } = &mut found.report;
         earn(
             selector,

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, Weak};
 
 use super::gate::Gate;
-use super::plan::Tool;
+use super::plan::Component;
 use super::workload::Workload;
 use crate::limits::Memory;
 use crate::setup::Setup;
@@ -40,8 +40,14 @@ impl Scheduler {
         })
     }
 
-    /// Frees every tool that no search is using, but for those of `own` to `keep`. Gives the bytes.
-    pub(super) fn free(&self, own: &Workload, keep: &dyn Fn(Tool) -> bool, setup: &Setup) -> usize {
+    /// Frees every component that no search is using, except those of `own` to `keep`. Gives the
+    /// bytes freed.
+    pub(super) fn free(
+        &self,
+        own: &Workload,
+        keep: &dyn Fn(Component) -> bool,
+        setup: &Setup,
+    ) -> usize {
         let before = setup.memory().available();
         let workloads: Vec<_> = lock(&self.workloads).iter().filter_map(Weak::upgrade).collect();
         for workload in workloads {

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::job::{Job, Tools};
-use super::plan::{Built, EngineChoice, Kind, Plan, Tool};
+use super::job::{Components, Job};
+use super::plan::{Built, Component, EngineChoice, Kind, Plan};
 use super::scheduler::Scheduler;
 use super::workload::{Offer, Request};
 use crate::setup::Setup;
@@ -29,8 +29,8 @@ pub(super) struct Selector<'a> {
 }
 
 pub(super) struct Selection {
-    pub tools: Tools,
-    /// The search after which a better tool may be due. `None` if there is none.
+    pub components: Components,
+    /// The search time after which a better component may be worth building, if one is left.
     pub review_after: Option<Duration>,
 }
 
@@ -47,16 +47,17 @@ impl<'a> Selector<'a> {
         Self { job, plan, setup, scheduler, is_alone, holds_memory, own_work, setup_time, epoch: 0 }
     }
 
-    /// The tools that the plan names, and for the rest the best that are worth their price.
+    /// The components that the plan names, and for the rest the best that are worth their price.
     pub(super) fn select(&mut self, engine: &EngineChoice) -> Result<Selection> {
         let mut review_after = None;
         let heuristic = self.best(Kind::Heuristic, engine, &mut review_after)?;
         let pruner = self.best(Kind::Pruner, engine, &mut review_after)?;
         self.epoch = self.job.workload().epoch();
-        Ok(Selection { tools: Tools { heuristic, pruner }, review_after })
+        Ok(Selection { components: Components { heuristic, pruner }, review_after })
     }
 
-    /// Credits search that was done with the last selection.
+    /// Records search time with the last selection, which counts towards building better
+    /// components.
     pub(super) fn earn(&mut self, work: Duration, solved: bool) {
         self.own_work = self.own_work.saturating_add(work);
         self.job.workload().earn(self.epoch, work, solved);
@@ -66,7 +67,7 @@ impl<'a> Selector<'a> {
     pub(super) fn upgrade(&mut self, current: usize, engine: &EngineChoice) -> Result<bool> {
         let candidates = self.job.preference()?.candidates(Kind::Heuristic, engine);
         for &number in candidates.iter().skip_while(|&&number| number != current).skip(1) {
-            match self.require(Tool { kind: Kind::Heuristic, number }) {
+            match self.require(Component { kind: Kind::Heuristic, number }) {
                 Err(Error::Stopped(Reason::Memory) | Error::Unsupported(_)) => {}
                 built => return built.map(|_| true),
             }
@@ -80,9 +81,10 @@ impl<'a> Selector<'a> {
     pub(super) fn prepare(&mut self) -> Result<[Duration; 2]> {
         let Plan { heuristic, pruning, .. } = *self.plan;
         let mut time = |kind, named: Option<usize>| {
-            let tool = named.map(|number| Tool { kind, number });
-            let is_new = tool.is_some_and(|tool| !self.job.workload().was_ever_built(tool));
-            match tool.map(|tool| self.require(tool)) {
+            let component = named.map(|number| Component { kind, number });
+            let is_new =
+                component.is_some_and(|component| !self.job.workload().was_ever_built(component));
+            match component.map(|component| self.require(component)) {
                 // The search will try harder to make room, or report that there is none.
                 None | Some(Ok(_) | Err(Error::Stopped(Reason::Memory))) => {}
                 Some(Err(error)) => return Err(error),
@@ -92,10 +94,12 @@ impl<'a> Selector<'a> {
         Ok([time(Kind::Heuristic, heuristic)?, time(Kind::Pruner, pruning)?])
     }
 
-    /// The tool, whatever it costs to build.
-    fn require(&mut self, tool: Tool) -> Result<Built> {
+    /// The component, whatever it costs to build.
+    fn require(&mut self, component: Component) -> Result<Built> {
         let workload = self.job.workload();
-        workload.built(tool).map_or_else(|| self.ask(tool, &mut |it| workload.require(it)), Ok)
+        workload
+            .built(component)
+            .map_or_else(|| self.ask(component, &mut |it| workload.require(it)), Ok)
     }
 
     fn best(
@@ -112,34 +116,34 @@ impl<'a> Selector<'a> {
             self.job.preference()?.candidates(kind, engine)
         };
         for &number in candidates[1..].iter().rev() {
-            let tool = Tool { kind, number };
-            let built = workload.built(tool).map(Offer::Ready);
-            match built.map_or_else(|| self.ask(tool, &mut |it| workload.offer(it)), Ok)? {
+            let component = Component { kind, number };
+            let built = workload.built(component).map(Offer::Ready);
+            match built.map_or_else(|| self.ask(component, &mut |it| workload.offer(it)), Ok)? {
                 Offer::Ready(built) => return Ok((number, built)),
                 Offer::Later(work) => *review_after = Some(review_after.unwrap_or(work).min(work)),
                 Offer::Due => return Err(Reason::Paused.into()),
                 Offer::Never => {}
             }
         }
-        Ok((candidates[0], self.require(Tool { kind, number: candidates[0] })?))
+        Ok((candidates[0], self.require(Component { kind, number: candidates[0] })?))
     }
 
-    fn ask<T>(&mut self, tool: Tool, ask: &mut dyn FnMut(&Request) -> T) -> T {
+    fn ask<T>(&mut self, component: Component, ask: &mut dyn FnMut(&Request) -> T) -> T {
         let Self { job, setup, own_work, holds_memory, .. } = *self;
         let in_sight = if self.is_alone { 1 } else { job.instances_in_sight() };
-        let (started, build) = (Instant::now(), &|setup: &Setup| self.build(tool, setup));
-        let answer = ask(&Request { tool, build, setup, own_work, in_sight, holds_memory });
+        let (started, build) = (Instant::now(), &|setup: &Setup| self.build(component, setup));
+        let answer = ask(&Request { component, build, setup, own_work, in_sight, holds_memory });
         self.setup_time += started.elapsed();
         answer
     }
 
-    /// If memory is short, frees the tools of other puzzles and tries once more.
-    fn build(&self, tool: Tool, setup: &Setup) -> Result<Built> {
+    /// If memory is short, frees the components of other puzzles and tries once more.
+    fn build(&self, component: Component, setup: &Setup) -> Result<Built> {
         let free = || self.scheduler.free(self.job.workload(), &|_| true, setup);
-        match self.job.build(tool, setup) {
+        match self.job.build(component, setup) {
             Err(Error::Stopped(Reason::Memory)) if free() > 0 => {
                 // What a failed build has made is of no use either.
-                self.job.build(tool, setup).inspect_err(|_| _ = free())
+                self.job.build(component, setup).inspect_err(|_| _ = free())
             }
             built => built,
         }

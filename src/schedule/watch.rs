@@ -43,7 +43,7 @@ impl<'a> Watch<'a> {
         limits: &'a Limits,
         setup: &'a Setup,
     ) -> Self {
-        let needs_proof = plan.engine.is_none() && !engine.nature.stores_states;
+        let needs_proof = plan.engine.is_none() && !engine.descriptor.stores_states;
         let not_before = if needs_proof { FIRST_TURN } else { u64::MAX };
         Self {
             subject,
@@ -96,10 +96,10 @@ impl<'a> Watch<'a> {
     fn announce(&self, lower_bound: Cost) {
         let who = self.number.map_or_else(|| "a search".into(), |n| format!("instance {n}"));
         let advice = match &self.plan.engine {
-            Some(engine) if engine.nature.is_anytime => {
+            Some(engine) if engine.descriptor.is_anytime => {
                 "--time-limit or Ctrl-C ends it with the best solution so far"
             }
-            Some(engine) if !engine.nature.gives_first_answer => {
+            Some(engine) if !engine.descriptor.gives_first_answer => {
                 "try --engine anytime with a --time-limit"
             }
             Some(_) => {

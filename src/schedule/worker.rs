@@ -1,4 +1,4 @@
-//! One thread's way to the scheduler.
+//! Solving instances one after another on one thread.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,10 +21,10 @@ use crate::{Limits, Result};
 pub(crate) struct Worker<'a> {
     settings: Settings<'a>,
     gate: Arc<Gate>,
-    /// The tools of the last instance. While its puzzle has no better ones to come, the next
-    /// instance of it takes them without touching anything that threads share.
+    /// Each thread keeps the last heuristic and pruner that it used, so easy instances take no
+    /// lock. They are reused only once the puzzle has no better ones left to build.
     last: Option<(Arc<Workload>, Selection)>,
-    /// Declared after the tools, to be dropped after them: a worker that is then alone frees them.
+    /// Declared after the components, to be dropped after them: a worker that is then alone frees them.
     permit: Option<Permit>,
     core: Option<Core<'a>>,
     /// The number by which messages call the next instance.
@@ -56,21 +56,22 @@ impl<'a> Worker<'a> {
         Self { core: Some(self.settings.limits.cores().occupy()), ..self }
     }
 
-    /// Says whether anybody will look at the time of a search. If not, it may be too low.
+    /// Says whether search times are reported. If not, the clock is read less, and they may be too
+    /// low.
     #[cfg(feature = "cli")]
     pub(crate) fn reporting_time(mut self, reports_time: bool) -> Self {
         self.settings.reports_time = reports_time;
         self
     }
 
-    /// Gives up the right to run and the tools that it holds, until the next instance.
+    /// Gives up the right to run and the components that it holds, until the next instance.
     pub(crate) fn rest(&mut self) {
         (self.last, self.permit) = (None, None);
     }
 
     /// The heuristic that the last instance was solved with. The worker then rests.
     pub(crate) fn take_heuristic(&mut self) -> Option<Built> {
-        let heuristic = self.last.take().map(|(_, selection)| selection.tools.heuristic.1);
+        let heuristic = self.last.take().map(|(_, selection)| selection.components.heuristic.1);
         self.rest();
         heuristic
     }
@@ -90,20 +91,20 @@ impl<'a> Worker<'a> {
         let Settings { plan, limits, setup, .. } = settings;
         let watch =
             &Watch::new((job.subject(), self.instance_number), (plan, engine), limits, setup);
-        // In a long file, nearly every instance finds the best tools at hand, and needs one search.
-        if let Some((workload, Selection { tools, review_after: None })) = &self.last
+        // In a long file, nearly every instance finds the best components at hand, and needs one search.
+        if let Some((workload, Selection { components, review_after: None })) = &self.last
             && Arc::ptr_eq(workload, job.workload())
             && !is_unsolvable
         {
             let context = settings.context(engine, watch)?;
-            let mut found = job.search(engine.number, tools, context, &mut |_| None)?;
+            let mut found = job.search(engine.number, components, context, &mut |_| None)?;
             if found.is_out_of_memory() {
                 watch.free_memory();
                 return self.run(job, (settings, watch), engine, Some(found), alone_since);
             }
             settings.settle(&mut found, watch);
-            let (tools, setup_time) = (tools.numbers(), Duration::ZERO);
-            return Ok(Solved { engine: engine.number, tools, setup_time, found });
+            let (components, setup_time) = (components.numbers(), Duration::ZERO);
+            return Ok(Solved { engine: engine.number, components, setup_time, found });
         }
         if is_unsolvable {
             return Ok(Run::new(job, (settings, watch), engine, None).unsolvable());
@@ -111,7 +112,7 @@ impl<'a> Worker<'a> {
         self.run(job, (settings, watch), engine, None, alone_since)
     }
 
-    /// Solves an instance from the start, or from a `first` search with the last tools.
+    /// Solves an instance from the start, or from a `first` search with the last components.
     #[inline(never)]
     fn run(
         &mut self,
@@ -121,7 +122,8 @@ impl<'a> Worker<'a> {
         first: Option<Found>,
         alone_since: Option<AloneSince>,
     ) -> Result<Solved> {
-        let selection = self.last.take().filter(|_| first.is_some()).map(|(_, tools)| tools);
+        let selection =
+            self.last.take().filter(|_| first.is_some()).map(|(_, components)| components);
         let is_first = job.workload().begin() && job.instances_in_sight() == 1;
         let mut run = Run::new(job, settings, engine, selection);
         let mut found = first.map_or_else(|| run.search(), Ok)?;
@@ -169,7 +171,7 @@ impl<'a> Worker<'a> {
     ) -> Result<Found> {
         let limits = self.settings.limits;
         while found.is_out_of_memory() {
-            let had_company = alone_since.is_none() || self.gate.alone_since() != alone_since;
+            let ran_with_others = alone_since.is_none() || self.gate.alone_since() != alone_since;
             // It waits with no tables and no core, as the others may need both.
             let (had_searched, had_core) =
                 (run.selection.take().is_some(), self.core.take().is_some());
@@ -177,7 +179,7 @@ impl<'a> Worker<'a> {
             let permit = self.gate.enter_alone(limits.cancel());
             self.core = had_core.then(|| limits.cores().occupy());
             let Some(mut permit) = permit else { return Ok(found) };
-            let shortage = Shortage { found, had_company, had_searched, is_first };
+            let shortage = Shortage { found, ran_with_others, had_searched, is_first };
             let ending = run.search_alone(shortage)?;
             permit.share();
             (self.permit, alone_since) = (Some(permit), self.gate.alone_since());

@@ -1,14 +1,15 @@
-//! The tools of one puzzle, and the search that pays for them.
+//! Deciding when to build the heuristics and pruners of one puzzle.
 //!
-//! A tool is built once the search done without it, with that forecast for the instances in sight,
-//! has cost as much as building it would. So one easy instance never waits for a table, and a hard
+//! A component is built once searching without it has cost as much as building it would. That cost
+//! includes a forecast for the instances that have been read ahead. So one easy instance never
+//! waits for a table, and a hard
 //! one loses about as much time as the table takes. Both sides are nominal times, worked out from
 //! counts, so a busy machine makes the same choices as an idle one.
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
-use super::plan::{Built, Tool};
+use super::plan::{Built, Component};
 use crate::setup::{Setup, WAITING_SHARE};
 use crate::threads::{keep_if_shared, lock, wait_briefly};
 use crate::{Error, Reason, Result};
@@ -16,7 +17,8 @@ use crate::{Error, Reason, Result};
 /// A few hard instances take most of the time, so a forecast from the first ones is often too high.
 /// It is made as if this many more had been solved at no cost.
 const PRIOR_INSTANCES: f64 = 8.0;
-/// Other threads earn and build too, so a search looks again this many times for each price.
+/// Other threads search and build too, so a search checks this many times before a price is
+/// reached.
 const REVIEWS_A_PRICE: u32 = 8;
 const SHORTEST_REVIEW: Duration = Duration::from_micros(100);
 
@@ -28,15 +30,15 @@ pub(crate) struct Workload {
 
 #[derive(Default)]
 struct State {
-    slots: Vec<(Tool, Slot)>,
+    slots: Vec<(Component, Slot)>,
     credit: Credit,
     /// How many builds there have been. Search that began before the last one earns no credit.
     epoch: u64,
-    ever_built: Vec<Tool>,
+    ever_built: Vec<Component>,
     is_used: bool,
 }
 
-/// The search done since a tool was last built.
+/// The search done since a component was last built.
 #[derive(Clone, Copy, Default)]
 struct Credit {
     work: Duration,
@@ -46,7 +48,7 @@ struct Credit {
 #[derive(Clone)]
 enum Slot {
     Absent {
-        /// What it must be worth before it is tried again.
+        /// The search time after which building it is tried again.
         price: Duration,
         /// If it failed for lack of memory. With more, it is tried again whatever its price.
         failure: Option<Failure>,
@@ -66,7 +68,7 @@ struct Failure {
 
 const UNTRIED: Slot = Slot::Absent { price: Duration::ZERO, failure: None };
 
-/// The answer to an instance that would like a tool.
+/// The answer to a [`Request`].
 pub(super) enum Offer {
     Ready(Built),
     /// Ask again after this much more search.
@@ -76,9 +78,9 @@ pub(super) enum Offer {
     Never,
 }
 
-/// An instance that would like a tool.
+/// An instance's request for a component.
 pub(super) struct Request<'a> {
-    pub tool: Tool,
+    pub component: Component,
     pub build: &'a dyn Fn(&Setup) -> Result<Built>,
     pub setup: &'a Setup,
     /// The search that it has done itself.
@@ -98,7 +100,7 @@ impl Workload {
         lock(&self.state).epoch
     }
 
-    /// Credits search with the tools of this `epoch`.
+    /// Credits search with the components of this `epoch`.
     pub(super) fn earn(&self, epoch: u64, work: Duration, solved: bool) {
         let state = &mut *lock(&self.state);
         if epoch == state.epoch {
@@ -107,39 +109,39 @@ impl Workload {
         }
     }
 
-    pub(super) fn built(&self, tool: Tool) -> Option<Built> {
-        match lock(&self.state).slot(tool) {
+    pub(super) fn built(&self, component: Component) -> Option<Built> {
+        match lock(&self.state).slot(component) {
             Slot::Ready(built) => Some(Arc::clone(built)),
             _ => None,
         }
     }
 
     #[cfg(feature = "compare")]
-    pub(super) fn was_ever_built(&self, tool: Tool) -> bool {
-        lock(&self.state).ever_built.contains(&tool)
+    pub(super) fn was_ever_built(&self, component: Component) -> bool {
+        lock(&self.state).ever_built.contains(&component)
     }
 
-    /// The tool, whatever it costs to build.
+    /// The component, whatever it costs to build.
     pub(super) fn require(&self, request: &Request) -> Result<Built> {
         let mut state = lock(&self.state);
         loop {
-            match state.slot(request.tool) {
+            match state.slot(request.component) {
                 Slot::Ready(built) => return Ok(Arc::clone(built)),
                 Slot::Building { .. } => state = self.wait(state, request.setup)?,
                 Slot::Absent { .. } | Slot::Unsupported => break,
             }
         }
-        let mut building = self.begin_building(state, request.tool, Duration::MAX);
+        let mut building = self.begin_building(state, request.component, Duration::MAX);
         let built = (request.build)(request.setup)?;
         building.slot = Slot::Ready(Arc::clone(&built));
         Ok(built)
     }
 
-    /// The tool, if it is built or is worth building now.
+    /// The component, if it is built or is worth building now.
     pub(super) fn offer(&self, request: &Request) -> Result<Offer> {
         let mut state = lock(&self.state);
         loop {
-            match *state.slot(request.tool) {
+            match *state.slot(request.component) {
                 Slot::Ready(ref built) => return Ok(Offer::Ready(Arc::clone(built))),
                 Slot::Unsupported => return Ok(Offer::Never),
                 // An instance searches on until it has done a share of the build's work, and then
@@ -157,7 +159,8 @@ impl Workload {
                     state = self.wait(state, request.setup)?;
                 }
                 Slot::Absent { price, failure } => {
-                    // While another tool is built, the credit is promised to that one.
+                    // While another component is being built, the search so far counts towards that
+                    // one.
                     let (work, extrapolation) = if state.is_building() {
                         (request.own_work, 1.0)
                     } else {
@@ -184,9 +187,11 @@ impl Workload {
         }
     }
 
-    /// Frees the tools that no search is using, but for those to `keep`.
-    pub(super) fn free(&self, keep: &dyn Fn(Tool) -> bool) {
-        for (_, slot) in lock(&self.state).slots.iter_mut().filter(|(tool, _)| !keep(*tool)) {
+    /// Frees the components that no search is using, except those to `keep`.
+    pub(super) fn free(&self, keep: &dyn Fn(Component) -> bool) {
+        for (_, slot) in
+            lock(&self.state).slots.iter_mut().filter(|(component, _)| !keep(*component))
+        {
             *slot = match std::mem::replace(slot, UNTRIED) {
                 Slot::Ready(built) => keep_if_shared(built).map_or(UNTRIED, Slot::Ready),
                 other => other,
@@ -201,7 +206,7 @@ impl Workload {
         state.slots.retain(|(_, slot)| !matches!(slot, Slot::Absent { .. }));
     }
 
-    /// Builds the tool within `allowance`. If that fails, its price rises.
+    /// Builds the component within `allowance`. If that fails, its price rises.
     fn try_building(
         &self,
         state: MutexGuard<State>,
@@ -209,8 +214,8 @@ impl Workload {
         allowance: Duration,
         failure: Option<Failure>,
     ) -> Result<()> {
-        let mut building = self.begin_building(state, request.tool, allowance);
-        // Doubling keeps the work lost in abandoned builds within that of the last.
+        let mut building = self.begin_building(state, request.component, allowance);
+        // With doubling, all abandoned builds together cost no more than the last one.
         let doubled = allowance.saturating_mul(2).max(Duration::from_nanos(1));
         building.slot = match request.setup.within(allowance, request.build) {
             Ok(Ok(built)) => Slot::Ready(built),
@@ -230,11 +235,11 @@ impl Workload {
     fn begin_building(
         &self,
         mut state: MutexGuard<State>,
-        tool: Tool,
+        component: Component,
         allowance: Duration,
     ) -> Building<'_> {
-        let slot = std::mem::replace(state.slot(tool), Slot::Building { allowance });
-        Building { workload: self, tool, slot }
+        let slot = std::mem::replace(state.slot(component), Slot::Building { allowance });
+        Building { workload: self, component, slot }
     }
 
     fn wait<'a>(
@@ -247,10 +252,11 @@ impl Workload {
     }
 }
 
-/// A build under way. However it ends, a panic included, its slot is filled and the waiting go on.
+/// A build under way. However it ends, a panic included, its slot is filled and waiting threads
+/// wake up.
 struct Building<'a> {
     workload: &'a Workload,
-    tool: Tool,
+    component: Component,
     slot: Slot,
 }
 
@@ -259,11 +265,11 @@ impl Drop for Building<'_> {
         let mut state = lock(&self.workload.state);
         if matches!(self.slot, Slot::Ready(_)) {
             (state.credit, state.epoch) = (Credit::default(), state.epoch + 1);
-            if !state.ever_built.contains(&self.tool) {
-                state.ever_built.push(self.tool);
+            if !state.ever_built.contains(&self.component) {
+                state.ever_built.push(self.component);
             }
         }
-        std::mem::swap(state.slot(self.tool), &mut self.slot);
+        std::mem::swap(state.slot(self.component), &mut self.slot);
         self.workload.build_ended.notify_all();
     }
 }
@@ -273,17 +279,19 @@ impl State {
         self.slots.iter().any(|(_, slot)| matches!(slot, Slot::Building { .. }))
     }
 
-    fn slot(&mut self, tool: Tool) -> &mut Slot {
-        let place = self.slots.iter().position(|(known, _)| *known == tool).unwrap_or_else(|| {
-            self.slots.push((tool, UNTRIED));
-            self.slots.len() - 1
-        });
+    fn slot(&mut self, component: Component) -> &mut Slot {
+        let place =
+            self.slots.iter().position(|(known, _)| *known == component).unwrap_or_else(|| {
+                self.slots.push((component, UNTRIED));
+                self.slots.len() - 1
+            });
         &mut self.slots[place].1
     }
 }
 
 impl Credit {
-    /// The factor from the work on the instances begun to that on all in sight.
+    /// The forecast of the work on all instances that have been read, as a multiple of the work so
+    /// far.
     fn extrapolation(self, in_sight: usize) -> f64 {
         let solved = self.solved as f64;
         (solved + in_sight.max(1) as f64 + PRIOR_INSTANCES) / (solved + 1.0 + PRIOR_INSTANCES)

@@ -21,5 +21,4 @@ pub use observer::{Event, Iteration, Observer};
 pub use problem::Problem;
 pub use report::{Outcome, Report, Solution, Statistics};
 pub use running::{Driver, Search};
-pub use tracer::Cut;
-pub(crate) use tracer::{Frontier, StateTracer, Tracer};
+pub use tracer::{Cut, Frontier, StateTracer, Tracer};

@@ -7,7 +7,7 @@ use super::context::{Context, TieBreak};
 use super::monitor::Monitor;
 use super::observer::Observer;
 use super::report::{Report, Solution};
-use super::tracer::{StateTracer, Tracer};
+use super::tracer::StateTracer;
 use crate::heuristic::{BuiltinHeuristic, Heuristic};
 use crate::limits::Limits;
 use crate::prune::{BuiltinPruner, Pruner};
@@ -123,12 +123,9 @@ impl<'a, P: Puzzle, H, R> Problem<'a, P, H, R> {
         Self { tracer, ..self }
     }
 
-    pub(crate) fn state_tracer(&self) -> Option<&'a dyn StateTracer<P>> {
+    /// Where an engine reports each node, if the search is being [traced](crate::trace).
+    pub fn tracer(&self) -> Option<&'a dyn StateTracer<P>> {
         self.tracer
-    }
-
-    pub(crate) fn tracer(&self) -> Option<&'a dyn Tracer<P::Move>> {
-        self.tracer.map(|tracer| tracer as _)
     }
 
     pub(crate) fn context(&self) -> Context<'a> {
@@ -161,7 +158,7 @@ impl<'a, P: Puzzle, H, R> Problem<'a, P, H, R> {
         let mut monitor = Monitor::new(self.context);
         monitor.start_clock();
         let result = if is_unsolvable { Ok(None) } else { search(&mut monitor) };
-        Ok(Report::new(monitor.conclude(result, || None)?, monitor.statistics()))
+        Ok(Report::new(monitor.conclude(result, &|| None)?, monitor.statistics()))
     }
 }
 

@@ -111,7 +111,14 @@ impl<'a, M: Clone> Search<'a, M> {
         problem: &Problem<'a, P, H, R>,
         driver: impl Driver<M> + 'a,
     ) -> Self {
-        let mut search = Self::boxed(problem.context(), Box::new(driver));
+        Self::of(problem, Box::new(driver))
+    }
+
+    pub(crate) fn of<P: Puzzle<Move = M>, H, R>(
+        problem: &Problem<'a, P, H, R>,
+        driver: Box<dyn Driver<M> + 'a>,
+    ) -> Self {
+        let mut search = Self::boxed(problem.context(), driver);
         if problem.is_unsolvable() {
             search.stage = Stage::Ended(Outcome::Unsolvable);
         }
@@ -221,7 +228,7 @@ impl<'a, M: Clone> Search<'a, M> {
         let result = driver.resume(&mut self.monitor);
         let mut failure = Ok(());
         if !matches!(result, Err(Error::Stopped(Reason::Paused))) {
-            self.stage = match self.monitor.conclude(result, || driver.best()) {
+            self.stage = match self.monitor.conclude(result, &|| driver.best()) {
                 Ok(outcome) => Stage::Ended(outcome),
                 Err(error) => {
                     failure = Err(error);

@@ -1,7 +1,4 @@
-//! What an engine tells a [trace](crate::trace) of its nodes.
-//!
-//! It says only which node is next. The trace works out states, costs and estimates for itself, so that no kernel
-//! need know of it.
+//! How an engine reports its nodes to a [trace](crate::trace).
 
 use std::ops::Range;
 
@@ -13,7 +10,7 @@ use crate::{Cost, Puzzle};
 pub enum Cut {
     /// It is beyond the iteration's bound, or cannot lead to a cheaper solution than the best.
     Bound,
-    /// Its state is reached by another path: one that is no dearer, unless the engine reopens no state.
+    /// Its state is reached by another path: one that costs no more, or any if the engine never reopens a state.
     Duplicate,
     /// The heuristic knows that it reaches no goal.
     DeadEnd,
@@ -21,55 +18,97 @@ pub enum Cut {
     Width,
 }
 
-/// How a search keeps its nodes.
+/// How a search keeps its nodes. From this, a trace works out which ones are duplicates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Frontier {
-    /// Only the current path.
+#[non_exhaustive]
+pub enum Frontier {
+    /// Only the current path, as in depth-first search.
     Path,
-    /// One layer of a beam.
+    /// One layer, as in beam search.
     Layer,
-    /// The first path to each state. It looks for goals among the children.
+    /// The first path to each state, as in breadth-first search. An expansion ends at a child that is a goal.
     Queue,
-    /// The cheapest path to each state so far.
+    /// The cheapest path to each state so far, as in Dijkstra's algorithm.
     Cheapest,
-    /// All paths to a state, until one is expanded. Then those that are cheaper, if it `reopens` states.
-    AllPaths { reopens: bool },
+    /// All paths to a state, until one of them is expanded.
+    AllPaths {
+        /// Whether a cheaper path to an expanded state is kept too.
+        reopens: bool,
+    },
 }
 
-/// For the engines that know no states.
-pub(crate) trait Tracer<M>: Sync {
-    /// Whether it takes no more nodes.
+/// Receives the nodes of a search as moves. An engine gets it from [`Problem::tracer`](super::Problem::tracer).
+///
+/// The engine says only which node is next, and the trace works out states, costs and estimates.
+/// Call [`start`](Self::start) first, and then the methods for that kind of search:
+///
+/// | Search | Methods |
+/// |---|---|
+/// | depth-first | [`generate`](Self::generate), [`visit`](Self::visit) |
+/// | beam | [`expand_layer`](Self::expand_layer), [`choose`](Self::choose) |
+/// | best-first, breadth-first or bidirectional | those of [`StateTracer`] |
+///
+/// ```
+/// use deepen::puzzles::pancake::Pancake;
+/// use deepen::search::Frontier;
+/// use deepen::trace::{Event, Trace};
+/// use deepen::{Problem, UNREACHABLE};
+///
+/// let puzzle = Pancake::new(3)?;
+/// let problem = Problem::new(&puzzle, puzzle.stack(&[1, 3, 2])?);
+/// let trace = Trace::new(&problem, 100);
+/// let problem = trace.follow(problem);
+/// // In an engine's `search`:
+/// if let Some(tracer) = problem.tracer() {
+///     tracer.start(Frontier::Cheapest);
+///     tracer.expand(problem.start(), 0, None, UNREACHABLE);
+/// }
+/// let events = trace.take_events();
+/// assert_eq!(events.iter().filter(|event| matches!(event, Event::Generate(_))).count(), 2);
+/// # Ok::<(), deepen::Error>(())
+/// ```
+pub trait Tracer<M>: Sync {
+    /// Whether the trace has reached its limit of nodes, and ignores further calls.
     fn is_full(&self) -> bool;
 
     /// How many more nodes it can take.
     fn room(&self) -> usize;
 
-    /// A new tree grows from the start.
+    /// Begins a new search tree at the start state. An iterative engine calls it for each iteration.
     fn start(&self, frontier: Frontier);
 
-    /// A depth-first search makes `mv` from the node at this `depth` of its path.
+    /// Makes the move `mv` from the expanded node at this `depth` of the current path. The start has depth 0.
     fn generate(&self, depth: usize, mv: M, cut: Option<Cut>);
 
-    /// It expands the node that it has made last, or else cuts it.
+    /// Expands the node that was generated last, or the start. With a `cut`, drops that node instead.
     fn visit(&self, cut: Option<Cut>);
 
-    /// A beam expands these `members` of its layer.
+    /// Expands the `members` of the beam's layer that have these places. Children whose `f` reaches
+    /// `upper_bound` are cut.
+    ///
+    /// # Panics
+    /// If a place is beyond the layer.
     fn expand_layer(&self, members: Range<usize>, upper_bound: Cost);
 
-    /// Its next layer has these children, each as its parent's place and its move. Unless it `is_full`, all
-    /// others are duplicates.
+    /// Makes these `children` the next layer. Each is its parent's place and its move, in ascending
+    /// order. The others were left out for lack of width if the layer `is_full`, and else as duplicates.
+    ///
+    /// # Panics
+    /// If a place is beyond the layer.
     fn choose(&self, children: &mut dyn Iterator<Item = (u32, M)>, is_full: bool);
 }
 
-/// For the engines that store states.
-pub(crate) trait StateTracer<P: Puzzle>: Tracer<P::Move> {
-    /// All moves are made from `state`, which is reached at the cost `g`. Its `parent` tells equal paths apart.
+/// The part of a [`Tracer`] for engines that store states.
+pub trait StateTracer<P: Puzzle>: Tracer<P::Move> {
+    /// Makes all moves from `state`, which was reached at the cost `g`. Its `parent`, if given, tells
+    /// paths of equal cost apart. Nodes whose `f` reaches `upper_bound` are cut.
     fn expand(&self, state: &P::State, g: Cost, parent: Option<&P::State>, upper_bound: Cost);
 
-    /// The backward search begins at `goal` too, whose estimate of the way to the start is `h`.
+    /// Adds `goal` as a root of the backward search. `h` is its estimated cost from the start.
     fn add_goal(&self, goal: &P::State, h: Cost);
 
-    /// It expands `state`. Each of the `predecessors` comes with its move and that estimate.
+    /// Expands `state` backwards. Each of the `predecessors` comes with its move and its estimated
+    /// cost from the start.
     fn expand_backward(
         &self,
         state: &P::State,
@@ -77,6 +116,6 @@ pub(crate) trait StateTracer<P: Puzzle>: Tracer<P::Move> {
         predecessors: Vec<(P::State, P::Move, Cost)>,
     );
 
-    /// The path to `state` at the cost `g` cannot lead to a cheaper solution than the best.
+    /// Cuts the path to `state` that costs `g`, as it cannot lead to a better solution.
     fn discard(&self, state: &P::State, g: Cost, is_backward: bool);
 }

@@ -5,6 +5,7 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
+use super::permute::permute;
 use crate::limits::{Budget, push, reserve_growth};
 use crate::{Cost, Reason};
 
@@ -139,7 +140,15 @@ impl<T, const BY_H: bool> Calendar<T, BY_H> {
     fn take_over(&mut self, day: usize, budget: &mut dyn Budget) {
         let list = &mut self.days[day];
         std::mem::swap(&mut self.today, list);
-        self.today.sort_unstable();
+        if const { size_of::<T>() <= if BY_H { 8 } else { 16 } } {
+            self.today.sort_unstable();
+        } else {
+            // Larger items hold states, and a sort for each type of state would take long to compile.
+            let today = &mut self.today;
+            let key = |(item, &Entry { f, h, .. })| Entry { f, h: if BY_H { h } else { 0 }, item };
+            let keys = today.iter().enumerate().map(key).collect();
+            sort_by_swaps(keys, budget, &mut |one, other| today.swap(one, other));
+        }
         if list.capacity() > KEPT {
             budget.release(std::mem::take(list).capacity() * size_of::<Entry<T, BY_H>>());
         }
@@ -175,6 +184,19 @@ impl<T, const BY_H: bool> Calendar<T, BY_H> {
         );
         true
     }
+}
+
+/// Sorts a list through `swap`, given the key and the place of each of its items.
+fn sort_by_swaps(
+    mut keys: Vec<Entry<usize, true>>,
+    budget: &mut dyn Budget,
+    swap: &mut dyn FnMut(usize, usize),
+) {
+    let bytes = size_of_val(&keys[..]);
+    let is_counted = budget.reserve(bytes).is_ok();
+    keys.sort_unstable();
+    permute(keys.into_iter().map(|key| key.item).collect(), swap);
+    budget.release(if is_counted { bytes } else { 0 });
 }
 
 impl<T, const BY_H: bool> Entry<T, BY_H> {

@@ -57,6 +57,17 @@ impl<'p, P: Puzzle> ClosedList<'p, P> {
         Ok(improved)
     }
 
+    /// The same, never inlined, so that code which runs rarely shares one copy.
+    #[inline(never)]
+    pub(crate) fn relax_outlined(
+        &mut self,
+        state: P::State,
+        g: Cost,
+        budget: &mut dyn Budget,
+    ) -> Result<Option<Id>, Reason> {
+        self.relax(state, g, budget)
+    }
+
     /// Records the path through `parent` and then `mv`. Gives the id of the state that it leads to,
     /// if that is new or this path is the cheapest yet.
     ///

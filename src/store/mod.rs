@@ -41,6 +41,7 @@ mod dijkstra;
 mod disjoint;
 mod numbered;
 mod open;
+mod permute;
 mod reachable;
 mod slots;
 mod states;
@@ -51,6 +52,8 @@ pub(crate) use dijkstra::{Costs, Dijkstra};
 pub use disjoint::DisjointSets;
 pub(crate) use numbered::ByNumber;
 pub use open::OpenList;
+#[cfg(feature = "compare")]
+pub(crate) use permute::permute;
 pub(crate) use reachable::{Reachable, Solvability, reachable};
 pub(crate) use slots::Slots;
 pub use states::{Id, StateStore};

@@ -48,7 +48,7 @@ impl<P: Puzzle> Queue<'_, P> {
     #[inline(never)]
     fn reach(&mut self, state: P::State, budget: &mut dyn Budget) -> Result<bool, Reason> {
         self.nodes += 1;
-        let (id, is_new) = self.states.insert(state, budget)?;
+        let (id, is_new) = self.states.insert_outlined(state, budget)?;
         Ok(is_new && self.puzzle.is_goal(&self.states[id]))
     }
 }

@@ -77,6 +77,16 @@ impl<'p, P: Puzzle> StateStore<'p, P> {
         Ok((id, true))
     }
 
+    /// The same, never inlined, so that code which runs rarely shares one copy.
+    #[inline(never)]
+    pub(crate) fn insert_outlined(
+        &mut self,
+        state: P::State,
+        budget: &mut dyn Budget,
+    ) -> Result<(Id, bool), Reason> {
+        self.insert(state, budget)
+    }
+
     /// Starts loading the slot of `state`, which will be inserted or looked up soon.
     #[inline(always)]
     pub fn prefetch(&self, state: &P::State) {

@@ -23,7 +23,8 @@
 //!
 //! The example `step` takes the events as they come, while it [steps](crate::search::Search) a search.
 //!
-//! Any engine gives rows. All of this crate's give nodes too, but for those that it borrows from `pathfinding`.
+//! Any engine gives rows. The built-in ones give nodes too, except those from `pathfinding`. An engine of your
+//! own gives nodes through [`Problem::tracer`](crate::Problem::tracer).
 //! Nodes come in the textbook's order, and are those that the [statistics](crate::search::Statistics) count. The
 //! pass for the first answer is left out of both.
 

@@ -52,7 +52,7 @@ impl<'a, P: Puzzle> Recorder<'a, P> {
 
     #[inline(never)]
     pub(super) fn id(&mut self, state: P::State) -> Option<Id> {
-        Some(self.states.insert(state, &mut Unlimited).ok()?.0)
+        Some(self.states.insert_outlined(state, &mut Unlimited).ok()?.0)
     }
 
     /// What the tree needs to know of a new node, if there is room for it. `h` is given for a backward one.

@@ -81,14 +81,14 @@ impl Recording {
     pub(crate) fn on_solution(&self) -> Vec<bool> {
         let costs: foldhash::HashMap<Id, Cost> = self.solution.iter().copied().collect();
         let total = self.solution.last().map_or(0, |&(_, cost)| cost);
-        // Two sides are spliced by their costs, and so perhaps not along the edges of their trees.
-        let is_spliced = self.nodes.iter().any(|node| node.is_backward);
+        // Two sides are joined by their costs, and so perhaps not along the edges of their trees.
+        let has_two_sides = self.nodes.iter().any(|node| node.is_backward);
         let (mut is_on, mut root) = (Vec::<bool>::new(), None);
         for node in &self.nodes {
             let own = |&g: &Cost| if node.is_backward { total - g } else { g };
             let fits = node.cut.is_none()
                 && costs.get(&node.reached.state).map(own) == Some(node.reached.g)
-                && (is_spliced || node.parent.is_none_or(|parent| is_on[parent]));
+                && (has_two_sides || node.parent.is_none_or(|parent| is_on[parent]));
             is_on.push(fits);
             root = (fits && node.reached.is_goal).then_some(node.root).or(root);
         }

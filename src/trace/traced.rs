@@ -27,7 +27,7 @@ impl<'a, P: Puzzle> Trace<'a, P> {
     /// the first `most_nodes` nodes. With 0 the search runs at full speed. Otherwise it is slower, and IDA* keeps
     /// to one core, until the trace is full.
     pub fn new<H: Heuristic<P>, R>(problem: &Problem<'a, P, H, R>, most_nodes: usize) -> Self {
-        Self::of_parts(
+        Self::erased(
             problem.puzzle(),
             problem.start().clone(),
             problem.heuristic(),
@@ -36,7 +36,7 @@ impl<'a, P: Puzzle> Trace<'a, P> {
         )
     }
 
-    pub(crate) fn of_parts(
+    pub(crate) fn erased(
         puzzle: &'a P,
         start: P::State,
         heuristic: &'a dyn Estimator<P>,

@@ -1,4 +1,4 @@
-//! The nodes of a search and what befell each, with states known only by their ids.
+//! The nodes of a search and what happened to each, with states known only by their ids.
 
 use std::ops::Range;
 

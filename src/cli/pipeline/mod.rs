@@ -98,7 +98,7 @@ impl<'a, T: Send> Pipeline<'a, T> {
     /// Returns a good size for the next chunk.
     fn work_through(&self, mut chunk: Chunk<T>, work: &mut Work<T>) -> usize {
         let output = Output { queue: &self.queue, text: &chunk.text };
-        // A long chunk follows very easy items, beside which reading the clock is dear.
+        // A long chunk follows very easy items, beside which reading the clock is expensive.
         let clock_every = (chunk.items.len() / 64).clamp(1, 8).next_power_of_two();
         let started = Instant::now();
         let (mut done, mut elapsed, mut result) = (0, Duration::ZERO, Ok(()));

@@ -102,7 +102,7 @@ fn search(traced: &Traced) -> Value {
         .map(|shown| json!([shown.picture.as_ref().unwrap_or(&shown.text), shown.place]));
     json!({
         "engine": answer.engine(),
-        "tools": traced.tools(),
+        "components": traced.components(),
         "outcome": traced.outcome(),
         "gap": traced.gap(),
         "states": states.collect_vec(),

@@ -14,12 +14,12 @@ pub(super) struct Traced<'a> {
 
 impl Traced<'_> {
     /// Such as `heuristic manhattan, pruning builtin`, or nothing for a blind engine.
-    pub fn tools(&self) -> Vec<String> {
-        let tools = [
+    pub fn components(&self) -> Vec<String> {
+        let components = [
             ("heuristic", self.answer.heuristic(), "zero"),
             ("pruning", self.answer.pruning(), "none"),
         ];
-        tools
+        components
             .iter()
             .filter(|(_, name, nothing)| name != nothing)
             .map(|(kind, name, _)| format!("{kind} {name}"))
@@ -27,7 +27,7 @@ impl Traced<'_> {
     }
 
     pub fn title(&self) -> String {
-        [vec![self.answer.engine().to_owned()], self.tools()].concat().join(", ")
+        [vec![self.answer.engine().to_owned()], self.components()].concat().join(", ")
     }
 
     /// A cost as people see it.

@@ -1,6 +1,5 @@
 //! From the runs on one list of instances to a row for each contender.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
@@ -10,6 +9,7 @@ use super::join::Joined;
 use super::missing::{self, Missing};
 use super::row::{Cell, Row};
 use super::statistics::{Speedup, mean};
+use crate::compare::sorting::SortedIndirectly;
 use crate::compare::store::experiment_runs::{ContenderInfo, InstanceInfo, Timing};
 use crate::compare::store::settings::Conditions;
 use crate::compare::units;
@@ -66,12 +66,13 @@ impl Group {
         }
         let slowness =
             |row: &Row| mean(row.counted().map(|run| run.seconds.ln())).unwrap_or(f64::INFINITY);
-        let mut rows = rows.into_iter().map(|row| (slowness(&row), row)).collect_vec();
-        rows.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.name.cmp(&b.1.name)));
-        let mut rows = rows.into_iter().map(|(_, row)| row).collect_vec();
+        let rows = rows.into_iter().map(|row| (slowness(&row), row));
+        let rows = rows.sorted_indirectly(|a, b| a.0.total_cmp(&b.0).then(a.1.name.cmp(&b.1.name)));
+        let mut rows = rows.map(|(_, row)| row).collect_vec();
         let slowest =
             rows.iter().rfind(|row| common > 0 && row.times.is_some()).map(|row| row.name.clone());
-        rows.sort_by_cached_key(|row| Reverse(row.solved() + row.unsolvable()));
+        // Those that answered most come first.
+        rows.sort_by_cached_key(|row| !((row.solved() + row.unsolvable()) as usize));
 
         let Joined { puzzle, options, instances, duplicates, .. } = joined;
         let missing = missing.and_then(|missing| missing::sentence(&names, &missing));
@@ -100,7 +101,8 @@ impl Group {
     /// A sentence that names the contenders because of which solved instances are left out of the means.
     pub fn narrowing(&self) -> Option<String> {
         let narrows = |row: &&Row| (1..self.solved_by_any).contains(&row.solved());
-        let rows = self.rows.iter().filter(narrows).sorted_by_key(|row| row.solved());
+        let rows =
+            self.rows.iter().filter(narrows).sorted_by_cached_key(|row| row.solved() as usize);
         let who = units::some_of(rows.map(|row| format!("{} solved {}", row.name, row.solved())))?;
         let (common, all) = (self.common, units::plural(self.count, "instance"));
         let effect = if common == 0 {

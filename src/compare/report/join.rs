@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use crate::Result;
+use crate::compare::sorting::SortedIndirectly;
 use crate::compare::store::experiment_runs::{
     ContenderInfo, ExperimentRuns, InstanceInfo, Timing, disagreement,
 };
@@ -81,8 +82,7 @@ impl Joined {
         if self.instances.is_empty() {
             std::mem::swap(&mut self.instances, &mut instances);
         }
-        for (number, theirs) in instances.into_iter().sorted_unstable_by_key(|(number, _)| *number)
-        {
+        for (number, theirs) in instances.into_iter().sorted_indirectly(|a, b| a.0.cmp(&b.0)) {
             match self.instances.entry(number) {
                 Entry::Vacant(place) => drop(place.insert(theirs)),
                 Entry::Occupied(ours) => {

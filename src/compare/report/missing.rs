@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 
 use super::join::Joined;
+use crate::compare::sorting::SortedIndirectly;
 use crate::compare::units;
 use crate::compare::units::plural;
 
@@ -53,7 +54,7 @@ pub(super) fn sentence(names: &[String], missing: &[Missing]) -> Option<String> 
     let count = missing.iter().map(|it| it.runs).fold(0, u64::saturating_add);
     let mut alike: Vec<(&[RangeInclusive<u64>], Vec<&str>)> = Vec::new();
     for (name, Missing { instances, .. }) in
-        names.iter().zip(missing).sorted_by_key(|(name, _)| *name)
+        names.iter().zip(missing).sorted_indirectly(|a, b| a.0.cmp(b.0))
     {
         match alike.iter_mut().find(|(others, _)| others == instances) {
             Some((_, names)) => names.push(name),

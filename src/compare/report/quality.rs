@@ -22,7 +22,7 @@ impl Group {
     /// Takes these optimal `lengths` of numbered instances, unless the runs refute one.
     pub(super) fn set_optima(&mut self, mut lengths: Vec<(u64, f64)>) -> Result<(), String> {
         let scale = self.rows.iter().map(|row| row.contender.cost_scale).max().unwrap_or(1) as f64;
-        lengths.sort_unstable_by_key(|&(number, _)| number);
+        lengths.sort_by_cached_key(|&(number, _)| number as usize);
         for (number, length) in &mut lengths {
             let bounds =
                 self.instances.get(number).map_or([0, Cost::MAX], |it| it.referee.bounds());

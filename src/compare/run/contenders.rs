@@ -114,16 +114,16 @@ impl Contenders {
     /// costs are uneven. Only blind ones are tried on the first, since the others may need their tables.
     pub fn drop_unfit(&mut self, instances: &[Instance]) -> Result<()> {
         /// Enough to meet every kind of move in most puzzles.
-        const GLANCE: u64 = 2000;
-        let (limits, mut refusals) = (self.node_limit(GLANCE), Vec::new());
+        const TRIAL_NODES: u64 = 2000;
+        let (limits, mut refusals) = (self.node_limit(TRIAL_NODES), Vec::new());
         let puzzles = one_of_each_puzzle(instances).collect_vec();
         self.all.retain(|contender| {
             let Contender { strategy, is_blind, .. } = contender;
-            let mut glance = puzzles.iter().try_for_each(|instance| instance.admit(strategy));
-            if let Some(first) = puzzles.first().filter(|_| *is_blind && glance.is_ok()) {
-                glance = catching(|| first.solve(strategy, &limits, &self.setup)).map(drop);
+            let mut trial = puzzles.iter().try_for_each(|instance| instance.admit(strategy));
+            if let Some(first) = puzzles.first().filter(|_| *is_blind && trial.is_ok()) {
+                trial = catching(|| first.solve(strategy, &limits, &self.setup)).map(drop);
             }
-            let Err(Error::Unsupported(cause)) = glance else { return true };
+            let Err(Error::Unsupported(cause)) = trial else { return true };
             refusals.push(format!("{}: {cause}", contender.name));
             false
         });

@@ -193,7 +193,7 @@ impl ExperimentRuns {
 
 fn check_planned(settings: &Settings, record: &Record, contender: &str) -> Result<()> {
     let repeat = record.repeat.unwrap_or(1);
-    let stranger = if record.instance > settings.instances {
+    let unplanned = if record.instance > settings.instances {
         format!("instance {}", record.instance)
     } else if !(1..=settings.repeats).contains(&repeat) {
         format!("repeat {repeat}")
@@ -202,7 +202,7 @@ fn check_planned(settings: &Settings, record: &Record, contender: &str) -> Resul
     } else {
         return Ok(());
     };
-    Err(Error::Invalid(format!("the experiment's settings have no {stranger}")))
+    Err(Error::Invalid(format!("the experiment's settings have no {unplanned}")))
 }
 
 pub(crate) fn text_hash(text: &str) -> u64 {
@@ -218,7 +218,7 @@ impl InstanceInfo {
         self.has_run[contender / 64] & (1 << (contender % 64)) != 0
     }
 
-    /// Says whether that is news.
+    /// Says whether it was not marked before.
     fn mark_run(&mut self, contender: usize) -> bool {
         let is_new = !self.has_run(contender);
         self.has_run[contender / 64] |= 1 << (contender % 64);

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::record::{Record, SCHEMA};
 use super::runs::Runs;
+use crate::compare::sorting::SortedIndirectly;
 use crate::compare::units::printable;
 use crate::notation::for_each_line;
 use crate::{Error, Result};
@@ -65,7 +66,7 @@ pub(crate) fn run_files(folder: &Path) -> Result<Vec<PathBuf>> {
             && path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
             && path.is_file()
     };
-    Ok(paths.into_iter().filter(is_run_file).sorted_unstable().collect())
+    Ok(paths.into_iter().filter(is_run_file).sorted_indirectly(Ord::cmp).collect())
 }
 
 /// Whether `text` is the start of a JSON object and no more, as a killed writer leaves it.

@@ -1,8 +1,11 @@
 //! Which versions of an engine, heuristic and pruning a run used.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+
+use crate::compare::sorting::SortedIndirectly;
 
 /// The [revision](crate::catalog::Entry::revision) of each part of a contender, under a key such as
 /// `heuristic pdb`. A part that has never changed is at revision 1, and is left out.
@@ -19,7 +22,7 @@ impl Revisions {
         let differences = others.flat_map(|other| {
             self.0.keys().chain(other.0.keys()).filter(|part| self.of(part) != other.of(part))
         });
-        let parts = differences.collect::<BTreeSet<_>>().into_iter();
+        let parts = differences.sorted_indirectly(Ord::cmp).dedup();
         parts.map(|part| format!("{part} revision {}", self.of(part))).collect()
     }
 

@@ -12,6 +12,7 @@ use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::revisions::Revisions;
+use crate::compare::sorting::SortedIndirectly;
 use crate::compare::units;
 use crate::{Error, Result};
 
@@ -84,7 +85,8 @@ impl Conditions {
 
     /// In words, those that are not the same in all of `others`.
     pub fn describe_against<'a>(&'a self, others: impl Iterator<Item = &'a Self>) -> Vec<String> {
-        let names = others.flat_map(|other| self.differences(other)).sorted_unstable().dedup();
+        let names =
+            others.flat_map(|other| self.differences(other)).sorted_indirectly(Ord::cmp).dedup();
         names.map(|name| self.describe_one(name)).collect()
     }
 

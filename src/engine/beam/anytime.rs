@@ -1,17 +1,14 @@
-//! Widening beams for good solutions, in turns with an optimal engine for the bound.
+//! Ever wider beam searches find solutions, and alternate with an optimal engine that raises the
+//! lower bound.
 
-use super::search::Sweep;
-use super::widths::Pace;
+use super::search::BeamSearch;
+use super::widths::WidthSchedule;
 use crate::engine::best_first::astar::BestFirstDriver;
-use crate::engine::erased::Parts;
-use crate::engine::kernel;
+use crate::engine::depth_first::ida::IdaDriver;
+use crate::engine::descriptor::Descriptor;
+use crate::engine::erased::{AnyDriver, KernelSource};
 use crate::engine::kernel::LayerKernel;
-use crate::engine::traits::{Engine, Steppable};
-use crate::heuristic::Heuristic;
-use crate::prune::Pruner;
-use crate::search::{
-    Driver, Iteration, Monitor, Problem, Report, Search, Solution, Statistics, Tracer,
-};
+use crate::search::{Driver, Iteration, Monitor, Solution, Statistics, Tracer};
 use crate::{Error, Puzzle, Reason, Result};
 
 /// Each beam is this many times as wide as the last, unless time or memory is short.
@@ -52,40 +49,31 @@ impl Anytime {
     pub fn new() -> Self {
         Self
     }
-}
 
-impl<P: Puzzle> Engine<P> for Anytime {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
-    }
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "the best solution that the limits allow, with a proven bound",
+        uses_pruner: true,
+        uses_guide: true,
+        gives_first_answer: false,
+        allows_free_moves: true,
+        is_anytime: true,
+        ..Descriptor::DEFAULT
+    };
 
-    fn allows_free_moves(&self) -> bool {
-        true
-    }
-
-    fn gives_first_answer(&self) -> bool {
-        false
-    }
-}
-
-impl<P: Puzzle> Steppable<P> for Anytime {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        let proof = BestFirstDriver::proof(Parts::of(problem));
-        Search::new(
-            problem,
-            AnytimeDriver::new(kernel::layers_of(problem), proof, problem.tracer()),
-        )
+    pub(crate) fn driver<'a, P: Puzzle + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        let proof = match problem.tree_if_preferred() {
+            Some(tree) => Box::new(IdaDriver::new(tree, problem.move_tracer())),
+            None => BestFirstDriver::proof(problem.erased()),
+        };
+        Box::new(AnytimeDriver::new(problem.layers(), proof, problem.move_tracer()))
     }
 }
 
-pub(crate) struct AnytimeDriver<'a, M> {
-    sweep: Sweep<'a, M>,
+struct AnytimeDriver<'a, M> {
+    search: BeamSearch<'a, M>,
     /// `None` once it has filled the memory.
     proof: Option<Box<dyn Driver<M> + 'a>>,
     proof_bytes: usize,
@@ -95,7 +83,7 @@ pub(crate) struct AnytimeDriver<'a, M> {
     began: Option<Statistics>,
     widest: usize,
     /// Present if this beam is to take all the time that is left.
-    pace: Option<Pace>,
+    schedule: Option<WidthSchedule>,
 }
 
 #[derive(Clone, Copy)]
@@ -120,16 +108,16 @@ impl<'a, M: Copy + Send + Sync> AnytimeDriver<'a, M> {
         proof: Box<dyn Driver<M> + 'a>,
         tracer: Option<&'a dyn Tracer<M>>,
     ) -> Self {
-        let (sweep, last) = (Sweep::widening(kernel, tracer), LastBeam::default());
+        let (search, last) = (BeamSearch::widening(kernel, tracer), LastBeam::default());
         Self {
-            sweep,
+            search,
             proof: Some(proof),
             proof_bytes: 0,
             turn: Turn::Beam,
             last,
             began: None,
             widest: 1,
-            pace: None,
+            schedule: None,
         }
     }
 
@@ -137,17 +125,17 @@ impl<'a, M: Copy + Send + Sync> AnytimeDriver<'a, M> {
     fn beam(&mut self, monitor: &mut Monitor) -> Result<u64> {
         let began = *self.began.get_or_insert_with(|| monitor.statistics());
         let is_useful = loop {
-            let states = self.sweep.states();
+            let states = self.search.states();
             self.widest = self.widest.max(states);
-            match self.sweep.advance(monitor) {
+            match self.search.advance(monitor) {
                 Ok(true) => {}
-                Ok(false) => break self.sweep.was_full,
+                Ok(false) => break self.search.was_full,
                 Err(Error::Stopped(Reason::Memory)) => break false,
                 Err(error) => return Err(error),
             }
-            if let Some((pace, left)) = self.pace.as_mut().zip(monitor.time_left()) {
-                pace.record(states, self.sweep.width, left);
-                self.sweep.width = pace.width(self.sweep.depth() + 1);
+            if let Some((schedule, left)) = self.schedule.as_mut().zip(monitor.time_left()) {
+                schedule.record(states, self.search.width, left);
+                self.search.width = schedule.width(self.search.depth() + 1);
             }
         };
         let now = monitor.statistics();
@@ -158,15 +146,15 @@ impl<'a, M: Copy + Send + Sync> AnytimeDriver<'a, M> {
         self.last = LastBeam {
             width: self.widest,
             depth: self
-                .sweep
+                .search
                 .best
                 .as_ref()
-                .map_or(self.sweep.depth(), |best| best.moves().len())
+                .map_or(self.search.depth(), |best| best.moves().len())
                 .max(1),
             seconds_a_state: seconds / states.max(1) as f64,
-            bytes: self.sweep.bytes() as f64 / self.widest as f64,
+            bytes: self.search.bytes() as f64 / self.widest as f64,
         };
-        self.sweep.restart(self.widest, monitor);
+        self.search.restart(self.widest, monitor);
         let (limits, nodes) = (monitor.limits(), now.generated() - began.generated());
         let share =
             if limits.time().is_some() || limits.nodes().is_some() { PROOF_SHARE } else { 1 };
@@ -180,24 +168,26 @@ impl<'a, M: Copy + Send + Sync> AnytimeDriver<'a, M> {
         let LastBeam { width: last, depth, seconds_a_state, bytes } = self.last;
         let most =
             ((MEMORY_SHARE * monitor.limits().memory().available() as f64 / bytes) as usize).max(1);
-        // Rather one beam in all the time that is left, than two of which the first takes much of it.
+        // If few more widenings fit in the time left, one last beam takes all of it.
         let enough = seconds_a_state * depth as f64 * (last * WIDENING.pow(3)) as f64;
         let left = monitor.time_left().filter(|left| left.as_secs_f64() < enough);
-        self.pace = left.map(|left| Pace::new(depth, most, seconds_a_state, left));
-        let width = self.pace.as_ref().map_or(most.min(last * WIDENING), |pace| pace.width(0));
-        self.sweep.restart(width, monitor);
+        self.schedule = left.map(|left| WidthSchedule::new(depth, most, seconds_a_state, left));
+        let width =
+            self.schedule.as_ref().map_or(most.min(last * WIDENING), |schedule| schedule.width(0));
+        self.search.restart(width, monitor);
         self.began = None;
-        self.pace.as_ref().map_or(width, Pace::peak) > last
+        self.schedule.as_ref().map_or(width, WidthSchedule::peak) > last
     }
 
     /// Lets the optimal engine go on `until` so many nodes. Gives its result if it has one.
     #[expect(clippy::option_option, reason = "a driver's result is an option itself")]
     fn prove(&mut self, until: u64, monitor: &mut Monitor) -> Result<Option<Option<Solution<M>>>> {
-        /// It is looked at this often, as its bound may have met the best solution.
+        /// The optimal engine pauses after this many nodes, as its bound may have met the best
+        /// solution.
         const SLICE: u64 = 1 << 18;
         while let Some(proof) = &mut self.proof
             && monitor.count().generated < until
-            && monitor.lower_bound() < self.sweep.upper_bound()
+            && monitor.lower_bound() < self.search.upper_bound()
         {
             let (held, slice) = (monitor.held(), until.min(monitor.count().generated + SLICE));
             let result = monitor.in_turn(slice, |monitor| proof.resume(monitor));
@@ -228,8 +218,8 @@ impl<M: Copy + Send + Sync> Driver<M> for AnytimeDriver<'_, M> {
             if let Some(optimal) = self.prove(until, monitor)? {
                 return Ok(optimal.inspect(|solution| monitor.raise_lower_bound(solution.cost())));
             }
-            if self.sweep.upper_bound() <= monitor.lower_bound() {
-                return Ok(self.sweep.best.take());
+            if self.search.upper_bound() <= monitor.lower_bound() {
+                return Ok(self.search.best.take());
             }
             if until < u64::MAX && self.widen(monitor) {
                 self.turn = Turn::Beam;
@@ -242,7 +232,7 @@ impl<M: Copy + Send + Sync> Driver<M> for AnytimeDriver<'_, M> {
     }
 
     fn best(&self) -> Option<Solution<M>> {
-        self.sweep.best.clone()
+        self.search.best.clone()
     }
 
     fn is_anytime(&self) -> bool {

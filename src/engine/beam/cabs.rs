@@ -1,14 +1,11 @@
 //! Complete anytime beam search (Zhang, 1998), with the doubling widths of the `rpid` crate.
 
-use super::search::Sweep;
+use super::search::BeamSearch;
 use crate::engine::best_first::astar::BestFirstDriver;
-use crate::engine::erased::Parts;
-use crate::engine::kernel;
+use crate::engine::descriptor::Descriptor;
+use crate::engine::erased::{AnyDriver, KernelSource};
 use crate::engine::kernel::LayerKernel;
-use crate::engine::traits::{Engine, Steppable};
-use crate::heuristic::Heuristic;
-use crate::prune::Pruner;
-use crate::search::{Driver, Iteration, Monitor, Problem, Report, Search, Solution, Tracer};
+use crate::search::{Driver, Iteration, Monitor, Solution, Tracer};
 use crate::{Puzzle, Result};
 
 /// CABS: [beam searches](crate::engine::Beam) of width 1, 2, 4 and so on, each for a cheaper solution than the last.
@@ -36,37 +33,27 @@ impl Cabs {
     pub fn new() -> Self {
         Self
     }
-}
 
-impl<P: Puzzle> Engine<P> for Cabs {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
-    }
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "complete anytime beam search: ever better solutions, by ever wider beams",
+        uses_guide: true,
+        gives_first_answer: false,
+        allows_free_moves: true,
+        is_anytime: true,
+        ..Descriptor::DEFAULT
+    };
 
-    fn allows_free_moves(&self) -> bool {
-        true
-    }
-
-    fn gives_first_answer(&self) -> bool {
-        false
-    }
-}
-
-impl<P: Puzzle> Steppable<P> for Cabs {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        let proof = BestFirstDriver::proof(Parts::of(problem));
-        Search::new(problem, CabsDriver::new(kernel::layers_of(problem), proof, problem.tracer()))
+    pub(crate) fn driver<'a, P: Puzzle + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        let proof = BestFirstDriver::proof(problem.erased());
+        Box::new(CabsDriver::new(problem.layers(), proof, problem.move_tracer()))
     }
 }
 
-pub(crate) struct CabsDriver<'a, M> {
-    sweep: Sweep<'a, M>,
+struct CabsDriver<'a, M> {
+    search: BeamSearch<'a, M>,
     /// A beam knows states by their hashes, which proves nothing. So once one has had room for every
     /// state, A* goes over them.
     proof: Box<dyn Driver<M> + 'a>,
@@ -79,30 +66,30 @@ impl<'a, M: Copy + Send + Sync> CabsDriver<'a, M> {
         proof: Box<dyn Driver<M> + 'a>,
         tracer: Option<&'a dyn Tracer<M>>,
     ) -> Self {
-        Self { sweep: Sweep::widening(kernel, tracer), proof, is_proving: false }
+        Self { search: BeamSearch::widening(kernel, tracer), proof, is_proving: false }
     }
 }
 
 impl<M: Copy + Send + Sync> Driver<M> for CabsDriver<'_, M> {
     fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<M>>> {
-        let sweep = &mut self.sweep;
+        let search = &mut self.search;
         while !self.is_proving {
-            while sweep.advance(monitor)? {}
-            if sweep.upper_bound() <= monitor.lower_bound() {
-                return Ok(sweep.best.take());
+            while search.advance(monitor)? {}
+            if search.upper_bound() <= monitor.lower_bound() {
+                return Ok(search.best.take());
             }
-            self.is_proving = !sweep.was_full;
+            self.is_proving = !search.was_full;
             if self.is_proving {
                 monitor.begin_iteration(Iteration::Proof);
             }
-            sweep.restart(2 * sweep.width, monitor);
+            search.restart(2 * search.width, monitor);
         }
         let optimal = self.proof.resume(monitor)?;
         Ok(optimal.inspect(|solution| monitor.raise_lower_bound(solution.cost())))
     }
 
     fn best(&self) -> Option<Solution<M>> {
-        self.sweep.best.clone()
+        self.search.best.clone()
     }
 
     fn is_anytime(&self) -> bool {

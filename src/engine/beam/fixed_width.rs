@@ -1,12 +1,10 @@
 //! Beam search (Bisiani, 1987), a layer at a time, as the `rpid` crate has it.
 
-use super::search::{Sweep, WIDEST};
-use crate::engine::kernel;
+use super::search::{BeamSearch, WIDEST};
+use crate::engine::descriptor::Descriptor;
+use crate::engine::erased::{AnyDriver, KernelSource};
 use crate::engine::kernel::LayerKernel;
-use crate::engine::traits::{Engine, Steppable};
-use crate::heuristic::Heuristic;
-use crate::prune::Pruner;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution, Tracer};
+use crate::search::{Driver, Monitor, Solution, Tracer};
 use crate::{Error, Puzzle, Reason, Result};
 
 /// Beam search: breadth-first search that keeps only the `width` most promising states of each layer.
@@ -27,7 +25,7 @@ use crate::{Error, Puzzle, Reason, Result};
 /// # Ok::<(), deepen::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct Beam(pub(crate) usize);
+pub struct Beam(usize);
 
 impl Beam {
     /// The engine for this `width`.
@@ -41,35 +39,24 @@ impl Beam {
             Err(Error::Invalid(format!("found the width {width}, expected 1 to {WIDEST}")))
         }
     }
-}
 
-impl<P: Puzzle> Engine<P> for Beam {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
-    }
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "beam search: a good solution in bounded memory, on all cores",
+        uses_guide: true,
+        gives_first_answer: false,
+        allows_free_moves: true,
+        ..Descriptor::DEFAULT
+    };
 
-    fn allows_free_moves(&self) -> bool {
-        true
-    }
-
-    fn gives_first_answer(&self) -> bool {
-        false
+    pub(crate) fn driver<'a, P: Puzzle + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        Box::new(BeamDriver::new(problem.layers(), self.0, problem.move_tracer()))
     }
 }
 
-impl<P: Puzzle> Steppable<P> for Beam {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        Search::new(problem, BeamDriver::new(kernel::layers_of(problem), self.0, problem.tracer()))
-    }
-}
-
-pub(crate) struct BeamDriver<'a, M>(Sweep<'a, M>);
+struct BeamDriver<'a, M>(BeamSearch<'a, M>);
 
 impl<'a, M: Copy + Send + Sync> BeamDriver<'a, M> {
     pub(crate) fn new(
@@ -77,7 +64,7 @@ impl<'a, M: Copy + Send + Sync> BeamDriver<'a, M> {
         width: usize,
         tracer: Option<&'a dyn Tracer<M>>,
     ) -> Self {
-        Self(Sweep::new(kernel, width, tracer))
+        Self(BeamSearch::new(kernel, width, tracer))
     }
 }
 

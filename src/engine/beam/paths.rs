@@ -10,13 +10,13 @@ const LAYERS_BETWEEN_CUTS: usize = 8;
 ///
 /// The paths to one layer soon merge on their way back. So with the dead branches cut, all layers together
 /// take the memory of a few dozen. They share one list, as getting fresh pages for each would be slow.
-pub(super) struct Trail<M> {
+pub(super) struct Paths<M> {
     links: Vec<(u32, M)>,
     /// Where each layer begins.
     starts: Vec<usize>,
 }
 
-impl<M: Copy> Trail<M> {
+impl<M: Copy> Paths<M> {
     pub(crate) fn new() -> Self {
         Self { links: Vec::new(), starts: Vec::new() }
     }

@@ -3,14 +3,15 @@
 use crate::engine::kernel::Place;
 use crate::{Reason, hardware};
 
-/// Multiplying by the first scatters numbers, and by the second brings them back.
+/// Multiplying by the first scrambles a number, and multiplying by the second undoes that.
 const SCATTER: u32 = 0x9e37_79b1;
 const GATHER: u32 = 0x0e8b_2f51;
 
-/// It sorts no more of them than it must.
+/// Takes children in order of rank, and sorts only as many as are needed.
 #[derive(Default)]
 pub(super) struct Ranking {
-    /// The bits of each one's rank, which have the same order, above its scattered number. So ties fall at
+    /// Each key has the bits of a child's rank in its upper half, and its scrambled number in the
+    /// lower. So ties fall at
     /// random, which keeps a beam more varied than move order would.
     keys: Vec<u64>,
     taken: usize,

@@ -6,9 +6,9 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
-use super::paths::Trail;
+use super::paths::Paths;
 use super::selection::{Expanded, Selection, parent_number};
-use crate::engine::kernel::{BLOCK, Brood, LayerKernel, Member, Place};
+use crate::engine::kernel::{BLOCK, ChildBlock, LayerKernel, Member, Place};
 use crate::limits::Cores;
 use crate::search::{Count, Frontier, Iteration, Monitor, Solution, Tracer};
 use crate::threads::{Pool, into_inner, lock};
@@ -17,17 +17,17 @@ use crate::{Cost, Reason, Result, UNREACHABLE};
 pub(crate) const WIDEST: usize = 100_000_000;
 /// The most blocks for each thread between two looks at the limits.
 const BLOCKS_A_ROUND: usize = 32;
-/// A beam forgets states, and so could go round in circles. It ends when it has come no nearer a goal in this
-/// many layers, and in more states than it remembers.
+/// A beam forgets states, and so could go round in circles. It ends when the least estimate has not
+/// fallen for this many layers, and for more states than it remembers.
 const PATIENCE: usize = 1000;
 /// If a wider beam is to follow, a narrow one ends after this many such layers for each unit of its width.
 const PATIENCE_A_WIDTH: usize = 4;
 
-pub(super) struct Sweep<'a, M> {
+pub(super) struct BeamSearch<'a, M> {
     kernel: Box<dyn LayerKernel<M> + 'a>,
-    /// It may be changed on the way.
+    /// It may change between layers.
     pub width: usize,
-    /// The cheapest solution of this sweep and all earlier ones. Only cheaper ones are sought.
+    /// The cheapest solution of this search and all earlier ones. Only cheaper ones are sought.
     pub best: Option<Solution<M>>,
     /// Whether a state was left out for lack of width.
     pub was_full: bool,
@@ -36,11 +36,11 @@ pub(super) struct Sweep<'a, M> {
     /// The states of the layer, how many of them are expanded, and the children of each block.
     layer: Vec<Member<M>>,
     expanded: usize,
-    broods: Vec<Brood<M>>,
+    child_blocks: Vec<ChildBlock<M>>,
     /// The layer before, whose memory serves for the next.
     spare: Vec<Member<M>>,
     selection: Selection,
-    trail: Trail<M>,
+    paths: Paths<M>,
     nearest: Nearest,
     /// The memory that it holds, and the part of that for nodes.
     bytes: usize,
@@ -49,7 +49,7 @@ pub(super) struct Sweep<'a, M> {
     tracer: Option<&'a dyn Tracer<M>>,
 }
 
-/// The least estimate yet, and the layers and states since.
+/// The least estimate so far, and the number of layers and states since it was seen.
 #[derive(Clone, Copy)]
 struct Nearest {
     h: Cost,
@@ -63,7 +63,7 @@ impl Nearest {
     }
 }
 
-impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
+impl<'a, M: Copy + Send + Sync> BeamSearch<'a, M> {
     pub(crate) fn new(
         kernel: Box<dyn LayerKernel<M> + 'a>,
         width: usize,
@@ -78,10 +78,10 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
             is_begun: false,
             layer: Vec::new(),
             expanded: 0,
-            broods: Vec::new(),
+            child_blocks: Vec::new(),
             spare: Vec::new(),
             selection: Selection::default(),
-            trail: Trail::new(),
+            paths: Paths::new(),
             nearest: Nearest::at(UNREACHABLE),
             bytes: 0,
             node_bytes: 0,
@@ -90,7 +90,7 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
         }
     }
 
-    /// The first of ever wider sweeps.
+    /// The first of ever wider searches.
     pub(super) fn widening(
         kernel: Box<dyn LayerKernel<M> + 'a>,
         tracer: Option<&'a dyn Tracer<M>>,
@@ -98,12 +98,12 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
         Self { will_widen: true, ..Self::new(kernel, 1, tracer) }
     }
 
-    /// Frees its memory, and makes ready for another sweep.
+    /// Frees its memory, and makes ready for another search.
     pub(crate) fn restart(&mut self, width: usize, monitor: &mut Monitor) {
         self.kernel.restart();
-        (self.layer, self.spare, self.broods, self.selection) = Default::default();
+        (self.layer, self.spare, self.child_blocks, self.selection) = Default::default();
         monitor.release(std::mem::take(&mut self.bytes));
-        (self.width, self.trail, self.node_bytes) = (width.min(WIDEST), Trail::new(), 0);
+        (self.width, self.paths, self.node_bytes) = (width.min(WIDEST), Paths::new(), 0);
         (self.is_begun, self.was_full, self.nearest) = (false, false, Nearest::at(UNREACHABLE));
     }
 
@@ -112,7 +112,7 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
     }
 
     pub(crate) fn depth(&self) -> usize {
-        self.trail.depth()
+        self.paths.depth()
     }
 
     pub(crate) fn states(&self) -> usize {
@@ -170,14 +170,22 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
             self.expand_some(monitor)?;
         }
         self.kernel.close();
-        let goals =
-            self.broods.iter().enumerate().filter_map(|(block, brood)| Some((brood.goal?, block)));
+        let goals = self
+            .child_blocks
+            .iter()
+            .enumerate()
+            .filter_map(|(block, child_block)| Some((child_block.goal?, block)));
         if let Some(((cost, offset), block)) = goals.min_by_key(|((cost, _), _)| *cost) {
-            let (parent, mv) = self.broods[block].links[offset];
-            let moves = self.trail.path(block * BLOCK + usize::from(parent), mv);
+            let (parent, mv) = self.child_blocks[block].links[offset];
+            let moves = self.paths.path(block * BLOCK + usize::from(parent), mv);
             self.improve(Solution::new(moves, cost), monitor);
         }
-        let nearest = self.broods.iter().map(|brood| brood.least_h).min().unwrap_or(UNREACHABLE);
+        let nearest = self
+            .child_blocks
+            .iter()
+            .map(|child_block| child_block.least_h)
+            .min()
+            .unwrap_or(UNREACHABLE);
         let Nearest { h, layers, states } = self.nearest;
         self.nearest = if nearest < h {
             Nearest::at(nearest)
@@ -203,8 +211,8 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
     fn open_blocks(&mut self) {
         let blocks = self.layer.len().div_ceil(BLOCK);
         self.kernel.open(blocks);
-        self.broods.resize_with(blocks, Brood::default);
-        self.broods.iter_mut().for_each(Brood::clear);
+        self.child_blocks.resize_with(blocks, ChildBlock::default);
+        self.child_blocks.iter_mut().for_each(ChildBlock::clear);
         self.expanded = 0;
     }
 
@@ -221,7 +229,8 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
         let end = self.layer.len().min(first + if is_shared { round } else { batch });
         let blocks = first / BLOCK..end.div_ceil(BLOCK);
         let (kernel, layer, generated) = (&*self.kernel, &self.layer, AtomicU64::new(0));
-        // The children of states with very many moves are paid for as they come, until all are accounted for.
+        // A state may have very many moves, so memory for its children is reserved as they are
+        // generated.
         let (child_bytes, long) = (self.child_bytes(), Mutex::new((&mut *monitor, 0)));
         let check = |more: usize| {
             let (monitor, children) = &mut *lock(&long);
@@ -232,11 +241,13 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
         let expanded = share(
             &self.pool,
             cores,
-            blocks.clone().zip(&mut self.broods[blocks]),
-            |(block, brood)| {
+            blocks.clone().zip(&mut self.child_blocks[blocks]),
+            |(block, child_block)| {
                 let part = first.max(block * BLOCK)..end.min((block + 1) * BLOCK);
-                generated
-                    .fetch_add(kernel.expand(&layer[part], bound, block, brood, &check)?, Relaxed);
+                generated.fetch_add(
+                    kernel.expand(&layer[part], bound, block, child_block, &check)?,
+                    Relaxed,
+                );
                 Ok(())
             },
         );
@@ -255,9 +266,10 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
         2 * self.kernel.node_bytes()[1] + size_of::<(u16, M, f32)>()
     }
 
-    /// Asks for the memory that the children so far have taken, and that choosing among them will.
+    /// Reserves memory for the children so far, and for choosing among them.
     fn account(&mut self, monitor: &mut Monitor) -> Result<(), Reason> {
-        let children: usize = self.broods.iter().map(|brood| brood.links.len()).sum();
+        let children: usize =
+            self.child_blocks.iter().map(|child_block| child_block.links.len()).sum();
         let [state, _] = self.kernel.node_bytes();
         let states = children.min(self.width) * 2 * (state + size_of::<Member<M>>());
         let bytes = states + children * self.child_bytes() + Selection::bytes(children, self.width);
@@ -275,14 +287,14 @@ impl<'a, M: Copy + Send + Sync> Sweep<'a, M> {
                 Ok(())
             })
         };
-        let layer = Expanded { members: &self.layer, broods: &self.broods };
+        let layer = Expanded { members: &self.layer, child_blocks: &self.child_blocks };
         let is_full = self.selection.choose(layer, self.width, &hash, &mut self.spare)?;
         self.was_full |= is_full;
         let link = |member: &Member<M>| Some((parent_number(member) as u32, member.mv?));
         if let Some(tracer) = self.tracer {
             tracer.choose(&mut self.spare.iter().filter_map(link), is_full);
         }
-        Ok(self.trail.push(self.spare.len(), self.spare.iter().filter_map(link), monitor)?)
+        Ok(self.paths.push(self.spare.len(), self.spare.iter().filter_map(link), monitor)?)
     }
 }
 

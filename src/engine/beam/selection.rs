@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use itertools::Itertools;
 
 use super::ranking::Ranking;
-use crate::engine::kernel::{BLOCK, Brood, Member, Place};
+use crate::engine::kernel::{BLOCK, ChildBlock, Member, Place};
 use crate::{Result, hardware};
 
 /// The table of seen states has this many places for each state of a layer, and at least so many.
@@ -17,13 +17,13 @@ const LOOKAHEAD: usize = 16;
 #[derive(Clone, Copy)]
 pub(super) struct Expanded<'a, M> {
     pub members: &'a [Member<M>],
-    pub broods: &'a [Brood<M>],
+    pub child_blocks: &'a [ChildBlock<M>],
 }
 
 impl<M: Copy> Expanded<'_, M> {
     #[inline(always)]
     fn child(self, place: Place) -> Member<M> {
-        let (parent, mv) = self.broods[place.block as usize].links[place.offset as usize];
+        let (parent, mv) = self.child_blocks[place.block as usize].links[place.offset as usize];
         Member { place, parent, mv: Some(mv), hash: 0, parent_tag: 0 }
     }
 }
@@ -37,8 +37,8 @@ pub(super) fn parent_number<M>(member: &Member<M>) -> usize {
 #[derive(Default)]
 pub(super) struct Selection {
     ranking: Ranking,
-    /// For states that were chosen lately: the bits of the rank, above half of the hash. Each takes the place of
-    /// whichever was there.
+    /// A lossy hash table of recently chosen states. An entry holds a state's rank and half of its
+    /// hash.
     seen: Vec<u64>,
 }
 
@@ -62,7 +62,9 @@ impl Selection {
         hash: &dyn Fn(&mut [Member<M>]) -> Result<()>,
         next: &mut Vec<Member<M>>,
     ) -> Result<bool> {
-        self.ranking.begin(&layer.broods.iter().map(|brood| &brood.ranks[..]).collect_vec())?;
+        self.ranking.begin(
+            &layer.child_blocks.iter().map(|child_block| &child_block.ranks[..]).collect_vec(),
+        )?;
         // It grows with the layers, so that a great width costs nothing in a small space.
         let places = Self::places(width.min(self.ranking.len()));
         if self.seen.len() <= places / 2 {
@@ -106,7 +108,7 @@ impl Selection {
                 hardware::prefetch(seen, home(later));
             }
             let child @ Member { place, hash, .. } = children[done];
-            let rank = layer.broods[place.block as usize].ranks[place.offset as usize];
+            let rank = layer.child_blocks[place.block as usize].ranks[place.offset as usize];
             let key = u64::from(rank.max(0.0).to_bits()) << 32 | hash >> 32;
             let (known, parent) = (&mut seen[home(&child)], &layer.members[parent_number(&child)]);
             let is_new = ((*known as u32 != key as u32) | (key < *known))

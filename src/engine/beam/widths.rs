@@ -12,7 +12,7 @@ const NARROWEST: f64 = 0.01;
 /// How much of the forecast a full layer's time replaces.
 const SMOOTHING: f64 = 0.25;
 
-pub(super) struct Pace {
+pub(super) struct WidthSchedule {
     /// For each depth: its share of the states, and the sum of that and all later ones.
     shares: Vec<(f64, f64)>,
     widest: usize,
@@ -21,7 +21,7 @@ pub(super) struct Pace {
     left: Duration,
 }
 
-impl Pace {
+impl WidthSchedule {
     /// For a beam of about so many `layers`, with this much time `left`.
     pub(crate) fn new(layers: usize, widest: usize, seconds_a_state: f64, left: Duration) -> Self {
         let mut later = 2.0 * NARROWEST;
@@ -68,11 +68,11 @@ mod tests {
     fn a_beam_ends_just_in_time_however_wrong_the_forecast() {
         for forecast in [0.2e-6, 1e-6, 5e-6] {
             let mut left = Duration::from_secs(10);
-            let mut pace = Pace::new(100, usize::MAX, forecast, left);
+            let mut schedule = WidthSchedule::new(100, usize::MAX, forecast, left);
             for depth in 0..=100 {
-                let width = pace.width(depth);
+                let width = schedule.width(depth);
                 left = left.checked_sub(Duration::from_micros(width as u64)).unwrap();
-                pace.record(width, width, left);
+                schedule.record(width, width, left);
             }
             assert!(left < Duration::from_millis(100), "{left:?}");
         }

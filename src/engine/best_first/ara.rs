@@ -2,11 +2,9 @@
 
 use super::priority::{Priority, Weight};
 use super::search::{BestFirst, Reopening};
-use crate::engine::erased::Parts;
-use crate::engine::traits::{Engine, Steppable};
-use crate::heuristic::Heuristic;
-use crate::prune::Pruner;
-use crate::search::{Driver, Iteration, Monitor, Problem, Report, Search, Solution};
+use crate::engine::descriptor::Descriptor;
+use crate::engine::erased::{AnyDriver, ErasedProblem, KernelSource};
+use crate::search::{Driver, Iteration, Monitor, Solution};
 use crate::{Cost, Puzzle, Result, UNREACHABLE};
 
 /// The weights of the rounds. The last is 1.
@@ -38,44 +36,33 @@ impl Ara {
     pub fn new() -> Self {
         Self
     }
-}
 
-impl<P: Puzzle> Engine<P> for Ara {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
-    }
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "anytime repairing A*: ever better solutions, by ever lower weights",
+        gives_first_answer: false,
+        allows_free_moves: true,
+        is_anytime: true,
+        ..Descriptor::DEFAULT
+    };
 
-    fn allows_free_moves(&self) -> bool {
-        true
-    }
-
-    fn gives_first_answer(&self) -> bool {
-        false
+    pub(crate) fn driver<'a, P: Puzzle + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        Box::new(AraDriver::new(problem.erased()))
     }
 }
 
-impl<P: Puzzle> Steppable<P> for Ara {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        Search::new(problem, AraDriver::new(Parts::of(problem)))
-    }
-}
-
-pub(crate) struct AraDriver<'a, P: Puzzle> {
+struct AraDriver<'a, P: Puzzle> {
     search: BestFirst<'a, P>,
     round: usize,
     best: Option<Solution<P::Move>>,
 }
 
 impl<'a, P: Puzzle> AraDriver<'a, P> {
-    pub(crate) fn new(parts: Parts<'a, P>) -> Self {
+    pub(crate) fn new(problem: ErasedProblem<'a, P>) -> Self {
         let reopening = Reopening::Later { is_expanded: Vec::new(), waiting: Vec::new() };
-        let search = BestFirst::new(parts, priority(0), reopening);
+        let search = BestFirst::new(problem, priority(0), reopening);
         Self { search, round: 0, best: None }
     }
 }

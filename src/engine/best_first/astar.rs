@@ -3,12 +3,10 @@
 use super::numbered::NumberedAStar;
 use super::priority::{Priority, Weight};
 use super::search::{BestFirst, Reopening};
-use crate::engine::erased::Parts;
+use crate::engine::descriptor::Descriptor;
+use crate::engine::erased::{AnyDriver, ErasedProblem, KernelSource};
 use crate::engine::first_answer::in_order::FirstAnswer;
-use crate::engine::traits::{Engine, Steppable};
-use crate::heuristic::Heuristic;
-use crate::prune::Pruner;
-use crate::search::{Driver, Frontier, Monitor, Problem, Report, Search, Solution, TieBreak};
+use crate::search::{Driver, Frontier, Monitor, Solution, TieBreak};
 use crate::{Puzzle, Result};
 
 /// A*: best-first search that stores every state it expands.
@@ -24,27 +22,19 @@ impl AStar {
     pub fn new() -> Self {
         Self
     }
-}
 
-impl<P: Puzzle> Engine<P> for AStar {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
-    }
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "A*: stores states; for many cycles or uneven costs",
+        allows_free_moves: true,
+        stores_states: true,
+        ..Descriptor::DEFAULT
+    };
 
-    fn allows_free_moves(&self) -> bool {
-        true
-    }
-}
-
-impl<P: Puzzle> Steppable<P> for AStar {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        BestFirstDriver::start(problem, Priority::AStar)
+    pub(crate) fn driver<'a, P: Puzzle + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        BestFirstDriver::boxed(problem.erased(), Priority::AStar)
     }
 }
 
@@ -52,7 +42,7 @@ impl<P: Puzzle> Steppable<P> for AStar {
 ///
 /// The solution costs at most `weight` times the least, and [says so](Solution::suboptimality).
 #[derive(Clone, Copy, Debug)]
-pub struct WeightedAStar(pub(crate) Weight);
+pub struct WeightedAStar(Weight);
 
 impl WeightedAStar {
     /// The engine for this `weight`.
@@ -62,47 +52,26 @@ impl WeightedAStar {
     pub fn new(weight: f64) -> Result<Self> {
         Weight::new(weight).map(Self)
     }
-}
 
-/// Implements `Engine` and `Steppable` for a suboptimal best-first engine with this priority.
-macro_rules! best_first_engine {
-    ($engine:ty, |$settings:pat_param| $priority:expr) => {
-        impl<P: $crate::Puzzle> $crate::Engine<P> for $engine {
-            fn search<H: $crate::Heuristic<P>, R: $crate::Pruner<P>>(
-                &self,
-                problem: &$crate::Problem<P, H, R>,
-            ) -> $crate::Result<$crate::search::Report<P::Move>> {
-                $crate::engine::Steppable::start(self, problem).finish()
-            }
-
-            fn allows_free_moves(&self) -> bool {
-                true
-            }
-
-            fn gives_first_answer(&self) -> bool {
-                false
-            }
-        }
-
-        impl<P: $crate::Puzzle> $crate::engine::Steppable<P> for $engine {
-            fn start<'a, H: $crate::Heuristic<P>, R: $crate::Pruner<P>>(
-                &self,
-                problem: &$crate::Problem<'a, P, H, R>,
-            ) -> $crate::search::Search<'a, P::Move> {
-                let $settings = *self;
-                $crate::engine::best_first::astar::BestFirstDriver::start(problem, $priority)
-            }
-        }
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "weighted A*: faster, and within WEIGHT times the optimum",
+        gives_first_answer: false,
+        allows_free_moves: true,
+        ..Descriptor::DEFAULT
     };
-}
-pub(crate) use best_first_engine;
 
-best_first_engine!(WeightedAStar, |Self(weight)| Priority::Weighted(weight));
+    pub(crate) fn driver<'a, P: Puzzle + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        BestFirstDriver::boxed(problem.erased(), Priority::Weighted(self.0))
+    }
+}
 
 /// Best-first search up to its first goal, and then for A* the pass for the first answer.
 pub(crate) struct BestFirstDriver<'a, P: Puzzle> {
     search: BestFirst<'a, P>,
-    /// Takes the search's place where it can, once that is decided.
+    /// Replaces `search` for a puzzle that numbers its states. The first step decides that.
     numbered: Option<NumberedAStar<P>>,
     is_decided: bool,
     tie_break: TieBreak,
@@ -111,32 +80,26 @@ pub(crate) struct BestFirstDriver<'a, P: Puzzle> {
 
 impl<'a, P: Puzzle> BestFirstDriver<'a, P> {
     /// The search that proves an anytime engine's bound.
-    pub(crate) fn proof(parts: Parts<'a, P>) -> Box<Self> {
-        Box::new(Self::new(Parts { tie_break: TieBreak::Any, ..parts }, Priority::AStar))
+    pub(crate) fn proof(problem: ErasedProblem<'a, P>) -> AnyDriver<'a, P> {
+        Self::boxed(ErasedProblem { tie_break: TieBreak::Any, ..problem }, Priority::AStar)
     }
 
-    pub(crate) fn new(parts: Parts<'a, P>, priority: Priority) -> Self {
-        let Parts { heuristic, tie_break, .. } = parts;
+    #[inline(never)]
+    pub(crate) fn boxed(problem: ErasedProblem<'a, P>, priority: Priority) -> AnyDriver<'a, P> {
+        let ErasedProblem { heuristic, tie_break, .. } = problem;
         let reopening = match priority {
             Priority::Greedy => Reopening::Never,
             Priority::Xdp(_) | Priority::Xup(_) if heuristic.is_consistent() => Reopening::Never,
             _ => Reopening::AtOnce,
         };
-        let search = BestFirst::new(parts, priority, reopening);
-        Self {
+        let search = BestFirst::new(problem, priority, reopening);
+        Box::new(Self {
             search,
             numbered: None,
             is_decided: !matches!(priority, Priority::AStar),
             tie_break,
             second_pass: None,
-        }
-    }
-
-    pub(crate) fn start<H: Heuristic<P>, R>(
-        problem: &Problem<'a, P, H, R>,
-        priority: Priority,
-    ) -> Search<'a, P::Move> {
-        Search::new(problem, Self::new(Parts::of(problem), priority))
+        })
     }
 }
 
@@ -153,7 +116,7 @@ impl<P: Puzzle> Driver<P::Move> for BestFirstDriver<'_, P> {
                     tracer.start(Frontier::Cheapest);
                 }
             }
-            // The puzzle is asked too, so that the compiler drops this way for one that has no numbers.
+            // The puzzle is asked too, so that the compiler drops this branch if it has no numbers.
             let numbers = search.puzzle.state_numbers();
             let solution = match numbers.and(self.numbered.as_mut()) {
                 Some(numbered) => {

@@ -2,12 +2,9 @@
 
 use std::ops::Range;
 
-use crate::engine::traits::{Engine, Steppable, without_free_moves};
-use crate::heuristic::Heuristic;
-use crate::prune::Pruner;
-use crate::search::{
-    Driver, Frontier, Monitor, Problem, Report, Search, Solution, StateTracer, is_check_due,
-};
+use crate::engine::descriptor::Descriptor;
+use crate::engine::erased::{AnyDriver, ErasedProblem, KernelSource};
+use crate::search::{Driver, Frontier, Monitor, Solution, StateTracer, is_check_due};
 use crate::store::{Id, StateStore};
 use crate::{Cost, Error, Puzzle, Reason, Result, UNREACHABLE};
 
@@ -27,31 +24,20 @@ impl Bfs {
     pub fn new() -> Self {
         Self
     }
-}
 
-impl<P: Puzzle> Engine<P> for Bfs {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
-    }
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "breadth-first search: blind; for moves of equal cost",
+        uses_heuristic: false,
+        stores_states: true,
+        ..Descriptor::DEFAULT
+    };
 
-    fn uses_heuristic(&self) -> bool {
-        false
-    }
-}
-
-impl<P: Puzzle> Steppable<P> for Bfs {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        without_free_moves(
-            "bfs",
-            problem,
-            BfsDriver::new(problem.puzzle(), problem.start().clone(), problem.state_tracer()),
-        )
+    pub(crate) fn driver<'a, P: Puzzle + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        let ErasedProblem { puzzle, start, tracer, .. } = problem.erased();
+        Box::new(BfsDriver::new(puzzle, start, tracer))
     }
 }
 

@@ -1,8 +1,11 @@
 //! Greedy best-first search (Doran and Michie, 1966), as `greedy.hpp` of eaburns/search does it when it
 //! drops duplicates.
 
-use super::astar::best_first_engine;
+use super::astar::BestFirstDriver;
 use super::priority::Priority;
+use crate::Puzzle;
+use crate::engine::descriptor::Descriptor;
+use crate::engine::erased::{AnyDriver, KernelSource};
 
 /// Greedy best-first search: always expands the state with the least estimate, and each only once.
 ///
@@ -28,6 +31,18 @@ impl Greedy {
     pub fn new() -> Self {
         Self
     }
-}
 
-best_first_engine!(Greedy, |_| Priority::Greedy);
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "greedy best-first search: any solution",
+        gives_first_answer: false,
+        allows_free_moves: true,
+        ..Descriptor::DEFAULT
+    };
+
+    pub(crate) fn driver<'a, P: Puzzle + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        BestFirstDriver::boxed(problem.erased(), Priority::Greedy)
+    }
+}

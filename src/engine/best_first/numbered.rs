@@ -126,7 +126,7 @@ impl<P: Puzzle> NumberedAStar<P> {
     ) -> Result<(), Reason> {
         for Node { state, .. } in self.expanded {
             let g = !self.reached.get(puzzle.state_number(&state));
-            closed.relax(state, g, monitor)?;
+            closed.relax_outlined(state, g, monitor)?;
         }
         Ok(())
     }

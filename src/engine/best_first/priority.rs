@@ -13,7 +13,8 @@ pub(crate) enum Priority {
 }
 
 impl Priority {
-    /// The key of a node in the open list. Where that is a fraction, it is its bits, which have the same order.
+    /// The key of a node in the open list. A floating-point key is stored as its bits, which sort
+    /// in the same order.
     #[inline(always)]
     pub(crate) fn key(self, g: Cost, h: Cost) -> Cost {
         match self {
@@ -37,7 +38,7 @@ impl Priority {
         }
     }
 
-    /// The factor within which the first solution is of the cheapest, unless it is the cheapest.
+    /// The first solution costs at most this many times the optimum. `None` if it is optimal.
     pub(crate) fn suboptimality(self) -> Option<f64> {
         match self {
             Self::AStar => None,

@@ -1,7 +1,7 @@
-//! Best-first search: pop, test, expand. A* and its kin are this under different priorities.
+//! Best-first search: pop, test, expand. A* and its relatives differ only in their priority.
 
 use super::priority::Priority;
-use crate::engine::erased::Parts;
+use crate::engine::erased::ErasedProblem;
 use crate::engine::kernel::{Estimator, Successor};
 use crate::search::{Frontier, Monitor, Solution, StateTracer, is_check_due};
 use crate::store::{ClosedList, Id, OpenList};
@@ -44,7 +44,7 @@ pub(crate) struct BestFirst<'a, P: Puzzle> {
 
 impl<'a, P: Puzzle> BestFirst<'a, P> {
     pub(crate) fn new(
-        Parts { puzzle, start, heuristic, tracer, .. }: Parts<'a, P>,
+        ErasedProblem { puzzle, start, heuristic, tracer, .. }: ErasedProblem<'a, P>,
         priority: Priority,
         reopening: Reopening<P::Move>,
     ) -> Self {
@@ -133,7 +133,7 @@ impl<'a, P: Puzzle> BestFirst<'a, P> {
                 .start(Frontier::AllPaths { reopens: !matches!(self.reopening, Reopening::Never) });
         }
         self.depths.push(0);
-        self.closed.relax(self.start.clone(), 0, monitor)
+        self.closed.relax_outlined(self.start.clone(), 0, monitor)
     }
 
     /// Closes the best open node whose state is new, or is to be reopened.
@@ -219,7 +219,8 @@ impl<'a, P: Puzzle> BestFirst<'a, P> {
         if g.saturating_add(h) >= self.upper_bound {
             return Ok(());
         }
-        // Among free moves the estimate is no guide, and diving by it could go on for ever.
+        // With free moves, breaking ties by the estimate could follow one path for ever, so depth
+        // breaks them.
         let tie =
             if self.puzzle.has_free_moves() { self.depths[edge.0 as usize].into() } else { h };
         self.open.push(self.priority.key(g, h), tie, edge, monitor)

@@ -1,11 +1,13 @@
 //! The convex downward and upward parabolas of Chen and Sturtevant (2019), with the formulas of their
 //! code in HOG2.
 
-use super::astar::best_first_engine;
+use super::astar::BestFirstDriver;
 use super::priority::{Priority, Weight};
-use crate::Result;
+use crate::engine::descriptor::Descriptor;
+use crate::engine::erased::{AnyDriver, KernelSource};
+use crate::{Puzzle, Result};
 
-/// Best-first search that is nearly exact near the start, and hasty near the goal.
+/// Weighted A* whose weight grows towards the goal (Chen and Sturtevant, 2019).
 ///
 /// The solution costs at most `weight` times the least. With a heuristic that
 /// [is consistent](crate::Heuristic::is_consistent), no state is expanded twice. With any other, states are
@@ -23,7 +25,7 @@ use crate::Result;
 /// # Ok::<(), deepen::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct Xdp(pub(crate) Weight);
+pub struct Xdp(Weight);
 
 impl Xdp {
     /// The engine for this `weight`.
@@ -33,13 +35,25 @@ impl Xdp {
     pub fn new(weight: f64) -> Result<Self> {
         Weight::new(weight).map(Self)
     }
+
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "weighted A* within WEIGHT, whose weight grows towards the goal",
+        gives_first_answer: false,
+        allows_free_moves: true,
+        ..Descriptor::DEFAULT
+    };
+
+    pub(crate) fn driver<'a, P: Puzzle + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        BestFirstDriver::boxed(problem.erased(), Priority::Xdp(self.0))
+    }
 }
 
-best_first_engine!(Xdp, |Self(weight)| Priority::Xdp(weight));
-
-/// As [`Xdp`], but hasty near the start, and nearly exact near the goal.
+/// Like [`Xdp`], but the weight is highest at the start, and falls towards the goal.
 #[derive(Clone, Copy, Debug)]
-pub struct Xup(pub(crate) Weight);
+pub struct Xup(Weight);
 
 impl Xup {
     /// The engine for this `weight`.
@@ -49,6 +63,18 @@ impl Xup {
     pub fn new(weight: f64) -> Result<Self> {
         Weight::new(weight).map(Self)
     }
-}
 
-best_first_engine!(Xup, |Self(weight)| Priority::Xup(weight));
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "weighted A* within WEIGHT, whose weight falls towards the goal",
+        gives_first_answer: false,
+        allows_free_moves: true,
+        ..Descriptor::DEFAULT
+    };
+
+    pub(crate) fn driver<'a, P: Puzzle + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        BestFirstDriver::boxed(problem.erased(), Priority::Xup(self.0))
+    }
+}

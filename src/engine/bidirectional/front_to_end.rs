@@ -1,101 +1,138 @@
-//! Heuristic search from both ends. BAE* and NBS are this under different orders.
+//! Front-to-end bidirectional heuristic search. BAE* and NBS differ only in which node they expand next.
 
+use super::bae::{Bae, BaeOrder};
 use super::join::{solution_through, trace_expansion};
-use crate::engine::erased::Parts;
+use super::nbs::{Nbs, NbsOrder};
+use super::node::{BACKWARD, Entry, FORWARD, IsCurrent, Node};
+use crate::engine::erased::{AnyDriver, ErasedProblem, KernelSource};
 use crate::engine::first_answer::in_order::FirstAnswer;
-use crate::engine::kernel::Estimator;
-use crate::engine::traits::without_free_moves;
-use crate::heuristic::{Estimates, Heuristic};
+use crate::engine::kernel::{EstimateFn, Estimator};
+use crate::heuristic::Estimates;
 use crate::puzzle::Reversible;
 use crate::search::{
-    Count, Driver, Frontier, MOVES_BETWEEN_CHECKS, Monitor, Problem, Search, Solution, StateTracer,
-    TieBreak, is_check_due,
+    Count, Driver, Frontier, MOVES_BETWEEN_CHECKS, Monitor, Solution, StateTracer, TieBreak,
+    is_check_due,
 };
 use crate::store::{ClosedList, Id};
 use crate::{Cost, Error, Reason, Result, UNREACHABLE};
 
-pub(super) const FORWARD: usize = 0;
-pub(super) const BACKWARD: usize = 1;
 /// All goals are opened before the search begins.
 const MOST_GOALS: usize = 100_000;
 /// Up to this many children wait to be stored, so that their hash probes overlap.
 const BATCH: usize = 64;
 
-/// A path, and the estimates for the state at its end.
-#[derive(Clone, Copy)]
-pub(crate) struct Node {
-    pub g: Cost,
-    /// Of the way on, and of the way that it has come.
-    pub h: Cost,
-    h_back: Cost,
-}
-
-impl Node {
-    #[inline(always)]
-    pub(crate) fn f(self) -> Cost {
-        self.g.saturating_add(self.h)
-    }
-
-    /// `f`, plus what the estimate of the way that it has come falls short by.
-    #[inline(always)]
-    pub(super) fn b(self) -> Cost {
-        self.f().saturating_add(self.g.saturating_sub(self.h_back))
+impl Bae {
+    pub(crate) fn driver<'a, P: Reversible + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        FrontToEndDriver::boxed(problem.erased(), Order::Bae(BaeOrder::default()))
     }
 }
 
-/// An open state, with the low bits of its `g`. Those tell if it has been reached more cheaply since.
-#[derive(Clone, Copy)]
-pub(crate) struct Entry(Id, u32);
-
-pub(super) type IsCurrent<'a> = &'a dyn Fn(usize, Entry) -> bool;
+impl Nbs {
+    pub(crate) fn driver<'a, P: Reversible + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        FrontToEndDriver::boxed(problem.erased(), Order::Nbs(Box::default()))
+    }
+}
 
 /// The open lists of both sides, and the rule for which node is next.
-pub(crate) trait Order: Default + Send {
-    const NAME: &str;
+///
+/// It is an enum and not a type parameter, so that the driver is compiled once for both engines.
+#[expect(clippy::large_enum_variant, reason = "a search has one, and BAE* reads it for each node")]
+enum Order {
+    Bae(BaeOrder),
+    Nbs(Box<NbsOrder>),
+}
 
-    /// What a solution through `node` costs at least, unless it has been seen.
-    fn lower_bound_through(&self, side: usize, node: Node) -> Cost;
+impl Order {
+    fn engine_name(&self) -> &'static str {
+        match self {
+            Self::Bae(_) => "bae",
+            Self::Nbs(_) => "nbs",
+        }
+    }
 
+    /// A lower bound on the cost of any unseen solution through `node`.
+    #[inline(always)]
+    fn lower_bound_through(&self, side: usize, node: Node) -> Cost {
+        match self {
+            Self::Bae(order) => order.lower_bound_through(side, node),
+            Self::Nbs(_) => node.f(),
+        }
+    }
+
+    #[inline(always)]
     fn push(
         &mut self,
         side: usize,
         entry: Entry,
         node: Node,
         monitor: &mut Monitor,
-    ) -> Result<(), Reason>;
-
-    /// Finds the next node, and gives what a solution costs at least, unless it has been seen.
-    fn prepare(&mut self, is_current: IsCurrent, monitor: &mut Monitor) -> Result<Cost, Reason>;
-
-    /// Takes that node, with its side.
-    fn pop(&mut self, monitor: &mut Monitor) -> Option<(usize, Entry)>;
-
-    /// A node of the same side that may be popped `later`, with nothing pushed or prepared before.
-    fn upcoming(&self, _later: usize) -> Option<Entry> {
-        None
+    ) -> Result<(), Reason> {
+        match self {
+            Self::Bae(order) => order.push(side, entry, node, monitor),
+            Self::Nbs(order) => order.push(side, entry, node, monitor),
+        }
     }
 
-    /// Frees the lists. No backward node in them had a lesser `b` than the result.
-    fn close(&mut self, monitor: &mut Monitor) -> Cost;
+    /// Finds the next node, and gives a lower bound on the cost of any unseen solution.
+    #[inline(always)]
+    fn prepare(&mut self, is_current: IsCurrent, monitor: &mut Monitor) -> Result<Cost, Reason> {
+        match self {
+            Self::Bae(order) => Ok(order.prepare(monitor)),
+            Self::Nbs(order) => order.prepare(is_current, monitor),
+        }
+    }
+
+    /// Takes that node, with its side.
+    #[inline(always)]
+    fn pop(&mut self, monitor: &mut Monitor) -> Option<(usize, Entry)> {
+        match self {
+            Self::Bae(order) => order.pop(monitor),
+            Self::Nbs(order) => order.pop(monitor),
+        }
+    }
+
+    /// The node that is `later` pops ahead on the same side, if that is known.
+    #[inline(always)]
+    fn upcoming(&self, later: usize) -> Option<Entry> {
+        match self {
+            Self::Bae(order) => order.upcoming(later),
+            Self::Nbs(_) => None,
+        }
+    }
+
+    /// Frees the lists, and gives a lower bound on the `b` of the backward nodes in them.
+    fn close(&mut self, monitor: &mut Monitor) -> Cost {
+        match self {
+            Self::Bae(order) => order.close(monitor),
+            Self::Nbs(order) => order.close(monitor),
+        }
+    }
 }
 
-pub(crate) struct MeetingDriver<'a, P: Reversible, O> {
+struct FrontToEndDriver<'a, P: Reversible> {
     puzzle: &'a P,
     start: P::State,
     tie_break: TieBreak,
     to_goal: &'a dyn Estimator<P>,
     /// `None` if the heuristic has no such estimates.
     from_start: Option<Estimates<'a, P>>,
-    order: O,
+    order: Order,
     stored: [ClosedList<'a, P>; 2],
     /// The moves to each stored state, kept only under a depth limit.
     depths: [Vec<u32>; 2],
     /// Children of one side that are yet to be stored, each with its depth.
     batch: Vec<(P::State, Node, u32)>,
     side: usize,
-    /// A cheaper solution than the cheapest seen costs less than this. Both sides know the `meeting` on that one.
+    /// Only solutions that cost less than this are sought.
     upper_bound: Cost,
-    meeting: Option<P::State>,
+    /// A state on the best solution so far, which both sides have stored.
+    meeting_state: Option<P::State>,
     /// The least `f` that the depth limit has cut off, and the least `b` of backward nodes that were dropped.
     too_deep: Cost,
     dropped: Cost,
@@ -103,15 +140,15 @@ pub(crate) struct MeetingDriver<'a, P: Reversible, O> {
     tracer: Option<&'a dyn StateTracer<P>>,
 }
 
-impl<P: Reversible, O: Order> Driver<P::Move> for MeetingDriver<'_, P, O> {
+impl<P: Reversible> Driver<P::Move> for FrontToEndDriver<'_, P> {
     fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<P::Move>>> {
         if self.from_start.is_none() {
-            return Err(one_way_refusal(O::NAME));
+            return Err(one_way_refusal(self.order.engine_name()));
         }
         if self.stored[FORWARD].states().is_empty()
             && self.puzzle.goals().into_iter().nth(MOST_GOALS).is_some()
         {
-            return Err(many_goals_refusal(O::NAME));
+            return Err(many_goals_refusal(self.order.engine_name()));
         }
         if self.second_pass.is_none() {
             self.meet(monitor)?;
@@ -133,7 +170,7 @@ impl<P: Reversible, O: Order> Driver<P::Move> for MeetingDriver<'_, P, O> {
             let unseen = dropped.saturating_add(h).saturating_sub(from_start(state)).div_ceil(2);
             backward.g_of(state).min(unseen).max(h)
         };
-        Ok(Some(pass.resume(puzzle, &h, forward, monitor)?))
+        Ok(Some(pass.resume(puzzle, &(&h as EstimateFn<P>), forward, monitor)?))
     }
 
     fn best(&self) -> Option<Solution<P::Move>> {
@@ -141,37 +178,36 @@ impl<P: Reversible, O: Order> Driver<P::Move> for MeetingDriver<'_, P, O> {
     }
 }
 
-impl<'a, P: Reversible, O: Order + 'a> MeetingDriver<'a, P, O> {
-    pub(crate) fn start<H: Heuristic<P>, R>(problem: &Problem<'a, P, H, R>) -> Search<'a, P::Move> {
-        without_free_moves(O::NAME, problem, Self::new(Parts::of(problem)))
-    }
-}
-
-impl<'a, P: Reversible, O: Order> MeetingDriver<'a, P, O> {
-    pub(crate) fn new(
-        Parts { puzzle, start, heuristic: to_goal, tie_break, tracer }: Parts<'a, P>,
-    ) -> Self {
-        Self {
+impl<'a, P: Reversible> FrontToEndDriver<'a, P> {
+    #[inline(never)]
+    fn boxed(
+        ErasedProblem { puzzle, start, heuristic: to_goal, tie_break, tracer }: ErasedProblem<
+            'a,
+            P,
+        >,
+        order: Order,
+    ) -> AnyDriver<'a, P> {
+        Box::new(Self {
             puzzle,
             from_start: to_goal.estimates_from(puzzle, &start),
             start,
             tie_break,
             to_goal,
-            order: O::default(),
+            order,
             stored: [ClosedList::new(puzzle), ClosedList::new(puzzle)],
             depths: Default::default(),
             batch: Vec::new(),
             side: FORWARD,
             upper_bound: UNREACHABLE,
-            meeting: None,
+            meeting_state: None,
             too_deep: UNREACHABLE,
             dropped: UNREACHABLE,
             second_pass: None,
             tracer,
-        }
+        })
     }
 
-    /// Searches until the meeting, if there is one, is on a cheapest solution.
+    /// Searches until the state where the sides meet, if any, is on a cheapest solution.
     fn meet(&mut self, monitor: &mut Monitor) -> Result<(), Reason> {
         if self.stored[FORWARD].states().is_empty() {
             self.open_ends(monitor)?;
@@ -307,7 +343,7 @@ impl<'a, P: Reversible, O: Order> MeetingDriver<'a, P, O> {
             }
             let cost = node.g.saturating_add(other.g_of(&own[id]));
             if cost < self.upper_bound {
-                (self.upper_bound, self.meeting) = (
+                (self.upper_bound, self.meeting_state) = (
                     cost.saturating_sub(self.puzzle.cost_period().max(1) - 1),
                     Some(own[id].clone()),
                 );
@@ -321,7 +357,7 @@ impl<'a, P: Reversible, O: Order> MeetingDriver<'a, P, O> {
         Some(solution_through(
             self.puzzle,
             &self.start,
-            self.meeting.as_ref()?,
+            self.meeting_state.as_ref()?,
             self.stored.each_ref(),
             monitor,
         ))

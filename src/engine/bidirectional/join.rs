@@ -8,15 +8,16 @@ use crate::{Cost, Error, Reason, Result, UNREACHABLE};
 /// Once a search is stopped, a move is sought among only this many of one state's.
 const MOST_MOVES_AFTER_STOP: usize = 1 << 20;
 
-/// Moves are not stored: each is one that its side's costs account for. A stopped search has no `monitor`.
+/// The solution through `meeting_state`. Moves are not stored, so each is recovered from its side's
+/// costs. A stopped search has no `monitor`.
 pub(super) fn solution_through<P: Reversible>(
     puzzle: &P,
     start: &P::State,
-    meeting: &P::State,
+    meeting_state: &P::State,
     [forward, backward]: [&ClosedList<P>; 2],
     mut monitor: Option<&mut Monitor>,
 ) -> Result<Solution<P::Move>> {
-    let (mut moves, mut total, mut state) = (Vec::new(), 0, meeting.clone());
+    let (mut moves, mut total, mut state) = (Vec::new(), 0, meeting_state.clone());
     while state != *start {
         let g = forward.g_of(&state);
         let (before, mv) =
@@ -29,7 +30,7 @@ pub(super) fn solution_through<P: Reversible>(
         state = before;
     }
     moves.reverse();
-    state = meeting.clone();
+    state = meeting_state.clone();
     while !puzzle.is_goal(&state) {
         let (g, rest) = (backward.g_of(&state), |mv| backward.g_of(&puzzle.apply(&state, mv)));
         let mv = find(puzzle.moves(&state), monitor.as_deref_mut(), |&mv| {

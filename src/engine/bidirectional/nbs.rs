@@ -1,12 +1,9 @@
 //! Near-optimal bidirectional search (Chen, Holte, Zilles and Sturtevant, 2017), with the two queues of
 //! `NBSQueue.h` in HOG2, and no least cost of a move.
 
-use super::front_to_end::{BACKWARD, Entry, FORWARD, IsCurrent, MeetingDriver, Node, Order};
-use crate::engine::traits::{Engine, Steppable};
-use crate::heuristic::Heuristic;
-use crate::prune::Pruner;
-use crate::puzzle::Reversible;
-use crate::search::{Monitor, Problem, Report, Search};
+use super::node::{BACKWARD, Entry, FORWARD, IsCurrent, Node};
+use crate::engine::descriptor::Descriptor;
+use crate::search::Monitor;
 use crate::store::OpenList;
 use crate::{Cost, Reason, Result, UNREACHABLE};
 
@@ -35,29 +32,17 @@ impl Nbs {
     pub fn new() -> Self {
         Self
     }
-}
 
-impl<P: Reversible> Engine<P> for Nbs {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
-    }
-}
-
-impl<P: Reversible> Steppable<P> for Nbs {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        MeetingDriver::<P, NbsOrder>::start(problem)
-    }
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "near-optimal bidirectional search; for reversible puzzles",
+        needs_two_way_heuristic: true,
+        ..Descriptor::DEFAULT
+    };
 }
 
 /// No solution through a pair costs less than the `f` of either, nor than the sum of their `g`.
 #[derive(Default)]
-pub(crate) struct NbsOrder {
+pub(super) struct NbsOrder {
     lower_bound: Cost,
     /// By `f`, each with its `g` and `h`.
     waiting: [OpenList<(Entry, Cost, Cost)>; 2],
@@ -82,14 +67,8 @@ fn least<T>(
     UNREACHABLE
 }
 
-impl Order for NbsOrder {
-    const NAME: &str = "nbs";
-
-    fn lower_bound_through(&self, _: usize, node: Node) -> Cost {
-        node.f()
-    }
-
-    fn push(
+impl NbsOrder {
+    pub(super) fn push(
         &mut self,
         side: usize,
         entry: Entry,
@@ -99,7 +78,11 @@ impl Order for NbsOrder {
         self.waiting[side].push(node.f(), node.h, (entry, node.g, node.h), monitor)
     }
 
-    fn prepare(&mut self, is_current: IsCurrent, monitor: &mut Monitor) -> Result<Cost, Reason> {
+    pub(super) fn prepare(
+        &mut self,
+        is_current: IsCurrent,
+        monitor: &mut Monitor,
+    ) -> Result<Cost, Reason> {
         while self.side == FORWARD {
             monitor.tick_uncounted(1)?;
             let f = [FORWARD, BACKWARD]
@@ -111,7 +94,8 @@ impl Order for NbsOrder {
             }
             let (least_f, sum) =
                 (f[FORWARD].min(f[BACKWARD]), g[FORWARD].saturating_add(g[BACKWARD]));
-            // Nodes whose `f` is at the bound are let in only as they are needed, for the last bound is seldom done.
+            // Nodes whose `f` is at the bound become ready only as needed, since the search seldom
+            // expands all of them at the last bound.
             if sum <= self.lower_bound && least_f >= self.lower_bound {
                 break;
             }
@@ -126,13 +110,13 @@ impl Order for NbsOrder {
         Ok(self.lower_bound)
     }
 
-    fn pop(&mut self, monitor: &mut Monitor) -> Option<(usize, Entry)> {
+    pub(super) fn pop(&mut self, monitor: &mut Monitor) -> Option<(usize, Entry)> {
         let side = self.side;
         self.side = 1 - side;
         Some((side, self.ready[side].pop(monitor)?.1))
     }
 
-    fn close(&mut self, monitor: &mut Monitor) -> Cost {
+    pub(super) fn close(&mut self, monitor: &mut Monitor) -> Cost {
         let f = least(&mut self.waiting[BACKWARD], |_| true, monitor);
         let g = least(&mut self.ready[BACKWARD], |_| true, monitor);
         self.waiting.iter_mut().for_each(|list| list.clear(monitor));

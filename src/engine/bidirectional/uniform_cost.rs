@@ -1,16 +1,14 @@
 //! Bidirectional uniform-cost search (Nicholson, 1966).
 
 use super::join::{solution_through, trace_expansion};
-use crate::engine::erased::Parts;
+use crate::engine::descriptor::Descriptor;
+use crate::engine::erased::{AnyDriver, ErasedProblem, KernelSource};
 use crate::engine::first_answer::in_order::FirstAnswer;
-use crate::engine::traits::{Engine, Steppable, without_free_moves};
-use crate::heuristic::Heuristic;
+use crate::engine::kernel::EstimateFn;
 use crate::limits::Budget;
-use crate::prune::Pruner;
 use crate::puzzle::Reversible;
 use crate::search::{
-    Driver, Frontier, MOVES_BETWEEN_CHECKS, Monitor, Problem, Report, Search, Solution,
-    StateTracer, TieBreak, is_check_due,
+    Driver, Frontier, MOVES_BETWEEN_CHECKS, Monitor, Solution, StateTracer, TieBreak, is_check_due,
 };
 use crate::store::{ClosedList, Costs, Dijkstra, Id};
 use crate::{Cost, Reason, Result, UNREACHABLE};
@@ -40,31 +38,22 @@ impl Bidirectional {
     pub fn new() -> Self {
         Self
     }
-}
 
-impl<P: Reversible> Engine<P> for Bidirectional {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
-    }
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "meets in the middle: blind; for reversible puzzles",
+        uses_heuristic: false,
+        ..Descriptor::DEFAULT
+    };
 
-    fn uses_heuristic(&self) -> bool {
-        false
-    }
-}
-
-impl<P: Reversible> Steppable<P> for Bidirectional {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        without_free_moves("bidirectional", problem, BidirectionalDriver::new(Parts::of(problem)))
+    pub(crate) fn driver<'a, P: Reversible + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        Box::new(BidirectionalDriver::new(problem.erased()))
     }
 }
 
-pub(crate) struct BidirectionalDriver<'a, P: Reversible> {
+struct BidirectionalDriver<'a, P: Reversible> {
     puzzle: &'a P,
     start: P::State,
     tie_break: TieBreak,
@@ -76,7 +65,7 @@ pub(crate) struct BidirectionalDriver<'a, P: Reversible> {
     turn: Option<Turn>,
     /// The cost of the cheapest solution seen, and a state on it that both sides know.
     best_cost: Cost,
-    meeting: Option<P::State>,
+    meeting_state: Option<P::State>,
     second_pass: Option<FirstAnswer<P>>,
     tracer: Option<&'a dyn StateTracer<P>>,
 }
@@ -107,7 +96,12 @@ impl<P: Reversible> Driver<P::Move> for BidirectionalDriver<'_, P> {
             None => backward.at_least(state),
             Some(_) => Cost::from(!puzzle.is_goal(state)),
         };
-        Ok(Some(second_pass.resume(puzzle, &h, &mut self.forward.search.costs, monitor)?))
+        Ok(Some(second_pass.resume(
+            puzzle,
+            &(&h as EstimateFn<P>),
+            &mut self.forward.search.costs,
+            monitor,
+        )?))
     }
 
     fn best(&self) -> Option<Solution<P::Move>> {
@@ -116,7 +110,9 @@ impl<P: Reversible> Driver<P::Move> for BidirectionalDriver<'_, P> {
 }
 
 impl<'a, P: Reversible> BidirectionalDriver<'a, P> {
-    pub(crate) fn new(Parts { puzzle, start, tie_break, tracer, .. }: Parts<'a, P>) -> Self {
+    pub(crate) fn new(
+        ErasedProblem { puzzle, start, tie_break, tracer, .. }: ErasedProblem<'a, P>,
+    ) -> Self {
         Self {
             puzzle,
             start,
@@ -126,13 +122,13 @@ impl<'a, P: Reversible> BidirectionalDriver<'a, P> {
             goals_listed: Some(0),
             turn: None,
             best_cost: UNREACHABLE,
-            meeting: None,
+            meeting_state: None,
             second_pass: None,
             tracer,
         }
     }
 
-    /// Searches until the meeting, if there is one, is on a cheapest solution.
+    /// Searches until the state where the sides meet, if any, is on a cheapest solution.
     fn meet(&mut self, monitor: &mut Monitor) -> Result<(), Reason> {
         if self.forward.search.costs.states().is_empty() {
             if let Some(tracer) = self.tracer {
@@ -141,7 +137,7 @@ impl<'a, P: Reversible> BidirectionalDriver<'a, P> {
             self.forward.relax(self.start.clone(), 0, 0, monitor)?;
             self.forward.advance(monitor);
             if self.puzzle.is_goal(&self.start) {
-                (self.best_cost, self.meeting) = (0, Some(self.start.clone()));
+                (self.best_cost, self.meeting_state) = (0, Some(self.start.clone()));
             }
         }
         loop {
@@ -240,7 +236,7 @@ impl<'a, P: Reversible> BidirectionalDriver<'a, P> {
         let Some(state) = side.relax(state, g, depth, monitor)? else { return Ok(()) };
         let rest = if is_forward && self.puzzle.is_goal(state) { 0 } else { other.g(state) };
         if g.saturating_add(rest) < self.best_cost {
-            (self.best_cost, self.meeting) = (g + rest, Some(state.clone()));
+            (self.best_cost, self.meeting_state) = (g + rest, Some(state.clone()));
             monitor.found_solution(self.best_cost);
         }
         Ok(())
@@ -248,7 +244,13 @@ impl<'a, P: Reversible> BidirectionalDriver<'a, P> {
 
     fn solution(&self, monitor: Option<&mut Monitor>) -> Option<Result<Solution<P::Move>>> {
         let sides = [&self.forward.search.costs, &self.backward.search.costs];
-        Some(solution_through(self.puzzle, &self.start, self.meeting.as_ref()?, sides, monitor))
+        Some(solution_through(
+            self.puzzle,
+            &self.start,
+            self.meeting_state.as_ref()?,
+            sides,
+            monitor,
+        ))
     }
 }
 

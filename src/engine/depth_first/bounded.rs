@@ -62,7 +62,8 @@ impl<'a, M: Copy + Ord> DepthFirst<'a, M> {
     }
 
     /// Searches below the node that `path` leads to, which is within `bound`. After a pause, call
-    /// it again alike. `abandon` is asked before each batch, and makes the result `None`.
+    /// it again with the same arguments. `abandon` is asked before each batch, and makes the result
+    /// `None`.
     pub(crate) fn search(
         &mut self,
         path: &[M],

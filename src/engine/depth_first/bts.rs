@@ -1,12 +1,10 @@
 //! Budgeted tree search (Helmert, Lattimore, Lelis, Orseau and Sturtevant, 2019).
 
 use super::iteration::Iterations;
-use crate::engine::kernel;
+use crate::engine::descriptor::Descriptor;
+use crate::engine::erased::{AnyDriver, KernelSource};
 use crate::engine::kernel::{Probe, TreeKernel};
-use crate::engine::traits::{Engine, Steppable, without_free_moves};
-use crate::heuristic::Heuristic;
-use crate::prune::Pruner;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution, Tracer};
+use crate::search::{Driver, Monitor, Solution, Tracer};
 use crate::{Cost, Puzzle, Reason, Result, UNREACHABLE};
 
 /// Each stage looks for a bound that expands between these multiples of the last stage's nodes.
@@ -39,35 +37,22 @@ impl Bts {
     pub fn new() -> Self {
         Self
     }
-}
 
-impl<P: Puzzle> Engine<P> for Bts {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
-    }
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "budgeted tree search: little memory; for few cycles and uneven costs",
+        uses_pruner: true,
+        ..Descriptor::DEFAULT
+    };
 
-    fn uses_pruner(&self) -> bool {
-        true
-    }
-}
-
-impl<P: Puzzle> Steppable<P> for Bts {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        without_free_moves(
-            "bts",
-            problem,
-            BtsDriver::new(kernel::tree_of(problem), problem.tracer()),
-        )
+    pub(crate) fn driver<'a, P: Puzzle + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        Box::new(BtsDriver::new(problem.tree(), problem.move_tracer()))
     }
 }
 
-pub(crate) struct BtsDriver<'a, M: Copy> {
+struct BtsDriver<'a, M: Copy> {
     tree: Iterations<'a, M>,
     lower_bound: Cost,
     /// The first solution under some bound, and so the first answer once it is proved cheapest.

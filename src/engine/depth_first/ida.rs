@@ -1,12 +1,10 @@
 //! Iterative-deepening A* (Korf, 1985).
 
 use super::iteration::Iterations;
-use crate::engine::kernel;
+use crate::engine::descriptor::Descriptor;
+use crate::engine::erased::{AnyDriver, KernelSource};
 use crate::engine::kernel::{Probe, TreeKernel};
-use crate::engine::traits::{Engine, Steppable, without_free_moves};
-use crate::heuristic::Heuristic;
-use crate::prune::Pruner;
-use crate::search::{Driver, Monitor, Problem, Report, Search, Solution, Tracer};
+use crate::search::{Driver, Monitor, Solution, Tracer};
 use crate::{Cost, Puzzle, Result, UNREACHABLE};
 
 /// IDA*: depth-first searches under a rising cost bound, in memory linear in the depth.
@@ -23,31 +21,18 @@ impl Ida {
     pub fn new() -> Self {
         Self
     }
-}
 
-impl<P: Puzzle> Engine<P> for Ida {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
-    }
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "iterative-deepening A*: little memory, all cores; for few cycles",
+        uses_pruner: true,
+        ..Descriptor::DEFAULT
+    };
 
-    fn uses_pruner(&self) -> bool {
-        true
-    }
-}
-
-impl<P: Puzzle> Steppable<P> for Ida {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        without_free_moves(
-            "ida",
-            problem,
-            IdaDriver::new(kernel::tree_of(problem), problem.tracer()),
-        )
+    pub(crate) fn driver<'a, P: Puzzle + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        Box::new(IdaDriver::new(problem.tree(), problem.move_tracer()))
     }
 }
 

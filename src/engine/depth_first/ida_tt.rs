@@ -4,15 +4,11 @@
 //! reached, and an equal cost is followed once in each iteration. Unlike backed-up estimates, that is right whatever
 //! path led there. The walk is this crate's search for the first answer, under a rising bound.
 
-use crate::engine::erased::Parts;
+use crate::engine::descriptor::Descriptor;
+use crate::engine::erased::{AnyDriver, ErasedProblem, KernelSource};
 use crate::engine::first_answer::in_order::InOrder;
 use crate::engine::kernel::Estimator;
-use crate::engine::traits::{Engine, Steppable, without_free_moves};
-use crate::heuristic::Heuristic;
-use crate::prune::Pruner;
-use crate::search::{
-    Driver, Frontier, Iteration, Monitor, Problem, Report, Search, Solution, Tracer,
-};
+use crate::search::{Driver, Frontier, Iteration, Monitor, Solution, Tracer};
 use crate::store::ClosedList;
 use crate::{Puzzle, Result, UNREACHABLE};
 
@@ -44,27 +40,21 @@ impl IdaTt {
     pub fn new() -> Self {
         Self
     }
-}
 
-impl<P: Puzzle> Engine<P> for IdaTt {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "IDA* with a table of states: for many cycles, where A* lacks memory",
+        ..Descriptor::DEFAULT
+    };
+
+    pub(crate) fn driver<'a, P: Puzzle + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        Box::new(IdaTtDriver::new(problem.erased()))
     }
 }
 
-impl<P: Puzzle> Steppable<P> for IdaTt {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        without_free_moves("ida-tt", problem, IdaTtDriver::new(Parts::of(problem)))
-    }
-}
-
-pub(crate) struct IdaTtDriver<'a, P: Puzzle> {
+struct IdaTtDriver<'a, P: Puzzle> {
     puzzle: &'a P,
     start: P::State,
     heuristic: &'a dyn Estimator<P>,
@@ -75,7 +65,9 @@ pub(crate) struct IdaTtDriver<'a, P: Puzzle> {
 }
 
 impl<'a, P: Puzzle> IdaTtDriver<'a, P> {
-    pub(crate) fn new(Parts { puzzle, start, heuristic, tracer, .. }: Parts<'a, P>) -> Self {
+    pub(crate) fn new(
+        ErasedProblem { puzzle, start, heuristic, tracer, .. }: ErasedProblem<'a, P>,
+    ) -> Self {
         let tracer = tracer.map(|tracer| tracer as _);
         Self { puzzle, start, heuristic, table: ClosedList::new(puzzle), iteration: None, tracer }
     }

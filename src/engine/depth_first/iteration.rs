@@ -6,7 +6,8 @@ use crate::engine::kernel::{Probe, TreeKernel};
 use crate::search::{Iteration, Monitor, Solution, Tracer};
 use crate::{Cost, Reason};
 
-/// The plain recursion has the first this many nodes of a search, which also bounds its depth.
+/// The plain recursion handles this many nodes at the start of a search, which also bounds its
+/// depth.
 const RECURSIVE_UP_TO: u64 = 128;
 /// An iteration is worth splitting between threads once the search has generated this many nodes.
 const PARALLEL_FROM: u64 = 50_000;
@@ -35,7 +36,7 @@ impl<'a, M: Copy + Ord + Send + Sync> Iterations<'a, M> {
         self.serial.kernel.root_f()
     }
 
-    /// Searches the whole tree within `bound`. After a pause, call it again alike.
+    /// Searches the whole tree within `bound`. After a pause, call it again with the same bound.
     pub(crate) fn search(
         &mut self,
         bound: Cost,

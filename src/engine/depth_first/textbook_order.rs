@@ -105,7 +105,7 @@ impl<'a, M: Copy> TextbookOrder<'a, M> {
     }
 }
 
-/// What a search that ends early has done ahead is in its counts.
+/// A search that ends early has counted the work that it did ahead, so the trace gets that too.
 impl<M: Copy> Drop for TextbookOrder<'_, M> {
     fn drop(&mut self) {
         while self.due.take().is_some() {

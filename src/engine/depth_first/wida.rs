@@ -3,14 +3,10 @@
 
 use super::textbook_order::TextbookOrder;
 use crate::engine::best_first::priority::Weight;
-use crate::engine::kernel;
+use crate::engine::descriptor::Descriptor;
+use crate::engine::erased::{AnyDriver, KernelSource};
 use crate::engine::kernel::{Link, TreeKernel};
-use crate::engine::traits::{Engine, Steppable, without_free_moves};
-use crate::heuristic::Heuristic;
-use crate::prune::Pruner;
-use crate::search::{
-    Count, Driver, Iteration, Monitor, Problem, Report, Search, Solution, Tracer, is_check_due,
-};
+use crate::search::{Count, Driver, Iteration, Monitor, Solution, Tracer, is_check_due};
 use crate::{Cost, Puzzle, Result, UNREACHABLE};
 
 /// Weighted IDA*: a solution of at most `weight` times the least cost, in memory linear in the depth.
@@ -30,7 +26,7 @@ use crate::{Cost, Puzzle, Result, UNREACHABLE};
 /// # Ok::<(), deepen::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct WeightedIda(pub(crate) Weight);
+pub struct WeightedIda(Weight);
 
 impl WeightedIda {
     /// The engine for this `weight`.
@@ -40,39 +36,23 @@ impl WeightedIda {
     pub fn new(weight: f64) -> Result<Self> {
         Weight::new(weight).map(Self)
     }
-}
 
-impl<P: Puzzle> Engine<P> for WeightedIda {
-    fn search<H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<P, H, R>,
-    ) -> Result<Report<P::Move>> {
-        self.start(problem).finish()
-    }
+    pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
+        about: "weighted IDA*: within WEIGHT, in little memory",
+        uses_pruner: true,
+        gives_first_answer: false,
+        ..Descriptor::DEFAULT
+    };
 
-    fn uses_pruner(&self) -> bool {
-        true
-    }
-
-    fn gives_first_answer(&self) -> bool {
-        false
+    pub(crate) fn driver<'a, P: Puzzle + 'a>(
+        self,
+        problem: &impl KernelSource<'a, P>,
+    ) -> AnyDriver<'a, P> {
+        Box::new(WidaDriver::new(problem.tree(), self.0, problem.move_tracer()))
     }
 }
 
-impl<P: Puzzle> Steppable<P> for WeightedIda {
-    fn start<'a, H: Heuristic<P>, R: Pruner<P>>(
-        &self,
-        problem: &Problem<'a, P, H, R>,
-    ) -> Search<'a, P::Move> {
-        without_free_moves(
-            "wida",
-            problem,
-            WidaDriver::new(kernel::tree_of(problem), self.0, problem.tracer()),
-        )
-    }
-}
-
-pub(crate) struct WidaDriver<'a, M: Copy> {
+struct WidaDriver<'a, M: Copy> {
     kernel: Box<dyn TreeKernel<'a, M> + 'a>,
     weight: Weight,
     bound: Cost,

@@ -6,7 +6,7 @@ use std::iter::FusedIterator;
 use super::in_order::InOrder;
 use crate::engine::best_first::priority::Priority;
 use crate::engine::best_first::search::{BestFirst, Reopening};
-use crate::engine::erased::Parts;
+use crate::engine::erased::ErasedProblem;
 use crate::engine::kernel::Estimator;
 use crate::engine::traits::Engine;
 use crate::heuristic::Heuristic;
@@ -15,7 +15,7 @@ use crate::search::{Context, Monitor, Outcome, Problem, Report, Solution, Statis
 use crate::store::ClosedList;
 use crate::{Cost, Error, Puzzle, Reason, Result};
 
-/// Refutations that cost less than setting up a better way.
+/// Up to this many refutations cost less than running A* to avoid them.
 const FEW_REFUTATIONS: usize = 256;
 
 /// An iterator over every optimal solution, in move order. Each is searched for when asked for.
@@ -173,8 +173,9 @@ impl<'a, P: Puzzle> Enumeration<'a, P> {
     fn close_by_astar(&mut self, h: &dyn Estimator<P>) -> Result<(), Reason> {
         let held = self.monitor.held();
         let (start, tie_break) = (self.start.clone(), TieBreak::Any);
-        let parts = Parts { puzzle: self.puzzle, start, heuristic: h, tie_break, tracer: None };
-        let mut astar = BestFirst::new(parts, Priority::AStar, Reopening::AtOnce);
+        let problem =
+            ErasedProblem { puzzle: self.puzzle, start, heuristic: h, tie_break, tracer: None };
+        let mut astar = BestFirst::new(problem, Priority::AStar, Reopening::AtOnce);
         match astar.find_goal(&mut self.monitor) {
             Ok(_) => {
                 astar.keep_only_costs(&mut self.monitor);

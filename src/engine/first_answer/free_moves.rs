@@ -61,7 +61,8 @@ impl<M: Copy> Shortest<M> {
                 }
                 let g = g.saturating_add(cost);
                 if g.saturating_add(h) <= optimum
-                    && let Some(id) = closed.relax(puzzle.apply(&closed[id], mv), g, monitor)?
+                    && let Some(id) =
+                        closed.relax_outlined(puzzle.apply(&closed[id], mv), g, monitor)?
                 {
                     let child = Node { id, g, depth: depth + 1, parent: Some((self.next, mv)) };
                     monitor.push(&mut self.nodes, child)?;

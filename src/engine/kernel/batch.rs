@@ -17,7 +17,7 @@ pub(super) enum Overflow {
     Children,
 }
 
-/// What came of a batch.
+/// The result of expanding a batch.
 pub struct Expansion {
     pub count: Count,
     /// The children within the bound, and the least `f` of the others.
@@ -63,6 +63,8 @@ pub(super) fn expand<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
     bound: Cost,
     children: &mut [NodeOf<P, H, R>],
 ) -> Result<Expansion, Overflow> {
+    // This lets the compiler drop the body at once for a heuristic with stages.
+    assert!(heuristic.stages() == 0);
     if batch.len() > 1 {
         prefetch(puzzle, heuristic, pruner, batch);
     }
@@ -88,7 +90,7 @@ pub(super) fn expand<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
     Ok(Expansion { count, kept, next_bound: cutoff.next_bound() })
 }
 
-/// Has the heuristic start loading what it needs for the children of `batch`, if it cares to.
+/// Has the heuristic start loading what it needs for the children of `batch`, if it prefetches.
 #[inline(always)]
 fn prefetch<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
     puzzle: &P,

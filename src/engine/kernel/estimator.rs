@@ -1,6 +1,6 @@
 //! The kernel of the engines that store states.
 //!
-//! They wait on a hash probe for each node, so one virtual call an expansion costs them nothing.
+//! They wait on a hash probe for each node, so one virtual call for each expansion costs little.
 
 use crate::heuristic::{Estimates, Heuristic, Step};
 use crate::search::{Monitor, is_check_due};
@@ -12,6 +12,20 @@ pub struct Successor<M> {
     pub mv: M,
     pub cost: Cost,
     pub h: Cost,
+}
+
+/// A closure as a heuristic. Closures that are cast to this type share one copy of [`Estimator`]'s code.
+pub(crate) type EstimateFn<'a, P> = &'a (dyn Fn(&<P as Puzzle>::State) -> Cost + Send + Sync);
+
+/// The estimate, for code that runs rarely. Heuristics ask to be inlined, which would copy their code
+/// into each caller.
+#[inline(never)]
+pub(crate) fn estimate_outlined<P: Puzzle, H: Heuristic<P>>(
+    heuristic: &H,
+    puzzle: &P,
+    state: &P::State,
+) -> (Cost, H::Memo) {
+    heuristic.estimate(puzzle, state)
 }
 
 /// A heuristic whose type is erased.

@@ -10,9 +10,10 @@ use std::sync::Mutex;
 use foldhash::quality::FixedState;
 use itertools::izip;
 
+use super::estimator::estimate_outlined;
 use super::siblings::{BATCH, Siblings};
 use crate::heuristic::Heuristic;
-use crate::search::{MOVES_BETWEEN_CHECKS, Problem, is_check_due, may_be_many};
+use crate::search::{MOVES_BETWEEN_CHECKS, is_check_due, may_be_many};
 use crate::threads::{into_inner, lock};
 use crate::{Cost, Puzzle, Reason, UNREACHABLE};
 
@@ -31,7 +32,7 @@ pub struct Place {
 }
 
 /// The children of one block of a layer.
-pub struct Brood<M> {
+pub struct ChildBlock<M> {
     /// For each: its parent's place in the block, and the move from there.
     pub links: Vec<(u16, M)>,
     /// Its cost so far plus its guide. Infinite if it is a goal, or cannot lead to a cheaper one.
@@ -41,7 +42,7 @@ pub struct Brood<M> {
     pub goal: Option<(Cost, usize)>,
 }
 
-impl<M> Brood<M> {
+impl<M> ChildBlock<M> {
     pub fn clear(&mut self) {
         self.links.clear();
         self.ranks.clear();
@@ -49,7 +50,7 @@ impl<M> Brood<M> {
     }
 }
 
-impl<M> Default for Brood<M> {
+impl<M> Default for ChildBlock<M> {
     fn default() -> Self {
         Self { links: Vec::new(), ranks: Vec::new(), least_h: UNREACHABLE, goal: None }
     }
@@ -62,7 +63,7 @@ pub struct Member<M> {
     pub place: Place,
     pub parent: u16,
     pub mv: Option<M>,
-    /// Its hash, and half of its parent's, by which a move back is known.
+    /// Its hash, and half of its parent's hash, which detects a move straight back.
     pub hash: u64,
     pub parent_tag: u32,
 }
@@ -75,18 +76,19 @@ pub trait LayerKernel<M>: Send + Sync {
     /// Leaves so many empty `blocks` for the next layer.
     fn open(&mut self, blocks: usize);
 
-    /// Adds `members` and their children to a `block`, and those to its `brood`. Only solutions below `bound` are of
+    /// Adds `members` and their children to a `block`, and those to its `child_block`. Only solutions below `bound` are of
     /// use. Gives the number of nodes generated.
     fn expand(
         &self,
         members: &[Member<M>],
         bound: Cost,
         block: usize,
-        brood: &mut Brood<M>,
+        child_block: &mut ChildBlock<M>,
         check: Check,
     ) -> Result<u64, Reason>;
 
-    /// Frees the last layer, once the next is expanded. Members are then among the children of that one.
+    /// Frees the previous layer once the current one is expanded. Later members refer to the
+    /// children of the current one.
     fn close(&mut self);
 
     /// Gives each of these `children` its hash.
@@ -109,12 +111,6 @@ pub(crate) fn layers<'a, P: Puzzle, H: Heuristic<P>>(
         next: Vec::new(),
         spare: Vec::new(),
     })
-}
-
-pub(in crate::engine) fn layers_of<'a, P: Puzzle, H: Heuristic<P>, R>(
-    problem: &Problem<'a, P, H, R>,
-) -> Box<dyn LayerKernel<P::Move> + 'a> {
-    layers(problem.puzzle(), problem.start().clone(), problem.heuristic())
 }
 
 /// Some states of a layer, and the cost and the memo of each of their children.
@@ -184,7 +180,7 @@ fn lengthened<T: Copy>(mut items: Vec<T>, filler: T) -> Vec<T> {
 
 impl<P: Puzzle, H: Heuristic<P>> LayerKernel<P::Move> for Layers<'_, P, H> {
     fn restart(&mut self) -> (Cost, bool) {
-        let (h, memo) = self.heuristic.estimate(self.puzzle, &self.start);
+        let (h, memo) = estimate_outlined(self.heuristic, self.puzzle, &self.start);
         let block = Block { states: vec![self.start.clone()], children: vec![(0, memo)] };
         (self.last, self.next, self.spare) = (vec![block], Vec::new(), Vec::new());
         (h, self.puzzle.is_goal(&self.start))
@@ -202,22 +198,22 @@ impl<P: Puzzle, H: Heuristic<P>> LayerKernel<P::Move> for Layers<'_, P, H> {
         members: &[Member<P::Move>],
         bound: Cost,
         block: usize,
-        brood: &mut Brood<P::Move>,
+        child_block: &mut ChildBlock<P::Move>,
         check: Check,
     ) -> Result<u64, Reason> {
         let Self { puzzle, heuristic, ref last, .. } = *self;
         let Block { states, children } = &mut *lock(&self.next[block]);
-        let (first, done) = (states.len(), brood.links.len());
+        let (first, done) = (states.len(), child_block.links.len());
         states.extend(members.iter().map(|member| state_of(puzzle, last, member)));
         let generated =
-            list_moves(puzzle, (&states[first..], members), first, &mut brood.links, check)?;
+            list_moves(puzzle, (&states[first..], members), first, &mut child_block.links, check)?;
         let node = |member: &Member<_>| {
             &last[member.place.block as usize].children[member.place.offset as usize]
         };
         let parents: Vec<_> = izip!(&states[first..], members.iter().map(node)).collect();
         let is_long =
             may_be_many::<P::Move>() && generated > (members.len() * MOVES_BETWEEN_CHECKS) as u64;
-        for (batch, links) in brood.links[done..].chunks(BATCH).enumerate() {
+        for (batch, links) in child_block.links[done..].chunks(BATCH).enumerate() {
             if is_long && is_check_due::<P::Move>(batch * BATCH) {
                 check(0)?;
             }
@@ -227,8 +223,8 @@ impl<P: Puzzle, H: Heuristic<P>> LayerKernel<P::Move> for Layers<'_, P, H> {
             let Siblings { estimates, .. } = siblings;
             let ranked = || children[offset..].iter().zip(estimates);
             let least_h = estimates[..links.len()].iter().copied().fold(UNREACHABLE, Cost::min);
-            brood.least_h = brood.least_h.min(least_h);
-            brood.ranks.extend(ranked().map(|((g, memo), h)| {
+            child_block.least_h = child_block.least_h.min(least_h);
+            child_block.ranks.extend(ranked().map(|((g, memo), h)| {
                 let rank = *g as f32 + heuristic.guide(h, memo);
                 select_unpredictable(g.saturating_add(h) < bound, rank, f32::INFINITY)
             }));
@@ -237,9 +233,9 @@ impl<P: Puzzle, H: Heuristic<P>> LayerKernel<P::Move> for Layers<'_, P, H> {
             }
             for (offset, &(parent, mv), (&(g, _), h)) in izip!(offset.., links, ranked()) {
                 if h == 0 && leads_to_goal(puzzle, &states[usize::from(parent)], mv) {
-                    brood.ranks[offset] = f32::INFINITY;
-                    if g < brood.goal.map_or(bound, |(cost, _)| cost) {
-                        brood.goal = Some((g, offset));
+                    child_block.ranks[offset] = f32::INFINITY;
+                    if g < child_block.goal.map_or(bound, |(cost, _)| cost) {
+                        child_block.goal = Some((g, offset));
                     }
                 }
             }

@@ -10,9 +10,9 @@ mod stages;
 mod tree;
 
 pub(super) use batch::Cutoff;
-pub(crate) use estimator::{Estimator, Successor};
-pub(super) use layer::{BLOCK, Brood, Member, Place, layers_of};
+pub(crate) use estimator::{EstimateFn, Estimator, Successor, estimate_outlined};
+pub(super) use layer::{BLOCK, ChildBlock, Member, Place};
 pub(crate) use layer::{LayerKernel, layers};
 pub(crate) use recursion::Probe;
-pub(super) use tree::{Link, tree_of};
-pub(crate) use tree::{TreeKernel, tree};
+pub(super) use tree::Link;
+pub(crate) use tree::{TreeKernel, tree, unpruned_tree};

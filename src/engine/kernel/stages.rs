@@ -43,6 +43,8 @@ fn begin<P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
     batch: &[NodeOf<P, H, R>],
     children: &mut [NodeOf<P, H, R>],
 ) -> Option<(usize, usize)> {
+    // This lets the compiler drop the body at once for a heuristic without stages.
+    assert!(heuristic.stages() > 0);
     let (room, mut children, mut expanded) = (children.len(), children.iter_mut(), 0);
     for node in batch {
         if puzzle.is_goal(&node.state) {
@@ -72,6 +74,7 @@ fn finish<P: Puzzle, H: Heuristic<P, Memo = Memo>, Memo, History>(
     children: &mut [Node<P::State, P::Move, Memo, History>],
     places: &mut Vec<u32>,
 ) {
+    assert!(heuristic.stages() > 0);
     places.clear();
     places.extend(0..children.len() as u32);
     let count = hardware::sift(places, |place| children[place as usize].f < too_far);

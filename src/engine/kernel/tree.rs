@@ -3,19 +3,20 @@
 use std::ops::Range;
 
 use super::batch::{self, Cutoff, Expansion, Overflow};
+use super::estimator::estimate_outlined;
 use super::node::{Node, NodeOf};
 use super::recursion::{Probe, Recursion};
 use super::stages;
 use crate::heuristic::Heuristic;
-use crate::prune::Pruner;
-use crate::search::{Count, Monitor, Problem, is_check_due, may_be_many};
+use crate::prune::{BuiltinPruner, Pruner};
+use crate::search::{Count, Monitor, is_check_due, may_be_many};
 use crate::{Cost, Puzzle, Reason};
 
 /// The recursion keeps its nodes on the stack, so it is not for larger ones.
 const LARGEST_RECURSIVE_NODE: usize = 256;
 const SLOTS_BETWEEN_CHECKS: usize = 1 << 12;
 
-/// The search tree of one problem. Slots that were never written hold nothing of meaning.
+/// The search tree of one problem. A slot that was never written holds an arbitrary node.
 pub trait TreeKernel<'a, M>: Send + Sync {
     /// The estimate for the start.
     fn root_f(&mut self) -> Cost;
@@ -78,15 +79,18 @@ pub(crate) fn tree<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
     heuristic: &'a H,
     pruner: &'a R,
 ) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {
-    let (root, slots, bounds) = (None, Vec::new(), (0, Cost::MAX));
-    let (open, is_bushy) = (Vec::new(), false);
-    Box::new(Tree { puzzle, heuristic, pruner, start, root, slots, bounds, open, is_bushy })
+    Tree::boxed((puzzle, heuristic, pruner), start, true)
 }
 
-pub(in crate::engine) fn tree_of<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>>(
-    problem: &Problem<'a, P, H, R>,
+/// The kernel that tries every move.
+///
+/// It shares the code of the built-in pruner, which lets every move through when it knows no previous one.
+pub(crate) fn unpruned_tree<'a, P: Puzzle, H: Heuristic<P>>(
+    puzzle: &'a P,
+    start: P::State,
+    heuristic: &'a H,
 ) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {
-    tree(problem.puzzle(), problem.start().clone(), problem.heuristic(), problem.pruner())
+    Tree::boxed((puzzle, heuristic, &BuiltinPruner), start, false)
 }
 
 struct Tree<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> {
@@ -97,16 +101,40 @@ struct Tree<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> {
     /// Made when the search runs, so that its estimate is timed.
     root: Option<NodeOf<P, H, R>>,
     slots: Vec<NodeOf<P, H, R>>,
-    /// The last bound, and the least `f` seen above it. Only a child that reaches the latter may skip
-    /// stages, so that the next bound is that of whole estimates.
+    /// The last bound, and the least `f` seen above it. A child may skip stages only once its `f`
+    /// reaches the second, so that the next bound comes from complete estimates.
     bounds: (Cost, Cost),
     /// The children that have stages to go.
     open: Vec<u32>,
     /// Whether a batch has had too many children, so that nodes are expanded singly.
-    is_bushy: bool,
+    expands_singly: bool,
+    /// If not, the pruner sees every node as the start.
+    is_pruning: bool,
 }
 
-impl<P: Puzzle, H: Heuristic<P>, R: Pruner<P>> Tree<'_, P, H, R> {
+impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> Tree<'a, P, H, R> {
+    #[inline(never)]
+    fn boxed(
+        (puzzle, heuristic, pruner): (&'a P, &'a H, &'a R),
+        start: P::State,
+        is_pruning: bool,
+    ) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {
+        let (root, slots, bounds) = (None, Vec::new(), (0, Cost::MAX));
+        let (open, expands_singly) = (Vec::new(), false);
+        Box::new(Self {
+            puzzle,
+            heuristic,
+            pruner,
+            start,
+            root,
+            slots,
+            bounds,
+            open,
+            expands_singly,
+            is_pruning,
+        })
+    }
+
     #[inline(never)]
     fn root(&mut self) -> &NodeOf<P, H, R> {
         match self.root {
@@ -126,7 +154,7 @@ impl<P: Puzzle, H: Heuristic<P>, R: Pruner<P>> Tree<'_, P, H, R> {
             g = puzzle.cost(&state, mv).saturating_add(g);
             state = puzzle.apply(&state, mv);
         }
-        let (h, memo) = heuristic.estimate(puzzle, &state);
+        let (h, memo) = estimate_outlined(heuristic, puzzle, &state);
         let last_move = path.last().copied();
         Node { state, g, f: g.saturating_add(h), memo, history, last_move, parent: 0 }
     }
@@ -198,7 +226,7 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for T
     }
 
     fn recurse(&mut self, bound: Cost, most_nodes: u64) -> Option<(Probe<P::Move>, Count)> {
-        if const { size_of::<NodeOf<P, H, R>>() > LARGEST_RECURSIVE_NODE } {
+        if const { size_of::<NodeOf<P, H, R>>() > LARGEST_RECURSIVE_NODE } || !self.is_pruning {
             return None;
         }
         Recursion::new((self.puzzle, self.heuristic, self.pruner), bound, most_nodes)
@@ -226,8 +254,13 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for T
     ) -> Result<Expansion, Reason> {
         let (puzzle, heuristic, pruner) = (self.puzzle, self.heuristic, self.pruner);
         let too_far = if self.bounds.0 == bound { self.bounds.1 } else { Cost::MAX };
+        if !self.is_pruning {
+            for node in &mut self.slots[batch.clone()] {
+                node.history = pruner.start();
+            }
+        }
         loop {
-            if const { may_be_many::<P::Move>() } && self.is_bushy {
+            if const { may_be_many::<P::Move>() } && self.expands_singly {
                 return self.expand_singly(batch.start, end, bound, monitor);
             }
             let (used, spare) = self.slots.split_at_mut(end);
@@ -244,7 +277,7 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for T
                     return Ok(expansion);
                 }
                 Err(Overflow::Slots) => self.grow(monitor)?,
-                Err(Overflow::Children) => self.is_bushy = true,
+                Err(Overflow::Children) => self.expands_singly = true,
             }
         }
     }
@@ -256,10 +289,11 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for T
 
     fn moves(&self, slot: usize, visit: &mut dyn FnMut(P::Move) -> bool) {
         let Node { state, history, .. } = &self.slots[slot];
-        self.pruner.moves(self.puzzle, state, *history).into_iter().all(|(mv, _)| visit(mv));
+        let history = if self.is_pruning { *history } else { self.pruner.start() };
+        self.pruner.moves(self.puzzle, state, history).into_iter().all(|(mv, _)| visit(mv));
     }
 
     fn fork(&self) -> Box<dyn TreeKernel<'a, P::Move> + 'a> {
-        tree(self.puzzle, self.start.clone(), self.heuristic, self.pruner)
+        Self::boxed((self.puzzle, self.heuristic, self.pruner), self.start.clone(), self.is_pruning)
     }
 }

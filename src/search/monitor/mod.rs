@@ -229,7 +229,7 @@ impl<'a> Monitor<'a> {
     pub(super) fn conclude<M>(
         &mut self,
         result: Result<Option<Solution<M>>>,
-        best: impl FnOnce() -> Option<Solution<M>>,
+        best: &dyn Fn() -> Option<Solution<M>>,
     ) -> Result<Outcome<M>> {
         let mut outcome = match result {
             Ok(Some(solution)) => Outcome::Solved(solution),

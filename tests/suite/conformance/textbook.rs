@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use deepen::catalog::{Catalog, Entry, Kit, Playable, Solver, Strategy, builtin};
+use deepen::engine::Descriptor;
 use deepen::limits::Memory;
 use deepen::notation::Options;
 use deepen::puzzles::grid::Map;
@@ -34,8 +35,8 @@ impl<P: Puzzle> Engine<P> for Textbook {
         })
     }
 
-    fn uses_pruner(&self) -> bool {
-        true
+    fn descriptor(&self) -> Descriptor {
+        Descriptor { uses_pruner: true, ..Descriptor::DEFAULT }
     }
 }
 

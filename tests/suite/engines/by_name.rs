@@ -1,13 +1,16 @@
 //! What the catalog does with the engines.
 
 use deepen::catalog::{Catalog, Entry, Strategy};
+use deepen::engine::{Ida, WeightedIda};
 use deepen::explore::Exploration;
-use deepen::limits::Memory;
+use deepen::limits::{Cores, Memory};
 use deepen::notation::Options;
-use deepen::puzzles::pancake::Pancake;
+use deepen::prune::NoPruner;
+use deepen::puzzles::pancake::{Gap, Pancake};
 use deepen::puzzles::tiles::{Goal, Tiles};
+use deepen::search::{Report, Statistics};
 use deepen::setup::Setup;
-use deepen::{Error, Limits, Outcome, Reason};
+use deepen::{Engine, Error, Limits, Outcome, Problem, Reason};
 
 const HARDEST_EIGHT: &str = "8 0 6 5 4 7 2 3 1";
 
@@ -59,4 +62,31 @@ fn listing_all_solutions_ends_with_the_outcome_that_cut_it_short() {
     assert!(matches!(ending.0, Outcome::Stopped { reason: Reason::Nodes, lower_bound: 31, .. }));
 
     assert_eq!(list("0 2 1 3 4 5 6 7 8", &Limits::new()), [(Outcome::Unsolvable, 0)]);
+}
+
+#[test]
+fn the_pruning_none_counts_the_nodes_of_a_search_without_a_pruner() {
+    fn counts<M>(report: Result<Report<M>, Error>) -> Statistics {
+        *report.unwrap().statistics()
+    }
+    let (puzzle, limits) = (Pancake::new(9).unwrap(), Limits::new().with_cores(Cores::new(1)));
+    let start = puzzle.stack(&[2, 1, 4, 3, 6, 5, 9, 7, 8]).unwrap();
+    let problem = Problem::new(&puzzle, start).with_heuristic(&Gap).with_limits(&limits);
+    let pruned = counts(Ida::new().search(&problem));
+    let problem = problem.with_pruner(&NoPruner);
+    let ida = counts(Ida::new().search(&problem));
+    assert!(pruned.generated() < ida.generated());
+
+    let solver = Catalog::builtin().open("pancake", &Options::new()).unwrap();
+    let instance = solver.parse("2 1 4 3 6 5 9 7 8").unwrap();
+    let wida = counts(WeightedIda::new(1.1).unwrap().search(&problem));
+    for (engine, expected) in [("ida", ida), ("wida:1.1", wida)] {
+        let strategy =
+            Strategy::new().with_engine(engine).with_heuristic("gap").with_pruning("none");
+        let found = *instance.solve(&strategy, &limits, &Setup::new()).unwrap().statistics();
+        assert_eq!(
+            (found.expanded(), found.generated()),
+            (expected.expanded(), expected.generated())
+        );
+    }
 }

@@ -2,6 +2,7 @@
 
 mod all;
 mod by_name;
+mod descriptor;
 mod families;
 mod free_moves;
 mod graph;

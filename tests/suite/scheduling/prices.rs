@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use deepen::catalog::{Entry, Strategy};
-use deepen::engine::Ida;
+use deepen::engine::{Descriptor, Ida};
 use deepen::heuristic::{Abstraction, BuiltinHeuristic, Table};
 use deepen::notation::{Misread, Notation, Options, Words};
 use deepen::puzzles::tiles::{Board, Tiles};
@@ -49,8 +49,8 @@ impl<P: Puzzle> Engine<P> for Wrapped {
         Ida::new().search(problem)
     }
 
-    fn uses_pruner(&self) -> bool {
-        true
+    fn descriptor(&self) -> Descriptor {
+        Descriptor { uses_pruner: true, ..Descriptor::DEFAULT }
     }
 }
 

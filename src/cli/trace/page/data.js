@@ -17,7 +17,7 @@
 /**
  * @typedef {object} Search
  * @property {string} engine
- * @property {string[]} tools Its heuristic and pruning, in words.
+ * @property {string[]} components Its heuristic and pruning, in words.
  * @property {string} outcome
  * @property {string | null} gap What is missing from its nodes.
  * @property {[picture: string, place: Place | null][]} states

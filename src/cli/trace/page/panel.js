@@ -47,7 +47,7 @@ class Panel {
     }
 
     this.say("engine", search.engine);
-    this.say("tools", search.tools.join(", ") || "no heuristic");
+    this.say("components", search.components.join(", ") || "no heuristic");
     this.say("idea", IDEAS.get(search.engine.split(":")[0]) ?? "");
     this.say("outcome", `In the end: ${search.outcome}`);
     this.say("gap", search.gap ? `Not all is shown: ${search.gap}.` : "");

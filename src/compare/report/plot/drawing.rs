@@ -10,6 +10,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::axis::Axis;
 use super::figure::{Captioned, Figure, Panel, Point, Series};
 use super::look::{Area, COLOURS, Drawn, Look, Pixel};
+use crate::compare::sorting::SortedIndirectly;
 use crate::compare::units::printable;
 
 type Frame<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
@@ -202,7 +203,7 @@ fn scatter(area: &Area, x: &Axis, panels: &[Panel]) -> Drawn {
             )
         };
         for (is_stopped, pixel) in
-            pairs.iter().map(mark).collect::<HashSet<_>>().into_iter().sorted_unstable()
+            pairs.iter().map(mark).collect::<HashSet<_>>().into_iter().sorted_indirectly(Ord::cmp)
         {
             if is_stopped {
                 area.draw(&Cross::new(Pixel::from(pixel), 3, COLOURS[1].stroke_width(2)))?;

@@ -6,6 +6,7 @@ use super::axis::Axis;
 use super::figure::{Figure, Point, Series, markers, staircase};
 use crate::compare::report::group::Group;
 use crate::compare::report::statistics::mean;
+use crate::compare::sorting::SortedIndirectly;
 use crate::compare::{Row, units};
 
 pub(super) fn final_costs(group: &Group) -> Option<Figure<'_>> {
@@ -22,7 +23,8 @@ pub(super) fn final_costs(group: &Group) -> Option<Figure<'_>> {
     let swept = points.iter().filter_map(|&(row, point)| {
         sweep(row).map(|(family, parameter)| (family, parameter, point))
     });
-    let swept = swept.sorted_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).collect_vec();
+    let swept =
+        swept.sorted_indirectly(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).collect_vec();
     let aids = swept.chunk_by(|a, b| a.0 == b.0).map(|sweep| sweep.iter().map(|it| it.2).collect());
     let series = points.iter().map(|&(row, point)| Series {
         name: row.name(),
@@ -75,7 +77,7 @@ fn course(row: &Row) -> Vec<Point> {
         runs.iter().enumerate().flat_map(|(run, all)| all.iter().map(move |found| (run, found)));
     let (mut best, mut total, mut without) = (vec![None; runs.len()], 0.0, runs.len());
     let mut points = Vec::new();
-    for (run, found) in found.sorted_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds)) {
+    for (run, found) in found.sorted_indirectly(|a, b| a.1.seconds.total_cmp(&b.1.seconds)) {
         let before = best[run].replace(row.length(found.cost));
         total += row.length(found.cost) - before.unwrap_or(0.0);
         without -= usize::from(before.is_none());

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::compare::report::group::Group;
+use crate::compare::sorting::SortedIndirectly;
 use crate::compare::store::settings::Conditions;
 use crate::compare::units::plural;
 use crate::compare::{Row, Summary};
@@ -89,8 +90,11 @@ impl Summary {
                 "The runs come from different processors, so their times differ too.".to_owned(),
             );
         }
-        let versions =
-            contenders.flat_map(|it| &it.versions).sorted_unstable().dedup().collect_vec();
+        let versions = contenders
+            .flat_map(|it| &it.versions)
+            .sorted_indirectly(Ord::cmp)
+            .dedup()
+            .collect_vec();
         if versions.len() > 1 {
             notes.push(format!(
                 "The runs come from different versions of deepen: {}.",
@@ -124,7 +128,7 @@ fn cautions(group: &Group) -> Vec<String> {
         .map(|row| (row.contender.conditions.describe_against(all.clone()), row.name()));
     let unlike = settings
         .filter(|(differences, _)| !differences.is_empty())
-        .sorted_unstable()
+        .sorted_indirectly(Ord::cmp)
         .chunk_by(|(it, _)| it.join(", "));
     let unlike = unlike
         .into_iter()
@@ -187,6 +191,8 @@ fn conditions(summary: &Summary) -> Vec<String> {
     }
     let machines =
         summary.each_row().flat_map(|row| &row.contender.machines).map(ToString::to_string);
-    notes.extend(machines.sorted_unstable().dedup().map(|machine| format!("Machine: {machine}.")));
+    notes.extend(
+        machines.sorted_indirectly(Ord::cmp).dedup().map(|machine| format!("Machine: {machine}.")),
+    );
     notes
 }
