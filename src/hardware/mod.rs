@@ -9,6 +9,8 @@ pub use shuffle::{ModularShuffles, Shuffle, Source};
 use crate::Reason;
 
 /// Starts loading `items[index]`, so that several cache misses can overlap.
+///
+/// An index past the end is harmless. On processors other than x86-64 and 64-bit ARM, this does nothing.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], index: usize) {
     let address = items.as_ptr().wrapping_add(index);
@@ -17,14 +19,20 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: `prfm` is a hint that every 64-bit ARM processor has. It never faults, whatever the address, and
+    // changes no memory, register or flag.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = address;
 }
 
-/// Moves the `items` that are `wanted` to the front, in order, and gives their number.
+/// Moves the `items` for which `is_wanted` holds to the front, in order, and returns how many there are.
 ///
-/// The answers are first gathered as bits. A branch on each would often be mispredicted, and a store whose
-/// address waits for one holds up all later loads on a processor that does not bypass stores.
+/// This is faster than `Vec::retain` when the answers are slow to come or hard to predict. It gathers 64 answers
+/// as bits before it moves anything, so no branch or store has to wait for an answer.
 #[inline(always)]
 pub fn sift<T: Copy>(items: &mut [T], mut is_wanted: impl FnMut(T) -> bool) -> usize {
     let mut kept = 0;
@@ -43,7 +51,7 @@ pub fn sift<T: Copy>(items: &mut [T], mut is_wanted: impl FnMut(T) -> bool) -> u
     kept
 }
 
-/// `len` zeros, on huge pages if they are many: random reads then seldom miss the TLB.
+/// A vector of `len` zeros. A large one uses huge pages, so that random reads seldom miss the TLB.
 ///
 /// # Errors
 /// [`Reason::Memory`] if the system has too little.
@@ -82,8 +90,8 @@ pub(crate) fn address_space_bytes() -> Option<u64> {
     None
 }
 
-/// Makes the allocator give large blocks back to the system as they are freed. The GNU one learns
-/// to keep them, for each thread apart, which can double the size of the process.
+/// Makes the allocator give large blocks back to the system as they are freed. The GNU allocator
+/// would otherwise keep them for each thread, which can double the size of the process.
 #[cfg(feature = "cli")]
 pub(crate) fn return_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -93,7 +101,7 @@ pub(crate) fn return_freed_memory() {
     }
 }
 
-/// Makes all threads allocate from one heap. The GNU allocator maps 64 MiB for each further one,
+/// Makes all threads allocate from one heap. The GNU allocator maps 64 MiB for each further heap,
 /// which counts against `ulimit -v` whether it is used or not.
 #[cfg(feature = "cli")]
 pub(crate) fn share_one_heap() {
