@@ -26,7 +26,8 @@ pub(super) struct Columns {
     pub length: Option<usize>,
 }
 
-/// Which end a coordinate belongs to. Of two columns, the lesser is the start's.
+/// Whether a coordinate belongs to the start or the goal. When two columns are compared, the lesser is the
+/// start's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum End {
     Start,
@@ -90,7 +91,7 @@ pub(super) fn names_a_coordinate(words: &[String]) -> bool {
 fn names(words: &[String]) -> Vec<Name> {
     let plain = |word: &String| word.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let words = words.iter().map(plain).collect_vec();
-    // `start, goal` heads two pairs of numbers.
+    // In the header `start, goal`, each name stands for two columns.
     if let [first, second] = &words[..]
         && let (Some(first), Some(second)) = (end(first), end(second))
     {

@@ -14,7 +14,7 @@ use crate::{Error, Result};
 
 const LONGEST_SIDE: usize = 8192;
 const MOST_BYTES: u64 = 65 << 20;
-/// Ground, swamp and water. Then what is out of bounds, and trees.
+/// The symbols for ground, swamp and water, followed by those for blocked cells: out of bounds, and trees.
 const FREE: &str = ".GSW";
 const BLOCKED: &str = "@OT";
 
@@ -101,7 +101,7 @@ impl Map {
         &self.name
     }
 
-    /// What is outside the map is blocked.
+    /// A cell outside the map counts as blocked.
     #[inline]
     pub(super) fn ground(&self, x: usize, y: usize) -> Ground {
         let cell = y.checked_mul(self.width).filter(|_| x < self.width);

@@ -38,13 +38,14 @@ use crate::{Cost, Error, Puzzle, Result};
 const STRAIGHT: Cost = 470_832;
 const DIAGONAL: Cost = 665_857;
 
-/// The steps that there are.
+/// The directions in which a path may step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ways {
     /// Along rows and columns, for a cost of 1.
     Four,
-    /// Diagonally too, for √2 times as much, where all four cells are land or all are water.
+    /// Along diagonals too, for √2 times the cost. The two cells beside a diagonal step must be of the same kind
+    /// as its ends, land or water.
     Eight,
 }
 
@@ -150,12 +151,12 @@ impl Grid {
         Self::holding(map, ways, None)
     }
 
-    /// The same, with its memory [counted](Options::reserve) against the budget of `options`.
+    /// Like [`new`](Self::new), but [reserves](Options::reserve) the puzzle's memory from the budget of `options`.
     ///
     /// # Errors
     /// If it does not fit.
     pub fn within(map: Map, ways: Ways, options: &Options) -> Result<Self> {
-        // A cell has a symbol and its steps.
+        // Each cell takes memory for its symbol and for its legal steps.
         let bytes = 2 * map.symbols().len() + Regions::bytes_for(&map);
         let reservation = options.reserve(bytes, &format!("the map {}", map.name()))?;
         Ok(Self::holding(map, ways, Some(reservation)))
@@ -204,7 +205,8 @@ impl Grid {
         &self.terrain.map
     }
 
-    /// The puzzle and the start for the x and y of a start and of a goal. In a scenario, either may be blocked.
+    /// The puzzle and the start state for the coordinates of a start and a goal. In a scenario, either cell may be
+    /// blocked.
     fn ends(
         &self,
         [x, y, to_x, to_y]: [u32; 4],
@@ -310,7 +312,7 @@ impl Reversible for Grid {
 
 impl Random for Grid {
     fn random_state(&self, rng: &mut Rng) -> Cell {
-        // No start reaches a goal in a wall, which a scenario may have.
+        // A scenario may put the goal in a wall, where no path can reach it.
         if self.is_unsolvable(&self.goal) {
             return self.goal;
         }
@@ -340,7 +342,7 @@ impl fmt::Debug for Grid {
     }
 }
 
-/// The cost if nothing were in the way: octile distance, or with four ways Manhattan distance.
+/// The cost of a path if nothing were in the way: the octile distance, or the Manhattan distance with four ways.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Octile;
 

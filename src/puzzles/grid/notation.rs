@@ -38,7 +38,7 @@ impl Notation for Grid {
         if self.ends(ends, false).is_ok() {
             return text;
         }
-        // Only a scenario may have an end in a wall.
+        // Only a scenario may have its start or goal in a wall.
         format!("0 map {} {} {text} 0", map.width(), map.height())
     }
 
@@ -46,7 +46,7 @@ impl Notation for Grid {
         self.costs[0]
     }
 
-    /// A scenario's lengths are for eight ways.
+    /// The lengths that a scenario states assume eight ways.
     fn stated_length(&self, words: &Words) -> Option<f64> {
         let length: f64 = words
             .iter()

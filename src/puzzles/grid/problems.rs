@@ -16,7 +16,7 @@ const DELIMITERS: [char; 3] = [',', ';', '\t'];
 /// Turns each line of one file into four numbers, or into the nine words of a scenario.
 pub(super) struct Problems {
     grid: Grid,
-    /// What the last header said, unless those are the columns of a `.scen` file.
+    /// The columns that the last header named, unless they are those of a `.scen` file.
     header: Option<Columns>,
     has_begun: bool,
     check: MapCheck,
@@ -114,7 +114,8 @@ impl Problems {
     }
 }
 
-/// The words of `text`. A comma between digits is a decimal one, if a whole problem remains without it.
+/// The words of `text`. A comma between digits is read as a decimal comma if the line then still holds a whole
+/// problem.
 fn words(text: &str) -> Vec<String> {
     let is_field_end = |c: char| c.is_whitespace() || c == ';' || c == '"';
     if text.contains(',') {
@@ -170,7 +171,7 @@ fn as_one_word(cell: &str) -> String {
     [&content.trim().replace(' ', "_"), &before[content.len()..], comment].concat()
 }
 
-/// The words and columns of a problem, as their number tells them.
+/// The words and columns of a problem in a file with no header. The number of words decides which column is which.
 fn without_header(mut words: Vec<String>) -> Result<(Vec<String>, Columns), String> {
     let margin = words.iter().take_while(|word| word.is_empty()).count();
     if let Some(gap) = words.iter().skip(margin).position(String::is_empty) {
@@ -198,7 +199,7 @@ fn without_header(mut words: Vec<String>) -> Result<(Vec<String>, Columns), Stri
     }
 }
 
-/// Whether `words` are text, and too few of them numbers to be a damaged problem.
+/// Whether `words` are prose: they hold too few numbers to be a damaged problem.
 fn is_text(words: &[String]) -> bool {
     let is_figure = |word: &&String| is_number(&word.replace(['O', 'l'], "0"));
     let numbers = words.iter().filter(is_figure).count();
@@ -212,7 +213,8 @@ fn is_text(words: &[String]) -> bool {
         && (words.iter().map(joined).sum::<usize>() < 4 || numbers == 0 && names == words.len())
 }
 
-/// Text is a title, unless it may be a header. That could put the columns in any order.
+/// Prose is skipped as a title, unless it may be a header that was not understood. Such a header could put the
+/// columns in any order.
 fn title(line: u64, text: &str, words: &[String]) -> Result<(), String> {
     let cells = text.split(DELIMITERS).filter(|cell| !cell.trim().is_empty()).count();
     // Names of coordinates come in pairs, such as `from_i from_j`.

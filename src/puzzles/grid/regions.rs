@@ -8,7 +8,8 @@ use crate::store::DisjointSets;
 /// The connected regions of a map. They are the same for four and for eight ways, since no diagonal
 /// cuts a corner.
 ///
-/// They are stored for each run of like cells in a row, which takes far less memory than for each cell.
+/// A region is stored for each run of like cells in a row. That takes far less memory than storing one for each
+/// cell.
 pub(super) struct Regions {
     /// In the order of their cells.
     runs: Vec<Run>,

@@ -10,8 +10,8 @@ use crate::notation::{Notation, Options};
 use crate::search::TieBreak;
 use crate::{Engine, Limits, Outcome, Problem};
 
-/// Another name stands for this map once so many lines agree with it, and their paths are so long in
-/// all. Scenarios begin with their shortest paths, which fit almost any map.
+/// Another map name is accepted for this map once this many lines agree with it and their paths have this total
+/// length. The length matters because scenarios begin with their shortest paths, which fit almost any map.
 const ENOUGH_LINES: usize = 5;
 const ENOUGH_LENGTH: f64 = 2000.0;
 
@@ -67,7 +67,8 @@ impl MapCheck {
         Ok(())
     }
 
-    /// Searches this map as the scenario's author did, and says how the result differs from `stated`.
+    /// Solves the problem on this map with eight ways, as scenarios assume. The error says how the length differs
+    /// from `stated`.
     fn confirm(&mut self, ends: [u32; 4], stated: f64) -> Result<(), String> {
         let unchecked = |error| format!("its length could not be checked: {error}");
         let options = Options::new().with_memory(self.memory.clone());
@@ -77,17 +78,18 @@ impl MapCheck {
         let (grid, start) = grid.ends(ends, true).map_err(|why| why.to_string())?;
         let limits = Limits::new().with_memory(self.memory.clone());
         let problem = Problem::new(&grid, start).with_limits(&limits).with_tie_break(TieBreak::Any);
-        let found = match AStar::new().search(&problem).map_err(unchecked)?.outcome() {
-            Outcome::Solved(path)
-                if agrees(path.cost() as f64 / grid.cost_scale() as f64, stated) =>
-            {
+        let report = AStar::new().search(&problem).map_err(unchecked)?;
+        if let Outcome::Stopped { reason, .. } = report.outcome() {
+            return Err(unchecked((*reason).into()));
+        }
+        let found = match report.solution() {
+            Some(path) if agrees(path.cost() as f64 / grid.cost_scale() as f64, stated) => {
                 return Ok(());
             }
-            Outcome::Solved(path) => length(path.cost(), grid.cost_scale()).to_string(),
+            Some(path) => length(path.cost(), grid.cost_scale()).to_string(),
             // That is how a scenario says that there is no path.
-            Outcome::Unsolvable if stated <= 0.0 => return Ok(()),
-            Outcome::Unsolvable => "no path".into(),
-            Outcome::Stopped { reason, .. } => return Err(unchecked((*reason).into())),
+            None if stated <= 0.0 => return Ok(()),
+            None => "no path".into(),
         };
         Err(format!("it states the length {stated} where this map has {found}"))
     }
@@ -98,12 +100,12 @@ fn agrees(found: f64, stated: f64) -> bool {
     (found - stated).abs() <= 0.0051 + found * 1e-5
 }
 
-/// The last part of a path of any system.
+/// The file name in a path, whether it is written for Unix or for Windows.
 fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-/// What two names of one map have in common.
+/// A map's name, reduced to the part that all spellings of it share.
 fn stem(path: &str) -> String {
     let name = file_name(path).to_lowercase();
     // The reader takes brackets and the like for spaces.

@@ -29,12 +29,13 @@ const MOST_DISCS: usize = 32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hanoi {
     discs: usize,
-    /// The lower bit of each disc's two.
+    /// Each disc has two bits in a position. This mask has the lower one of each pair.
     low_bits: u64,
 }
 
 /// The peg of each disc. [`Hanoi`] makes and unpacks it.
-// Two bits a disc, the smallest lowest: how far its peg is from the last. The goal is 0.
+// Each disc has two bits, with the smallest disc in the lowest. They say how far its peg is from the last peg, so
+// the goal is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position(u64);
 
@@ -53,7 +54,7 @@ impl Transfer {
         self.pegs().1 as u8 + 1
     }
 
-    /// Both pegs, from 0.
+    /// The two pegs, numbered from 0.
     #[inline(always)]
     fn pegs(self) -> (usize, usize) {
         (usize::from(self.0 / 4 % 4), usize::from(self.0 % 4))
@@ -104,14 +105,14 @@ impl Hanoi {
         (0..self.discs).map(|disc| 4 - (position.0 >> (2 * disc) & 3) as u8).collect()
     }
 
-    /// The discs on `peg`, each as its lower bit.
+    /// A mask with the lower bit of each disc that is on `peg`.
     #[inline(always)]
     fn discs_on(&self, position: Position, peg: usize) -> u64 {
         let difference = position.0 ^ (self.low_bits * (3 - peg as u64));
         !(difference | difference >> 1) & self.low_bits
     }
 
-    /// Between two pegs just one disc can move: the smallest on either.
+    /// Makes the only legal move between two pegs: that of the smallest disc on either.
     #[inline(always)]
     fn exchange(&self, position: Position, (one, other): (usize, usize)) -> Position {
         let discs = self.discs_on(position, one) | self.discs_on(position, other);
@@ -145,7 +146,7 @@ impl Puzzle for Hanoi {
         position.0 == 0
     }
 
-    /// A disc never needs to move twice running, and moves on different pegs commute.
+    /// An optimal solution never moves a disc twice in a row, and moves that share no peg commute.
     #[inline(always)]
     fn is_redundant(&self, previous: Transfer, next: Transfer) -> bool {
         let ((a, b), (c, d)) = (previous.pegs(), next.pegs());

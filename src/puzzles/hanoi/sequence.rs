@@ -1,4 +1,4 @@
-//! What a sequence of transfers needs and does, whichever discs it moves.
+//! The precondition and effect of a sequence of transfers, for learned move pruning.
 
 use itertools::Itertools;
 use smallvec::SmallVec;
@@ -11,20 +11,21 @@ use crate::puzzle::Composable;
 const DEPTH: u8 = 8;
 type Discs = u32;
 
-/// A peg: the discs put on it, bottom first, over its own discs from the named one down.
+/// A peg after the sequence: the discs that were put on it, bottom first, and the topmost of its original discs
+/// that is still there.
 type Peg = (SmallVec<[u8; 8]>, u8);
 
 /// Where the discs end up.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Arrangement([Peg; 4]);
 
-/// Transfers made on unknown discs.
+/// A sequence of transfers, applied to discs whose sizes are unknown.
 #[derive(Clone, Debug)]
 pub struct Transfers {
     pegs: [Peg; 4],
     /// The discs that were moved, and so must exist.
     moved: Discs,
-    /// For each disc, all that must be larger or absent.
+    /// For each disc, the discs that must be larger than it or not exist.
     larger: [Discs; 4 * DEPTH as usize],
 }
 
@@ -76,7 +77,7 @@ impl Composable for Hanoi {
         if next.pegs[from].0.pop().is_none() {
             next.pegs[from].1 += 1;
         }
-        // A disc that returns to where it lay is its peg's own again, so equal effects look alike.
+        // A disc that returns to where it started counts as unmoved, so that equal effects compare equal.
         match &mut next.pegs[to] {
             (arrivals, own) if arrivals.is_empty() && *own == disc + 1 => *own = disc,
             (arrivals, _) => arrivals.push(disc),

@@ -1,5 +1,5 @@
-//! Additive pattern databases (Felner, Korf and Hanan, 2004): a group of discs with the others
-//! taken away is itself a Hanoi puzzle, so one table serves every group.
+//! Additive pattern databases (Felner, Korf and Hanan, 2004). Any group of discs, with the others taken away, is
+//! itself a Hanoi puzzle, so one table serves every group.
 
 use super::{Hanoi, Position};
 use crate::heuristic::{Abstraction, Heuristic, Max, PatternDatabase, Sum, Table};
@@ -37,7 +37,7 @@ impl Abstraction for Hanoi {
         true
     }
 
-    /// Two empty pegs give the position itself, which improves no distance.
+    /// For two empty pegs this visits the position itself, which does no harm.
     #[inline(always)]
     fn predecessors(&self, &position: &Position, mut visit: impl FnMut(Position, Cost)) {
         for pegs in PAIRS_OF_PEGS {
@@ -47,8 +47,9 @@ impl Abstraction for Hanoi {
 }
 
 impl Hanoi {
-    /// Sums a table of `group` discs, 4 to that power in bytes, over groups of that size. It takes
-    /// the better of grouping from the smallest disc and from the largest.
+    /// An additive heuristic that splits the discs into groups of `group`, and adds up their distances. It splits
+    /// once from the smallest disc and once from the largest, and takes the greater sum. All groups share one
+    /// table of 4^`group` bytes.
     ///
     /// # Errors
     /// As for [`Table::build`], and [`Error::Invalid`](crate::Error::Invalid) if `group` is 0.

@@ -4,12 +4,12 @@ use super::{MOST_PANCAKES, Pancake, Stack};
 use crate::Cost;
 use crate::heuristic::{Estimates, Heuristic, Step};
 
-/// Counts the neighbours that differ by more than one size, the plate included. A flip mends at
-/// most one such gap.
+/// Counts the gaps: pairs of neighbours that differ by more than one size, where the plate counts as the largest
+/// pancake. A flip removes at most one gap.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Gap;
 
-/// As [`Gap`], but without the gaps beside the smallest pancakes. Studies use it to vary a heuristic's strength.
+/// Like [`Gap`], but ignores the gaps beside the smallest pancakes. Studies use it to vary a heuristic's strength.
 #[derive(Clone, Copy, Debug)]
 pub struct GapWithout(u8);
 
@@ -53,7 +53,8 @@ impl Heuristic<Pancake> for GapWithout {
         true
     }
 
-    /// The pancakes are numbered by their places in `origin`. So it is its top ones that are ignored.
+    /// The pancakes are renumbered by their places in `origin`, so the ignored ones are those at the top of
+    /// `origin`.
     fn estimates_from<'a>(
         &'a self,
         puzzle: &'a Pancake,

@@ -57,7 +57,7 @@ impl Stack {
         self.0.get(usize::from(count)).copied().unwrap_or(count)
     }
 
-    /// Eight pancakes at a time: each word of the result is the reverse of eight that lay together.
+    /// Flips eight pancakes at a time, by reversing the bytes of a word.
     #[inline(always)]
     fn flipped(&self, count: u8) -> Self {
         let word =

@@ -1,7 +1,7 @@
-//! Whole stacks, known by their ranks alone, for counting them by distance.
+//! A fast ranking of whole stacks, for counting them by distance.
 //!
-//! A stack's digit at each place is the number of larger pancakes above it, and has the weight
-//! `place!`. So a flip changes only the low digits, and a short one stays near in memory.
+//! A rank has one digit for each place: the number of larger pancakes above that place, with the weight `place!`.
+//! A flip changes only the low digits, so a short flip leads to an entry that is near in memory.
 
 use itertools::Itertools;
 
@@ -11,15 +11,15 @@ use crate::heuristic::Abstraction;
 use crate::puzzle::permutation;
 use crate::puzzle::permutation::{FACTORIALS, inversion_rank};
 
-/// A byte for each pancake fits 128 bits.
+/// With a byte for each pancake, a stack of this height fills 128 bits.
 const TALLEST: usize = 16;
-/// All that depends on this many pancakes at the top is looked up.
+/// Whatever depends only on this many pancakes at the top is computed ahead and looked up.
 const TOP: usize = 8;
 const LOW_BITS: u128 = u128::MAX / 0xff;
 
 pub(crate) struct Stacks {
     height: usize,
-    /// By the rank of the top.
+    /// Indexed by the rank of the top pancakes.
     tops: Vec<Top>,
 }
 
@@ -92,7 +92,7 @@ impl Abstraction for Stacks {
         for &flipped in &top.flipped[..self.height.min(TOP) - 1] {
             visit(rest * TOPS + usize::from(flipped), 1);
         }
-        // The other pancakes join one at a time, and each gives one more flip.
+        // The lower pancakes are added one at a time, and each gives the rank after one more flip.
         let (mut sizes, mut larger_below) = (u128::from(top.sizes), u128::from(top.larger_below));
         for place in TOP..self.height {
             let size = (place - rest % (place + 1)) as u128;
@@ -101,7 +101,7 @@ impl Abstraction for Stacks {
             let is_larger = ((sizes | LOW_BITS << 7) - size * LOW_BITS) >> 7 & above;
             sizes += is_larger | size << (8 * place);
             larger_below += is_larger ^ above;
-            // Flipped, what lay below a pancake lies above it.
+            // After a flip, the pancakes that were below this one are above it.
             let digits = larger_below.to_le_bytes();
             let low: u64 =
                 (0..place).map(|at| u64::from(digits[at]) * FACTORIALS[place - at]).sum();

@@ -5,7 +5,7 @@ use crate::heuristic::{Abstraction, Heuristic, PatternDatabase, Permutations, Ta
 use crate::setup::Setup;
 use crate::{Cost, Result};
 
-/// The default table follows as many pancakes as this many moves of building allow.
+/// The default table follows as many pancakes as it can while its build makes at most this many moves.
 const BUILD_EFFORT: usize = 200_000_000;
 const MOST_FOLLOWED: usize = 16;
 
@@ -18,15 +18,15 @@ pub struct Largest {
 }
 
 impl Largest {
-    /// Follows this many pancakes of `puzzle`. `None` if it has fewer, or they are over 16 or have
-    /// too many placements to number.
+    /// Follows this many pancakes of `puzzle`. Returns `None` if the puzzle has fewer, if `followed` is over 16,
+    /// or if there are too many placements to number.
     pub fn new(puzzle: &Pancake, followed: usize) -> Option<Self> {
         let ranking = Permutations::new(puzzle.height.into(), followed)?;
         let abstraction = Self { height: puzzle.height, followed: followed as u8, ranking };
         (followed <= MOST_FOLLOWED).then_some(abstraction)
     }
 
-    /// Follows every pancake, so that the patterns are the stacks. `None` if they are over 16.
+    /// Follows every pancake, so that the patterns are the stacks. Returns `None` for more than 16 pancakes.
     pub fn all(puzzle: &Pancake) -> Option<Self> {
         Self::new(puzzle, puzzle.height.into())
     }
@@ -80,8 +80,8 @@ impl Abstraction for Largest {
 }
 
 impl Pancake {
-    /// A table of the [`Largest`] pancakes that takes a few seconds to build: exact for up to 10.
-    /// On taller stacks [`Gap`](super::Gap) is far stronger.
+    /// A pattern database of the [`Largest`] pancakes, which takes a few seconds to build. It is exact for stacks
+    /// of up to 10. On taller stacks, [`Gap`](super::Gap) is far stronger.
     ///
     /// # Errors
     /// As for [`Table::build`].
