@@ -24,7 +24,8 @@ use crate::{Cost, Puzzle};
     note = "a closure must name the type of its argument, as in `|state: &State| ...`"
 )]
 pub trait Heuristic<P: Puzzle>: Send + Sync {
-    /// What is kept beside a state so that its children's estimates come cheaply; `()` for nothing.
+    /// Data that the search keeps beside each state, so that the estimates of its children are cheap to compute.
+    /// Use `()` for none.
     type Memo: Clone + Send + Sync;
 
     /// The estimate for `state`, from scratch.
@@ -39,21 +40,21 @@ pub trait Heuristic<P: Puzzle>: Send + Sync {
         }
     }
 
-    /// A hint that [`update`](Self::update) will soon be called alike: start loading the memory that
-    /// it will read. Returns `false` if such hints are of no use, as by default.
+    /// Starts loading the memory that [`update`](Self::update) will read when it is called with the same
+    /// arguments. Returns `false` if that does not help, which is the default.
     #[inline(always)]
     fn prefetch(&self, _puzzle: &P, _memo: &Self::Memo, _step: Step<'_, P>) -> bool {
         false
     }
 
-    /// Whether no move lowers the estimate by more than it costs. Say so only if it is sure: engines
-    /// that [rely on it](crate::engine::Xdp) then expand no state twice.
+    /// Whether no move lowers the estimate by more than the move costs. Return `true` only if you are sure:
+    /// engines that [rely on it](crate::engine::Xdp) then never expand a state twice.
     fn is_consistent(&self) -> bool {
         false
     }
 
-    /// For a heuristic that works between any two states: its estimate of the cost from `origin` to
-    /// each state. Both that and the heuristic must be consistent.
+    /// Returns a function that estimates the cost from `origin` to any state, if the heuristic can do that. Both
+    /// the function and the heuristic must be consistent.
     ///
     /// [Bidirectional heuristic search](crate::engine::Bae) needs it. [`Between`](super::Between) makes
     /// such a heuristic of a closure.
@@ -65,8 +66,8 @@ pub trait Heuristic<P: Puzzle>: Send + Sync {
         None
     }
 
-    /// What [beam search](crate::engine::Beam) takes the remaining cost of a state to be, given its
-    /// `estimate` and `memo`. It may overestimate, and is by default the estimate.
+    /// The number by which [beam search](crate::engine::Beam) ranks a state, given its `estimate` and `memo`: a
+    /// guess at the remaining cost, which may be too high. The default is the estimate.
     #[inline(always)]
     fn guide(&self, estimate: Cost, _memo: &Self::Memo) -> f32 {
         estimate as f32
@@ -126,7 +127,7 @@ pub trait Heuristic<P: Puzzle>: Send + Sync {
     }
 }
 
-/// An estimate for each state.
+/// A function from a state to an estimate. See [`Heuristic::estimates_from`].
 pub type Estimates<'a, P> = Box<dyn Fn(&<P as Puzzle>::State) -> Cost + Send + Sync + 'a>;
 
 /// The children that a search estimates together, as [`Heuristic::finish_stages`] sees them.

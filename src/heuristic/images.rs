@@ -1,13 +1,14 @@
 //! One heuristic, asked about several images of a state.
 
-use super::estimate::{Heuristic, Stage, Step};
+use super::estimate::{Estimates, Heuristic, Slack, Stage, Step};
+use super::part::Staged;
 use crate::puzzle::Symmetries;
 use crate::{Cost, Error, Result};
 
 /// The greatest estimate for the images of a state under `N` of the puzzle's [`Symmetries`].
 ///
-/// Each image has a memo of its own. Depth-first search prefetches for one image after another, and
-/// stops at the first that cuts the state off.
+/// Each image has a memo of its own. Depth-first search looks up one image after another, and stops at the first
+/// that cuts the state off. If the heuristic is consistent, estimates from any state or has a guide, so does this.
 ///
 /// ```
 /// use deepen::heuristic::{CompactDatabase, Images};
@@ -29,7 +30,7 @@ pub struct Images<H, const N: usize> {
 }
 
 impl<H, const N: usize> Images<H, N> {
-    /// Asks `heuristic` about the images under these `symmetries`. The state itself is that under 0.
+    /// Asks `heuristic` about the images under these `symmetries`. Symmetry 0 is the identity.
     ///
     /// # Errors
     /// [`Error::Invalid`] if `puzzle` has no symmetry of such a number.
@@ -68,41 +69,76 @@ impl<P: Symmetries, H: Heuristic<P>, const N: usize> Heuristic<P> for Images<H, 
         (greatest, Memo { memos, image: state.clone() })
     }
 
-    /// A heuristic with no stages of its own gets two: its prefetch, and its update.
+    #[inline(always)]
+    fn update_within(
+        &self,
+        puzzle: &P,
+        parent: &Self::Memo,
+        step: Step<P>,
+        slack: Slack,
+    ) -> (Cost, Self::Memo) {
+        let (mut greatest, mut memo) = (0, parent.clone());
+        for (&symmetry, own) in self.symmetries.iter().zip(&mut memo.memos) {
+            let ((before, mv), after) =
+                (start_of_image(puzzle, step, symmetry), puzzle.image(step.child(), symmetry));
+            let estimate;
+            (estimate, *own) =
+                self.heuristic.update_within(puzzle, own, Step::new(&before, mv, &after), slack);
+            greatest = estimate.max(greatest);
+        }
+        (greatest, memo)
+    }
+
     #[inline(always)]
     fn stages(&self) -> usize {
-        N * self.heuristic.stages().max(2)
+        N * Staged(&self.heuristic).stages()
     }
 
     #[inline(always)]
     fn update_stage(&self, puzzle: &P, stage: Stage<Self::Memo>, step: Step<P>) -> Cost {
-        let (own, each) = (self.heuristic.stages(), self.heuristic.stages().max(2));
-        let (place, number) = (stage.number / each, stage.number % each);
+        let heuristic = Staged(&self.heuristic);
+        let (place, number) =
+            (stage.number / heuristic.stages(), stage.number % heuristic.stages());
         let (symmetry, Memo { memos, image }) = (self.symmetries[place], stage.memo);
         if number == 0 {
             *image = puzzle.image(step.child(), symmetry);
         }
-        // The compiler leaves these out for a heuristic that looks only at the child.
-        let (before, mv) = (
-            puzzle.image(step.parent(), symmetry),
-            puzzle.move_image(step.parent(), step.mv(), symmetry),
-        );
-        let (step, parent, memo) =
-            (Step::new(&before, mv, image), &stage.parent.memos[place], &mut memos[place]);
-        match (own, number) {
-            (0, 0) => {
-                self.heuristic.prefetch(puzzle, parent, step);
-                0
-            }
-            (0, _) => {
-                let estimate;
-                (estimate, *memo) = self.heuristic.update(puzzle, parent, step);
-                estimate
-            }
-            _ if number < own => {
-                self.heuristic.update_stage(puzzle, Stage { number, parent, memo }, step)
-            }
-            _ => 0,
-        }
+        let (before, mv) = start_of_image(puzzle, step, symmetry);
+        let stage = Stage { number, parent: &stage.parent.memos[place], memo: &mut memos[place] };
+        heuristic.update_stage(puzzle, stage, Step::new(&before, mv, image))
     }
+
+    #[inline(always)]
+    fn guide(&self, estimate: Cost, memo: &Self::Memo) -> f32 {
+        memo.memos.first().map_or(estimate as f32, |first| self.heuristic.guide(estimate, first))
+    }
+
+    fn is_consistent(&self) -> bool {
+        self.heuristic.is_consistent()
+    }
+
+    fn estimates_from<'a>(&'a self, puzzle: &'a P, origin: &P::State) -> Option<Estimates<'a, P>> {
+        let of_image = |&symmetry: &usize| {
+            Some((
+                symmetry,
+                self.heuristic.estimates_from(puzzle, &puzzle.image(origin, symmetry))?,
+            ))
+        };
+        let all: Vec<_> = self.symmetries.iter().map(of_image).collect::<Option<_>>()?;
+        Some(Box::new(move |state| {
+            let estimates =
+                all.iter().map(|(symmetry, estimates)| estimates(&puzzle.image(state, *symmetry)));
+            estimates.max().unwrap_or(0)
+        }))
+    }
+}
+
+/// The images of a step's parent and move. The compiler drops them for a heuristic that looks only at the child.
+#[inline(always)]
+fn start_of_image<P: Symmetries>(
+    puzzle: &P,
+    step: Step<P>,
+    symmetry: usize,
+) -> (P::State, P::Move) {
+    (puzzle.image(step.parent(), symmetry), puzzle.move_image(step.parent(), step.mv(), symmetry))
 }

@@ -4,9 +4,10 @@ mod between;
 mod combine;
 mod estimate;
 mod images;
+mod part;
 
 pub use between::Between;
-pub use combine::{Max, Min, Sum, Symmetric};
+pub use combine::{Max, Sum};
 pub use estimate::{
     BuiltinHeuristic, Children, Estimates, Heuristic, Slack, Stage, Step, Zero, update_in_stages,
 };
@@ -16,6 +17,6 @@ pub(crate) use images::check_numbers;
 #[cfg(feature = "twisty")]
 pub use crate::pdb::product;
 pub use crate::pdb::{
-    Abstraction, Classes, Combinations, CompactDatabase, HashedDistances, HashedSpace,
-    HashedTables, PackedTable, PatternDatabase, Permutations, Projection, Table, cache,
+    Abstraction, Combinations, CompactDatabase, HashedDistances, HashedSpace, HashedTables,
+    PatternDatabase, Permutations, Projection, Table, cache,
 };

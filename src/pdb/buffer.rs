@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::AtomicU64;
 
 use memmap2::{Mmap, MmapMut, MmapOptions};
 
@@ -90,6 +91,14 @@ impl BufferMut {
             let _ = map.advise(memmap2::Advice::HugePage);
         }
         Ok(Self { map, reservation })
+    }
+
+    /// The whole words of the buffer, for threads to share.
+    #[expect(unsafe_code)]
+    pub(super) fn atomic_words(&mut self) -> &mut [AtomicU64] {
+        // SAFETY: any eight bytes are a valid `AtomicU64`, and the reverse. A mapping starts on a page boundary, so
+        // no byte is skipped for alignment.
+        unsafe { self.map.align_to_mut().1 }
     }
 
     /// Makes the bytes read-only, without copying them.

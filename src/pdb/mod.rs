@@ -22,10 +22,8 @@ pub(crate) mod sequential;
 
 pub use hashed::{CompactDatabase, HashedDistances, HashedSpace, HashedTables};
 pub use ranked::abstraction::Abstraction;
-pub use ranked::classes::Classes;
 pub use ranked::combinations::Combinations;
 pub use ranked::database::{PatternDatabase, Projection};
-pub use ranked::packed::PackedTable;
 pub use ranked::permutations::Permutations;
 pub(crate) use ranked::ranks::{Ranks, rank_too_large};
 pub use ranked::table::Table;

@@ -17,14 +17,14 @@ pub(super) struct Claim {
 }
 
 impl Claim {
-    /// Waits for the claim. `None` where files cannot be made or locked: all then build their own.
+    /// Waits for the claim. Returns `None` if the file cannot be made, and each process then builds its own table.
     pub(crate) fn take(folder: &Path, identity: &Identity, setup: &Setup) -> Result<Option<Self>> {
         const PAUSE: Duration = Duration::from_millis(20);
         let path = folder.join(identity.file_name() + UNFINISHED_EXTENSION);
         let task = format!("waiting for another process to build {}", identity.key);
         let mut has_waited = false;
         let claim = loop {
-            // Opened anew each time, as its holder deletes it.
+            // The file is opened again each time, since its holder deletes it.
             let open = |()| open_to_lock(&path, true);
             let Ok(file) = fs::create_dir_all(folder).and_then(open) else { break None };
             match file.try_lock() {
@@ -70,7 +70,7 @@ pub(super) fn remove_leftovers(folder: &Path) {
         match open_to_lock(&path, false).map(|file| (file.try_lock(), file)) {
             Ok((Ok(()), file)) => drop(Claim { file, path }),
             Ok((Err(TryLockError::WouldBlock), _)) => held.push(name(&path)),
-            // Where no lock tells whether its process lives, its age must.
+            // If locks do not work here, only the file's age can tell whether its process has ended.
             _ if is_old(&path) => _ = fs::remove_file(path),
             _ => held.push(name(&path)),
         }

@@ -19,7 +19,7 @@ pub fn default_limit(folder: &Path) -> Option<u64> {
     Some(disk.total_space() / 10).filter(|&limit| limit > 0)
 }
 
-/// The bytes of the tables in `folder` but for `table`, with those that are being written.
+/// The bytes of all tables in `folder` except `table`, including those that are being written.
 pub(super) fn bytes_beside(folder: &Path, table: &Path) -> u64 {
     let files = [EXTENSION, UNFINISHED_EXTENSION].map(|ending| files_ending(folder, ending));
     let others = files.into_iter().flatten().flatten().filter(|path| path != table);
@@ -44,7 +44,7 @@ impl Eviction {
             if chosen.bytes() >= bytes {
                 break;
             }
-            // Tables that serve together would otherwise evict each other in every run.
+            // Without this, tables that are used together would evict each other in every run.
             if path.file_name().and_then(|name| name.to_str()).is_some_and(|name| setup.has(name)) {
                 continue;
             }
@@ -65,7 +65,7 @@ impl Eviction {
     pub(crate) fn free(self, bytes: u64) -> u64 {
         let mut freed = 0;
         for (path, size, _lock) in &self.tables {
-            // `cache build` may have taken it over since it was chosen.
+            // `cache build` may have pinned it since it was chosen.
             if freed < bytes && usage::last_use(path).is_some() && fs::remove_file(path).is_ok() {
                 let _ = usage::unmark(path);
                 freed += size;

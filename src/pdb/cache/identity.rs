@@ -10,29 +10,25 @@ use crate::setup::Setup;
 
 pub(super) const EXTENSION: &str = ".deepen-table";
 const MAGIC: [u8; 8] = *b"deepenTB";
-const PLAIN: u64 = 1;
-const MAPPED: u64 = 2;
+const OLD_VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// What tells one table from all others, in the cache and in memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Identity {
     pub(super) key: String,
+    fingerprint: u128,
     /// The file's first bytes, up to the end of the key.
     pub(super) header: Vec<u8>,
 }
 
 impl Identity {
-    /// That of a table of whole bytes or words.
-    pub(in crate::pdb) fn plain(key: String, entries: usize, fingerprint: u64) -> Self {
-        Self::with_version(PLAIN, key, [entries as u64, fingerprint])
-    }
-
     /// The `key` describes the table to people, in progress reports and in lists of the cache. The `fingerprint`
     /// is a hash or version number of everything else that the table's bytes depend on.
     ///
     /// Equal keys and fingerprints must mean equal tables, so change one of them whenever the builder changes.
     pub fn new(key: impl Into<String>, fingerprint: u128) -> Self {
-        Self::with_version(MAPPED, key.into(), [fingerprint as u64, (fingerprint >> 64) as u64])
+        Self::with_version(VERSION, key.into(), fingerprint)
     }
 
     /// The identity of a table that is computed from this one. `what` is added to the key.
@@ -41,9 +37,15 @@ impl Identity {
         Self::new(format!("{}, {what}", self.key), xxh3_128(&self.header))
     }
 
-    fn with_version(version: u64, key: String, [low, high]: [u64; 2]) -> Self {
+    /// The identity that the same table has in a file of format 1.
+    pub(in crate::pdb) fn in_format_1(&self) -> Self {
+        Self::with_version(OLD_VERSION, self.key.clone(), self.fingerprint)
+    }
+
+    fn with_version(version: u64, key: String, fingerprint: u128) -> Self {
+        let (low, high) = (fingerprint as u64, (fingerprint >> 64) as u64);
         let numbers = [version, low, high, key.len() as u64].map(u64::to_le_bytes);
-        Self { header: [&MAGIC, numbers.as_flattened(), key.as_bytes()].concat(), key }
+        Self { header: [&MAGIC, numbers.as_flattened(), key.as_bytes()].concat(), key, fingerprint }
     }
 
     /// The table's description.
@@ -78,7 +80,7 @@ pub(super) fn read_key(path: &Path) -> Option<String> {
     let [magic, version, _, _, length] = read_numbers(&mut file).ok()?;
     let mut key = String::new();
     file.take(length.min(1 << 16)).read_to_string(&mut key).ok()?;
-    (magic.to_le_bytes() == MAGIC && [PLAIN, MAPPED].contains(&version)).then_some(key)
+    (magic.to_le_bytes() == MAGIC && [OLD_VERSION, VERSION].contains(&version)).then_some(key)
 }
 
 pub(super) fn read_numbers<const N: usize>(file: &mut File) -> io::Result<[u64; N]> {

@@ -1,6 +1,7 @@
-//! Files of version 2: the parts of a packed table, mapped into memory.
+//! Files of format 2, which hold the buffers of any table.
 
 use std::fs::{File, TryLockError};
+use std::io::Read;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -9,13 +10,30 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::identity::{Identity, read_numbers, warn_of_damage};
 use super::writing;
 use crate::Result;
-use crate::pdb::buffer::Buffer;
+use crate::pdb::buffer::{Buffer, BufferMut};
 use crate::setup::Setup;
 
-/// So many bytes are hashed by one thread.
+/// A thread hashes this many bytes at a time.
 const PIECE: usize = 4 << 20;
-/// So many bytes are mapped and hashed in a nanosecond.
-const BYTES_A_NANOSECOND: u64 = 8;
+
+/// How a file's parts get into memory.
+#[derive(Clone, Copy)]
+pub(super) enum Loading {
+    /// This is quick, and processes share one copy.
+    Map,
+    /// The table gets huge pages whatever the file system, which makes random look-ups faster.
+    Read,
+}
+
+impl Loading {
+    /// The nominal time that it takes to load and hash so many `bytes`.
+    pub(super) fn price(self, bytes: u64) -> Duration {
+        Duration::from_nanos(match self {
+            Self::Map => bytes / 8,
+            Self::Read => bytes,
+        })
+    }
+}
 
 /// Maps a table from the cache of `setup`. If it is not there, calls `build` and stores the result.
 ///
@@ -32,16 +50,17 @@ pub fn fetch<const PARTS: usize>(
     setup: &Setup,
     mut build: impl FnMut() -> Result<[Buffer; PARTS]>,
 ) -> Result<[Buffer; PARTS]> {
-    fetch_erased(identity, price, setup, &mut build)
+    fetch_with(Loading::Map, identity, price, setup, &mut build)
 }
 
-fn fetch_erased<const PARTS: usize>(
+pub(super) fn fetch_with<const PARTS: usize>(
+    loading: Loading,
     identity: &Identity,
     price: Duration,
     setup: &Setup,
     build: &mut dyn FnMut() -> Result<[Buffer; PARTS]>,
 ) -> Result<[Buffer; PARTS]> {
-    writing::load_or_build(identity, price, setup, &|| load(identity, setup), || {
+    writing::load_or_build(identity, price, setup, &|| load(loading, identity, setup), || {
         let parts = build()?;
         store(identity, &parts, setup)?;
         Ok(parts)
@@ -82,14 +101,18 @@ pub(crate) fn padding<const PARTS: usize>(identity: &Identity) -> usize {
 }
 
 /// `None` if the file is missing or damaged.
-fn load<const PARTS: usize>(identity: &Identity, setup: &Setup) -> Result<Option<[Buffer; PARTS]>> {
+fn load<const PARTS: usize>(
+    loading: Loading,
+    identity: &Identity,
+    setup: &Setup,
+) -> Result<Option<[Buffer; PARTS]>> {
     let Some((file, path)) = identity.open(setup) else { return Ok(None) };
     // Eviction spares a locked table: on NFS, deleting it would end a search on another machine.
     // Linux holds the lock for as long as the file is mapped.
     if matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)) {
         return Ok(None);
     }
-    let parts = map(file, identity.header.len(), setup)?;
+    let parts = load_parts(loading, file, identity.header.len(), setup)?;
     if parts.is_none() {
         warn_of_damage(&path, setup);
     }
@@ -97,7 +120,8 @@ fn load<const PARTS: usize>(identity: &Identity, setup: &Setup) -> Result<Option
 }
 
 /// The parts that follow the `header` bytes of `file`, if they are whole.
-fn map<const PARTS: usize>(
+fn load_parts<const PARTS: usize>(
+    loading: Loading,
     mut file: File,
     header: usize,
     setup: &Setup,
@@ -111,15 +135,30 @@ fn map<const PARTS: usize>(
     if !file.metadata().is_ok_and(|metadata| metadata.len() == end) {
         return Ok(None);
     }
-    setup.afford(Duration::from_nanos(end / BYTES_A_NANOSECOND))?;
+    setup.afford(loading.price(end))?;
     let mut parts = Vec::new();
     for length in lengths {
         let len = usize::try_from(length).unwrap_or(usize::MAX);
-        parts.push(Buffer::map(&file, offset, len, setup.memory())?);
+        parts.extend(match loading {
+            Loading::Map => Some(Buffer::map(&file, offset, len, setup.memory())?),
+            Loading::Read => read(&mut file, len, setup)?,
+        });
         offset += length;
     }
     let is_whole = checksum(&parts, setup)? == expected;
     Ok(parts.try_into().ok().filter(|_| is_whole))
+}
+
+/// The next `len` bytes of `file`, if they can be read.
+fn read(file: &mut File, len: usize, setup: &Setup) -> Result<Option<Buffer>> {
+    let mut part = BufferMut::zeroed(len, setup.memory())?;
+    for piece in part.chunks_mut(PIECE) {
+        setup.cancel().check()?;
+        if file.read_exact(piece).is_err() {
+            return Ok(None);
+        }
+    }
+    Ok(Some(part.freeze()?))
 }
 
 fn store(identity: &Identity, parts: &[Buffer], setup: &Setup) -> Result<()> {

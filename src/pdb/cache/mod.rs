@@ -35,10 +35,10 @@
 //! |---|---|
 //! | 8 | `deepenTB` |
 //! | 8 | the format's version, 1 or 2 |
-//! | 16 | a fingerprint of what the table was built from; in version 1, the first 8 are its entries |
+//! | 16 | a fingerprint of what the table was built from; for an exact `Table`, the first 8 are its number of entries |
 //! | 8, then that many | the table's key in UTF-8 |
 //!
-//! Version 1 is a [`Table`](super::Table), which is read into memory:
+//! Version 1 is read but never written. It holds an exact [`Table`](super::Table):
 //!
 //! | Bytes | Hold |
 //! |---|---|
@@ -46,7 +46,7 @@
 //! | 8 | the XXH3 hash of the rest |
 //! | the rest | each distance with its bits inverted, 0 for none, padded with 0 to whole words |
 //!
-//! Version 2 is any packed table, which is mapped:
+//! Version 2 holds any table, as a fixed number of parts:
 //!
 //! | Bytes | Hold |
 //! |---|---|
@@ -64,10 +64,10 @@
 
 mod claim;
 mod eviction;
+pub(super) mod exact;
 mod identity;
 mod listing;
 pub(super) mod mapped;
-pub(super) mod plain;
 mod usage;
 mod writing;
 

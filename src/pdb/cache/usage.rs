@@ -15,8 +15,8 @@ fn marker(table: &Path) -> PathBuf {
     table.with_added_extension(&MARKER_EXTENSION[1..])
 }
 
-/// What the marker of `file` holds. It names this very file, so a marker that outlives its table
-/// says nothing about the next one of that name.
+/// The text of the marker of `file`. It holds the file's length and time, so a marker that outlives its table does
+/// not apply to the next table of that name.
 fn stamp(file: &Path) -> io::Result<String> {
     let metadata = file.metadata()?;
     let written = metadata.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();

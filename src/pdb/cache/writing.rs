@@ -44,7 +44,8 @@ pub(super) fn load_or_build<T>(
     stored_meanwhile.map_or_else(build, Ok)
 }
 
-fn note_use(table: &Path, setup: &Setup) {
+/// Records that `table` was loaded, which delays or prevents its eviction.
+pub(super) fn note_use(table: &Path, setup: &Setup) {
     if !setup.pins_tables() {
         usage::touch(table);
     } else if let Err(error) = usage::unmark(table) {
@@ -65,8 +66,8 @@ pub(crate) fn store(identity: &Identity, parts: &[&[u8]], setup: &Setup) {
     }
 }
 
-/// Writes under another name and then renames, so that a reader sees a whole file or none. After a
-/// power cut the checksum tells.
+/// Writes under another name and then renames, so that a reader sees a whole file or none. The checksum catches a
+/// file that a power cut left incomplete.
 fn write(folder: &Path, identity: &Identity, parts: &[&[u8]], setup: &Setup) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     remove_leftovers(folder);
@@ -81,13 +82,13 @@ fn write(folder: &Path, identity: &Identity, parts: &[&[u8]], setup: &Setup) -> 
     let mut file = (tempfile::Builder::new().prefix(&format!("{}.", identity.file_name())))
         .suffix(UNFINISHED_EXTENSION)
         .make_in(folder, |path| File::create_new(path))?;
-    // With its whole length, it counts against the limit in other processes too.
+    // The file gets its full length at once, so that other processes count it against the limit.
     file.as_file().set_len(bytes)?;
     let excess = limit.map_or(0, |limit| bytes_beside(folder, &path).saturating_sub(limit));
     let eviction = Eviction::choose(folder, excess, setup);
     let over_limit = || format!("its limit of {} (DEEPEN_CACHE_LIMIT)", size(limit.unwrap_or(0)));
     if eviction.bytes() < excess && !is_pinned {
-        // The limit may have been lowered, so that the others alone are too many.
+        // If the limit was lowered, the other tables may exceed it by themselves.
         eviction.free(excess.saturating_sub(bytes));
         let cause = format!("{} more would take the cache over {}", size(bytes), over_limit());
         return Err(io::Error::other(cause));
@@ -106,7 +107,7 @@ fn write(folder: &Path, identity: &Identity, parts: &[&[u8]], setup: &Setup) -> 
         }
         file.write_all(piece)?;
     }
-    // Closing fixes the time of writing, which the marker holds.
+    // Closing the file settles its modification time, which the marker records.
     let file = file.into_temp_path();
     if is_pinned { usage::unmark(&path) } else { usage::mark_evictable(&file, &path) }?;
     file.persist(&path)?;

@@ -4,10 +4,9 @@ use crate::Cost;
 
 /// A simplified puzzle whose states, the patterns, can be numbered.
 ///
-/// Each real move must have a counterpart between the patterns of its two states that costs no
-/// more, or leave the pattern as it is. The distances between patterns are then admissible
-/// estimates. For tables that are [summed](crate::heuristic::Sum), split each move's cost between the
-/// abstractions; a share may be 0.
+/// Each real move must either leave the pattern as it is, or match a move between the two patterns that costs no
+/// more. The distances between patterns are then admissible estimates. For tables that are
+/// [summed](crate::heuristic::Sum), split each move's cost between the abstractions; a share may be 0.
 ///
 /// ```
 /// use deepen::heuristic::{Abstraction, Table};

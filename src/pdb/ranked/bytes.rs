@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 const LOW_BITS: u64 = u64::from_ne_bytes([0x7f; 8]);
 
 /// Bytes that threads update, in words so that a scan reads eight at once.
-pub(super) struct SharedBytes(pub(crate) Vec<AtomicU64>);
+pub(super) struct SharedBytes<'a>(pub &'a mut [AtomicU64]);
 
-impl SharedBytes {
+impl SharedBytes<'_> {
     #[inline(always)]
     pub(crate) fn get(&self, index: usize) -> u8 {
         (self.0[index / 8].load(Relaxed) >> (index % 8 * 8)) as u8

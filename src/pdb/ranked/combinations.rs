@@ -26,7 +26,7 @@ pub struct Combinations {
 #[derive(Clone, Debug)]
 enum Method {
     Halves(Arc<Halves>),
-    /// `binomials[place][size]`: the sets of `size` places below `place`.
+    /// `binomials[place][size]` is the number of ways to choose `size` of the places below `place`.
     Binomials(Arc<[[u64; 65]]>),
 }
 
@@ -67,12 +67,12 @@ impl Combinations {
         Some(Self { k, count, method })
     }
 
-    /// How many there are.
+    /// The number of sets.
     pub fn count(&self) -> usize {
         self.count
     }
 
-    /// The number of `set`, which has `k` of its lowest `n` bits set and no other.
+    /// The rank of `set`, which must have `k` of its lowest `n` bits set and no other.
     #[inline(always)]
     pub fn rank(&self, set: u64) -> usize {
         match &self.method {
@@ -85,7 +85,7 @@ impl Combinations {
         }
     }
 
-    /// The set with this number, which is below the [`count`](Self::count).
+    /// The set with this rank, which must be below the [`count`](Self::count).
     #[inline(always)]
     pub fn unrank(&self, rank: usize) -> u64 {
         match &self.method {

@@ -1,10 +1,10 @@
 //! A table as a heuristic.
 
+use super::table::Table;
 use crate::heuristic::{Heuristic, Stage, Step};
-use crate::pdb::{PackedTable, Table};
 use crate::{Cost, Puzzle};
 
-/// A table with no more bytes than this stays close enough to the processor.
+/// A table of up to this many bytes stays in the processor's cache, so prefetching does not help.
 const FITS_IN_CACHE: usize = 1 << 20;
 
 /// Finds a state's entry in a [`Table`]: the rank of the state's pattern.
@@ -36,60 +36,19 @@ impl<P: Puzzle, F: Fn(&P::State) -> usize + Send + Sync> Projection<P> for F {
 
 /// Estimates a state by the exact distance of its pattern (Culberson and Schaeffer, 1998).
 #[derive(Clone, Debug)]
-pub struct PatternDatabase<J, T = Table> {
-    table: T,
+pub struct PatternDatabase<J, const BITS: usize = 8> {
+    table: Table<BITS>,
     projection: J,
 }
 
-impl<J> PatternDatabase<J> {
+impl<J, const BITS: usize> PatternDatabase<J, BITS> {
     /// Looks states up in `table` through `projection`.
-    pub fn new(table: Table, projection: J) -> Self {
+    pub fn new(table: Table<BITS>, projection: J) -> Self {
         Self { table, projection }
     }
 }
 
-impl<J, const BITS: usize> PatternDatabase<J, PackedTable<BITS>> {
-    /// The same for a packed table.
-    pub fn packed(table: PackedTable<BITS>, projection: J) -> Self {
-        Self { table, projection }
-    }
-}
-
-/// What the two kinds of table have in common. Only this crate can name it.
-pub trait Ranked: Send + Sync {
-    fn distance(&self, index: usize) -> Cost;
-
-    /// Starts loading the entry, and says whether the table is large enough for that to help.
-    fn prefetch(&self, index: usize) -> bool;
-}
-
-impl Ranked for Table {
-    #[inline(always)]
-    fn distance(&self, index: usize) -> Cost {
-        self.distance(index)
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, index: usize) -> bool {
-        self.prefetch(index);
-        self.entries() > FITS_IN_CACHE
-    }
-}
-
-impl<const BITS: usize> Ranked for PackedTable<BITS> {
-    #[inline(always)]
-    fn distance(&self, index: usize) -> Cost {
-        self.distance(index)
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, index: usize) -> bool {
-        self.prefetch(index);
-        self.bytes() > FITS_IN_CACHE
-    }
-}
-
-impl<P: Puzzle, J: Projection<P>, T: Ranked> Heuristic<P> for PatternDatabase<J, T> {
+impl<P: Puzzle, J: Projection<P>, const BITS: usize> Heuristic<P> for PatternDatabase<J, BITS> {
     /// The state's index in the table.
     type Memo = usize;
 
@@ -107,10 +66,11 @@ impl<P: Puzzle, J: Projection<P>, T: Ranked> Heuristic<P> for PatternDatabase<J,
 
     #[inline(always)]
     fn prefetch(&self, puzzle: &P, &index: &usize, step: Step<P>) -> bool {
-        self.table.prefetch(self.projection.update(puzzle, index, step))
+        self.table.prefetch(self.projection.update(puzzle, index, step));
+        self.table.entries() / (8 / BITS) > FITS_IN_CACHE
     }
 
-    /// The index and then the entry, as `prefetch` and `update` would each work the index out.
+    /// One stage computes the index, and the next reads the entry. `prefetch` and `update` would compute it twice.
     #[inline(always)]
     fn stages(&self) -> usize {
         2

@@ -16,14 +16,14 @@ use crate::setup::Setup;
 use crate::threads::{Pool, lock};
 use crate::{Cost, Result, hardware};
 
-const NANOSECONDS_A_MOVE: u64 = 5;
+const NANOSECONDS_PER_MOVE: u64 = 5;
 const FARTHEST: Cost = 254;
 /// Threads take this many words of the table at a time.
 const CHUNK: usize = 1 << 12;
 /// Predecessors are entered this many at a time, so that their cache misses overlap.
 const BATCH: usize = 256;
-/// A table of up to this many bytes stays in the processors' caches, where threads would fight over
-/// its lines. So each of a few threads writes a layer to a draft of its own, merged after the layer.
+/// A table of up to this many bytes stays in the processors' caches, where threads that write to it would slow
+/// each other down. So each thread writes a layer to its own draft, and the drafts are merged after the layer.
 const SMALL: usize = 1 << 22;
 const MOST_DRAFTS: usize = 4;
 
@@ -35,8 +35,8 @@ pub(crate) trait Expand: Ranks {
     fn expand_chunk(&self, worker: &mut Worker, words: Range<usize>) -> Result<u64>;
 }
 
-/// Tells `go_on` each distance and how many patterns have it, for as long as it says to.
-/// `false` if the distances outgrew a byte first.
+/// Calls `go_on` with each distance and its number of patterns, until that returns `false`. Returns `false` if a
+/// distance does not fit in a byte.
 pub(crate) fn count(
     abstraction: &dyn Expand,
     setup: &Setup,
@@ -49,20 +49,20 @@ pub(crate) fn count(
 
 /// The table, or `None` if a distance does not fit in a byte.
 ///
-/// `go_on` hears each distance and how many patterns have it, and may end the search there.
-pub(crate) fn search(
+/// `go_on` is called with each distance and its number of patterns, and may end the search there.
+pub(super) fn search(
     abstraction: &dyn Expand,
     setup: &Setup,
     go_on: &mut dyn FnMut(Cost, u64) -> Result<bool>,
 ) -> Result<Option<Distances>> {
     let size = abstraction.count();
-    let reservation = setup.memory().reserve(size)?;
+    let mut distances = Distances::new(size, Width::Byte, setup.memory())?;
     let mut builder = Builder {
         abstraction,
         size,
         task: abstraction.name(),
         setup,
-        table: SharedBytes(hardware::zeroed(size.div_ceil(8))?),
+        table: SharedBytes(distances.bytes.atomic_words()),
         has_layer: std::array::from_fn(|_| AtomicBool::new(false)),
         expanded: AtomicU64::new(0),
     };
@@ -107,12 +107,14 @@ pub(crate) fn search(
             return Ok(None);
         }
     }
-    let words = builder.table.0.into_iter().map(|word| word.into_inner().to_le()).collect();
-    Ok(Some(Distances::from_words(words, size, Width::Byte, reservation)))
+    if cfg!(target_endian = "big") {
+        distances.bytes.as_chunks_mut::<8>().0.iter_mut().for_each(|word| word.reverse());
+    }
+    Ok(Some(distances))
 }
 
-/// Written now, while one thread runs: a page that is read first is later copied, at the price of
-/// interrupting every core.
+/// The zeros are written here, while only one thread runs. A page that is read first must be copied at its first
+/// write, which interrupts every core.
 fn blank_draft(words: usize) -> Draft {
     std::iter::repeat_n(std::hint::black_box([0; 8]), words).collect()
 }
@@ -122,7 +124,7 @@ struct Builder<'a> {
     size: usize,
     task: String,
     setup: &'a Setup,
-    table: SharedBytes,
+    table: SharedBytes<'a>,
     /// Whether some pattern may have each distance. The last stands for all that are too far.
     has_layer: [AtomicBool; FARTHEST as usize + 2],
     expanded: AtomicU64,
@@ -153,7 +155,7 @@ impl Builder<'_> {
             let total = self.abstraction.table_len() as u64;
             self.setup.progress().advance(&self.task, done.min(total), total);
         }
-        Ok(self.setup.count(Duration::from_nanos(moves * NANOSECONDS_A_MOVE))?)
+        Ok(self.setup.count(Duration::from_nanos(moves * NANOSECONDS_PER_MOVE))?)
     }
 }
 
@@ -212,7 +214,7 @@ impl<'a> Worker<'a> {
                 if let (1, Some(entry)) = (cost, draft.get_mut(rank)) {
                     *entry = !(distance as u8 + 1);
                 } else {
-                    hardware::prefetch(&table.0, rank / 8);
+                    hardware::prefetch(&*table.0, rank / 8);
                     batch.push((rank, distance + cost.min(FARTHEST + 1)));
                 }
             },
@@ -224,7 +226,8 @@ impl<'a> Worker<'a> {
     fn enter_batch(&mut self) -> Result<()> {
         let &Builder { abstraction, size, ref table, ref has_layer, .. } = self.builder;
         for group in self.batch.chunks(64) {
-            // Most improve nothing, and no branch predictor can tell which: gather them as bits.
+            // Most ranks improve no entry, and a branch on that would be mispredicted. So the answers are gathered
+            // as bits.
             let mut improving = 0_u64;
             for &(rank, distance) in group.iter().rev() {
                 if rank >= size {

@@ -2,13 +2,12 @@
 
 pub(crate) mod abstraction;
 mod bytes;
-pub(crate) mod classes;
 pub(crate) mod combinations;
 pub(crate) mod database;
-pub(crate) mod distances;
+mod distances;
+mod entries;
 pub(crate) mod layers;
 mod levels;
-pub(crate) mod packed;
 pub(crate) mod permutations;
 pub(crate) mod ranks;
 pub(crate) mod table;

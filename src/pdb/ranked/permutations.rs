@@ -29,12 +29,12 @@ impl Permutations {
         (n <= 64).then_some(Self { n, k, count })
     }
 
-    /// How many there are.
+    /// The number of choices.
     pub fn count(&self) -> usize {
         self.count
     }
 
-    /// The number of the choice in the first `k` of `values`.
+    /// The rank of the choice that the first `k` of `values` hold.
     ///
     /// # Panics
     /// If there are fewer than `k`.
@@ -49,7 +49,7 @@ impl Permutations {
         rank
     }
 
-    /// Writes the choice with this number to the first `k` of `values`.
+    /// Writes the choice with this rank to the first `k` of `values`.
     ///
     /// # Panics
     /// If there are fewer than `k`.

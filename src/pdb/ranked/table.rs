@@ -7,28 +7,47 @@ use std::time::Duration;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::abstraction::Abstraction;
-use super::distances::Distances;
+use super::entries::Entries;
 use super::layers::{self, Expand};
 use super::{validate, wide};
-use crate::pdb::cache::{Identity, plain};
+use crate::pdb::buffer::Buffer;
+use crate::pdb::cache::{self, Identity, exact};
 use crate::setup::Setup;
-use crate::{Cost, Error, Result};
+use crate::{Cost, Error, Result, hardware};
 
-/// Nominal prices of an entry, in nanoseconds on one core.
+/// The nominal nanoseconds that one core takes to build an entry, and to scan one.
 const BUILD_PRICE: u64 = 40;
 const SCAN_PRICE: u64 = 4;
 /// Less work than this does not repay starting a thread for each layer.
 const PATTERNS_PER_THREAD: u64 = 100_000;
 
-/// The distance from each pattern of an [`Abstraction`] to its nearest goal. Clones share it.
+/// The distance from each pattern of an [`Abstraction`] to its nearest goal, in `BITS` for each entry. Clones
+/// share the table.
 ///
-/// An entry takes one byte while all distances are below 255, and eight otherwise.
+/// A plain `Table` is exact. An entry takes one byte while all distances are below 255, and eight otherwise.
+///
+/// A `Table<4>` or `Table<2>` is *packed*: it has room for 16 or 4 different distances. If there are more, it keeps
+/// those that lose the least on average, and rounds the others down. Such estimates are admissible, but may be
+/// inconsistent. A packed table is mapped from the cache, so processes share one copy of it.
+///
+/// ```
+/// use deepen::heuristic::Table;
+/// use deepen::puzzles::hanoi::Hanoi;
+/// use deepen::setup::Setup;
+///
+/// let (four_discs, setup) = (Hanoi::new(4)?, Setup::new());
+/// let exact = Table::build(&four_discs, &setup)?;
+/// let packed = Table::<4>::build_packed(&four_discs, &setup)?;
+/// assert_eq!((exact.bytes(), packed.bytes()), (256, 128));
+/// assert!((0..256).all(|rank| packed.distance(rank) == exact.distance(rank)));
+/// # Ok::<(), deepen::Error>(())
+/// ```
 #[derive(Clone)]
-pub struct Table(Arc<Distances>);
+pub struct Table<const BITS: usize = 8>(Arc<Entries>);
 
 impl Table {
-    /// The table of `abstraction`: the one that `setup` already has, or else the one in its cache,
-    /// or else a new one, built on all its threads and then stored in the cache.
+    /// The exact table of `abstraction`. If neither `setup` nor its cache has it, it is built on all threads and
+    /// stored in the cache.
     ///
     /// # Errors
     /// [`Error::Stopped`] if it does not fit the memory budget or is cancelled, and
@@ -37,8 +56,8 @@ impl Table {
         whole(abstraction, &identify(abstraction, setup)?, setup).map(Self)
     }
 
-    /// A table that is exact for the `patterns` nearest the goals, and the rest of their layer. All
-    /// others get the next distance. It is much quicker to build, and is not kept in the cache.
+    /// A table that is exact for about so many `patterns` nearest the goals: the last layer is completed. All other
+    /// patterns get the next distance. It is much quicker to build, and is not kept in the cache.
     ///
     /// # Errors
     /// As for [`build`](Self::build).
@@ -50,52 +69,99 @@ impl Table {
         partial(abstraction, &identify(abstraction, setup)?, patterns, setup).map(Self)
     }
 
+    /// A copy of this table in 2 or 4 `BITS` for each entry. The copy is not kept in the cache.
+    ///
+    /// # Errors
+    /// [`Error::Stopped`] if it does not fit the memory budget.
+    pub fn pack<const BITS: usize>(&self, setup: &Setup) -> Result<Table<BITS>> {
+        let (bits, name) = (Table::<BITS>::PACKED_BITS, format!("{} in {BITS} bits", self.0.name));
+        let pack =
+            || Ok(Entries::new(name.clone(), self.0.len, self.0.pack(bits, setup.memory())?));
+        setup.once(&name, Duration::ZERO, pack).map(Table)
+    }
+}
+
+impl<const BITS: usize> Table<BITS> {
+    const PACKED_BITS: usize = {
+        assert!(BITS == 2 || BITS == 4, "a packed table has 2 or 4 bits for each entry");
+        BITS
+    };
+
+    /// Like [`Table::build`], for 2 or 4 `BITS`. Building needs a byte for each pattern besides the table itself.
+    ///
+    /// # Errors
+    /// As for [`Table::build`].
+    pub fn build_packed<A: Abstraction>(abstraction: &A, setup: &Setup) -> Result<Self> {
+        packed(abstraction, &identify(abstraction, setup)?, Self::PACKED_BITS, setup).map(Self)
+    }
+
     /// The distance at `index`, or [`UNREACHABLE`](crate::UNREACHABLE).
     ///
     /// # Panics
-    /// If `index` is not below [`entries`](Self::entries).
+    /// If `index` is past the end. A packed table notices only an index past its last byte.
     #[inline(always)]
     pub fn distance(&self, index: usize) -> Cost {
-        self.0.get(index)
+        if BITS == 8 { self.0.exact(index) } else { self.0.packed::<BITS>(index) }
     }
 
     /// Starts loading the entry at `index`, which will be read soon.
     #[inline(always)]
     pub fn prefetch(&self, index: usize) {
-        self.0.prefetch(index);
+        hardware::prefetch(&self.0.bytes, index / (8 / BITS));
     }
 
     /// The number of entries.
     #[inline]
     pub fn entries(&self) -> usize {
-        self.0.len()
+        self.0.len
     }
 
-    /// The memory it takes.
+    /// The memory that the entries take.
+    #[inline]
     pub fn bytes(&self) -> usize {
-        size_of_val(self.0.words())
-    }
-
-    pub(crate) fn distances(&self) -> &Distances {
-        &self.0
+        self.0.bytes.len() + if BITS == 8 { self.0.numbers.len() } else { 0 }
     }
 }
 
-impl fmt::Debug for Table {
+impl<const BITS: usize> fmt::Debug for Table<BITS> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Table").field("entries", &self.entries()).finish_non_exhaustive()
+        let mut table = f.debug_struct("Table");
+        table.field("bits", &BITS).field("entries", &self.entries()).finish_non_exhaustive()
     }
 }
 
-fn whole(abstraction: &dyn Expand, identity: &Identity, setup: &Setup) -> Result<Arc<Distances>> {
-    let (entries, price) = (abstraction.table_len(), build_price(abstraction));
-    setup.once(&identity.file_name(), price, || {
-        setup.require_room(entries)?;
-        plain::fetch(identity, entries, price, setup, &|| fill(abstraction, u64::MAX, setup))
+fn whole(abstraction: &dyn Expand, identity: &Identity, setup: &Setup) -> Result<Arc<Entries>> {
+    let (len, price, name) =
+        (abstraction.table_len(), build_price(abstraction), identity.file_name());
+    setup.once(&name, price, || {
+        setup.require_room(len)?;
+        let parts =
+            exact::fetch(identity, len, price, setup, &mut || fill(abstraction, u64::MAX, setup))?;
+        Ok(Entries::new(name.clone(), len, parts))
     })
 }
 
-pub(super) fn build_price(abstraction: &dyn Expand) -> Duration {
+fn packed(
+    abstraction: &dyn Expand,
+    exact: &Identity,
+    bits: usize,
+    setup: &Setup,
+) -> Result<Arc<Entries>> {
+    // Stored packed tables are named after the exact table's header in format 1.
+    let identity = exact.in_format_1().derived(&format!("in {bits} bits"));
+    let (len, price, name) =
+        (abstraction.table_len(), build_price(abstraction), identity.file_name());
+    setup.once(&name, price, || {
+        setup.require_room(len / (8 / bits))?;
+        let parts = cache::fetch(&identity, price, setup, || {
+            Entries::new(String::new(), len, fill(abstraction, u64::MAX, setup)?)
+                .pack(bits, setup.memory())
+        })?;
+        Ok(Entries::new(name.clone(), len, parts))
+    })
+}
+
+fn build_price(abstraction: &dyn Expand) -> Duration {
     Duration::from_nanos(BUILD_PRICE.saturating_mul(abstraction.table_len() as u64))
 }
 
@@ -104,7 +170,7 @@ fn partial(
     identity: &Identity,
     patterns: usize,
     setup: &Setup,
-) -> Result<Arc<Distances>> {
+) -> Result<Arc<Entries>> {
     let name = format!("{} near {patterns}", identity.file_name());
     let (size, patterns) = (abstraction.count() as u64, patterns.min(abstraction.count()) as u64);
     let price =
@@ -114,18 +180,15 @@ fn partial(
         let threads = setup.threads().min((patterns / PATTERNS_PER_THREAD) as usize);
         setup.require_room(abstraction.count())?;
         setup.afford(price)?;
-        fill(abstraction, patterns, &setup.clone().with_threads(threads))
+        let parts = fill(abstraction, patterns, &setup.clone().with_threads(threads))?;
+        Ok(Entries::new(name.clone(), abstraction.table_len(), parts))
     })
 }
 
 /// Builds the table, up to the layer that passes `most_patterns` if any does.
 ///
-/// It tries bytes first: that search is parallel, and it soon meets a distance that is too large.
-pub(crate) fn fill(
-    abstraction: &dyn Expand,
-    most_patterns: u64,
-    setup: &Setup,
-) -> Result<Distances> {
+/// It tries entries of one byte first. That search is parallel, and fails early if a distance is too large.
+fn fill(abstraction: &dyn Expand, most_patterns: u64, setup: &Setup) -> Result<[Buffer; 2]> {
     let (mut patterns, mut horizon) = (0, None);
     let bytes = layers::search(abstraction, setup, &mut |distance, layer| {
         patterns += layer;
@@ -142,23 +205,23 @@ pub(crate) fn fill(
     if let Some(horizon) = horizon {
         table.cap(horizon);
     }
-    Ok(table)
+    Ok(table.freeze()?)
 }
 
 /// Checks `abstraction`, and names its table.
-pub(crate) fn identify<A: Abstraction>(abstraction: &A, setup: &Setup) -> Result<Identity> {
+fn identify<A: Abstraction>(abstraction: &A, setup: &Setup) -> Result<Identity> {
     let (name, size, entries) = (abstraction.key(), abstraction.size(), abstraction.entries());
     if entries == 0 || entries > size {
         return Err(Error::Invalid(format!("{name}: found {entries} entries for {size} ranks")));
     }
     setup.validate(|| validate::ranking_fault(abstraction))?;
-    // The fingerprint alone costs more than an easy instance.
+    // Computing the fingerprint takes longer than solving an easy instance.
     setup.afford(Duration::from_micros(100))?;
-    Ok(Identity::plain(name, entries, fingerprint(abstraction)))
+    Ok(Identity::new(name, u128::from(fingerprint(abstraction)) << 64 | entries as u128))
 }
 
-/// A hash of the moves near the goals. People edit an abstraction and forget its key; with this
-/// in its name, the old table is then not found.
+/// A hash of the moves near the goals. It is part of the table's identity, so that a stale table is not used when
+/// someone edits an abstraction and forgets to change its key.
 fn fingerprint<A: Abstraction>(abstraction: &A) -> u64 {
     const PATTERNS: usize = 512;
     let mut hash = Xxh3::new();

@@ -11,7 +11,8 @@ use crate::puzzle::Rng;
 /// The predecessors generated near the goals, and as many again on a walk away from them.
 const EFFORT: usize = 200_000;
 
-/// How rank and unrank fail to round-trip, at a pattern as near a goal as could be found.
+/// Describes a pattern that `rank` and `unrank` do not take back to itself, if one is found. Patterns near a goal
+/// are tried first.
 ///
 /// Patterns cannot be compared, so two count as the same if their predecessors have the same ranks.
 pub(super) fn ranking_fault<A: Abstraction>(abstraction: &A) -> Option<String> {
@@ -56,7 +57,7 @@ impl<A: Abstraction> Validator<'_, A> {
         Ok(())
     }
 
-    /// The predecessors of `pattern`, which is `moves` back from a goal, if it passes.
+    /// Tests `pattern`, which is `moves` away from a goal, and returns its predecessors if it passes.
     fn test(
         &mut self,
         pattern: &A::Pattern,

@@ -14,9 +14,9 @@ use crate::{Cost, Reason, Result, hardware};
 
 const PRICE_OF_A_MOVE: Duration = Duration::from_nanos(20);
 
-/// The table, and the distance at which it was cut short: the one after the layer that passes
-/// `most_patterns`, if any does.
-pub(crate) fn build(
+/// Builds the table, and stops after the layer in which it passes `most_patterns`. If it stopped early, it also
+/// returns the first distance that it lacks.
+pub(super) fn build(
     ranks: &dyn Ranks,
     most_patterns: u64,
     setup: &Setup,

@@ -95,7 +95,7 @@ impl Pull {
 #[derive(Clone, Copy)]
 struct Shifts {
     kept: u64,
-    /// Cells, and how far they rotate.
+    /// Sets of cells, each with the number of bits by which it rotates.
     groups: [(u64, u32); 4],
 }
 
@@ -170,7 +170,7 @@ impl Board {
         Self(pull.shift(self.0))
     }
 
-    /// How many centre cells lack the centre's commonest symbol.
+    /// How many cells of the centre do not hold its most common symbol.
     #[inline(always)]
     pub(super) fn centre_shortfall(self) -> u8 {
         let [ones, twos, _] = self.places().map(count_in_centre);
@@ -178,7 +178,7 @@ impl Board {
     }
 }
 
-/// By table, as the default build cannot assume an instruction that counts bits.
+/// This uses a table, since the default build cannot assume an instruction that counts bits.
 #[inline(always)]
 fn count_in_centre(places: Places) -> u8 {
     const FIRST: u32 = CENTRE.trailing_zeros();

@@ -39,7 +39,7 @@ pub struct Rotation {
 }
 
 impl Rotation {
-    /// The judges' game: eight of each symbol.
+    /// The game as the online judges pose it, with eight of each symbol.
     pub fn new() -> Self {
         Self { copies: [8; 3] }
     }
@@ -50,7 +50,7 @@ impl Rotation {
         Self { copies: board.places().map(|places| places.count_ones() as u8) }
     }
 
-    /// The symbols, from 0, of which there are enough to fill the centre. There is always one.
+    /// The symbols, numbered from 0, that have enough copies to fill the centre. There is always at least one.
     fn contenders(self) -> impl Iterator<Item = usize> + Clone {
         (0..3).filter(move |&symbol| self.copies[symbol] >= 8)
     }
@@ -98,14 +98,14 @@ impl Puzzle for Rotation {
     }
 }
 
-/// A pull need not be undone at once. Pulls of parallel lines commute, so only their alphabetical
-/// order is tried.
+/// An optimal solution never undoes the pull that it just made. Pulls of parallel lines commute, so they are tried
+/// only in alphabetical order.
 const fn is_redundant(previous: Pull, next: Pull) -> bool {
     let commute = previous.cells() & next.cells() == 0;
     next as u8 == previous.inverse() as u8 || commute && (next as u8) < previous as u8
 }
 
-/// The pulls to try after each pull, and after none.
+/// The pulls to try after each pull, and at the start.
 static PULLS_AFTER: [MoveList<Pull, 8>; 9] = {
     let mut lists = [MoveList::empty(Pull::A); 9];
     let mut pair = 0;

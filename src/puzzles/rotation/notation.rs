@@ -1,4 +1,4 @@
-//! Boards and answers as the judges write them.
+//! Boards and answers in the format of the online judges.
 
 use itertools::Itertools;
 

@@ -7,12 +7,12 @@ use itertools::Itertools;
 use super::board::{CELLS, CENTRE, Places};
 use super::{Board, Pull, Rotation};
 use crate::heuristic::{
-    Abstraction, BuiltinHeuristic, Combinations, Heuristic, Max, PackedTable, Slack, Step, Table,
+    Abstraction, BuiltinHeuristic, Combinations, Heuristic, Max, Slack, Step, Table,
 };
 use crate::setup::Setup;
 use crate::{Cost, Result};
 
-/// How many placements a partial table knows exactly, at least.
+/// A partial table has the exact distances of at least this many placements.
 const NEAR_PLACEMENTS: usize = 30_000;
 
 /// The game with one symbol, whose copies must fill the centre. A pattern has a bit for each cell.
@@ -72,20 +72,22 @@ impl Abstraction for Placements {
 }
 
 impl Rotation {
-    /// The exact distance of any board with this game's symbols: the least over those symbols.
+    /// A heuristic that gives the exact distance of any board with this game's symbols. It looks up how many moves
+    /// each symbol needs to fill the centre, and takes the least.
     ///
     /// # Errors
     /// As for [`Table::build`].
     pub fn pattern_database(&self, setup: &Setup) -> Result<impl Heuristic<Self> + use<>> {
         self.nearest_symbol(|placements| {
             // Four bits hold every distance, and the table then fits the second-level cache.
-            let table = PackedTable::<4>::build_through_table(placements, setup)?;
+            let table = Table::build(placements, setup)?.pack::<4>(setup)?;
             Ok(move |rank| table.distance(rank))
         })
     }
 
-    /// The exact distance of boards near the goal, 7 moves for the judges' game, from a table that
-    /// takes a tenth of the time to build. Farther boards get the next distance or the centre count.
+    /// A heuristic that is exact near the goal, up to 7 moves away with eight of each symbol. Its table takes a
+    /// tenth of the time to build. A farther board gets the first distance that the table lacks, or the number of
+    /// wrong cells in the centre if that is greater.
     ///
     /// # Errors
     /// As for [`Table::build`].
@@ -114,7 +116,7 @@ impl Rotation {
     }
 }
 
-/// The least distance of any symbol from the centre. One with too few copies has no table.
+/// The fewest moves in which any symbol can fill the centre. A symbol with too few copies has no table.
 struct NearestSymbol<T>([Option<SymbolDistances<T>>; 3]);
 
 struct SymbolDistances<T> {
@@ -141,7 +143,7 @@ impl<T: Fn(usize) -> Cost> NearestSymbol<T> {
 }
 
 impl<T: Fn(usize) -> Cost + Send + Sync> Heuristic<Rotation> for NearestSymbol<T> {
-    /// For each symbol, a distance that it is no nearer than.
+    /// A lower bound on each symbol's distance.
     type Memo = [u8; 3];
 
     #[inline(always)]
@@ -149,7 +151,7 @@ impl<T: Fn(usize) -> Cost + Send + Sync> Heuristic<Rotation> for NearestSymbol<T
         self.look_up(*board, [0; 3], Cost::MAX)
     }
 
-    /// A pull brings a symbol at most one move nearer, so mostly only the nearest is looked up.
+    /// A pull lowers a symbol's distance by at most one, so a symbol that was far away needs no look-up.
     #[inline(always)]
     fn update_within(
         &self,

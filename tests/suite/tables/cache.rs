@@ -3,9 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use deepen::Cost;
-use deepen::heuristic::{Table, cache};
+use deepen::heuristic::Table;
+use deepen::heuristic::cache::{self, Buffer, Identity};
 use deepen::setup::{Progress, Setup};
 
 use super::Network;
@@ -129,11 +131,73 @@ fn a_write_that_fails_midway_costs_a_warning_and_leaves_nothing() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 
-#[test]
-fn files_of_format_1_are_read() {
+/// A cache that holds the samples of this format.
+fn samples(format: u8) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    for file in fs::read_dir("tests/formats/tables-1").unwrap().map(Result::unwrap) {
+    for file in fs::read_dir(format!("tests/formats/tables-{format}")).unwrap().map(Result::unwrap)
+    {
         fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
     }
-    assert_eq!([1, 1000].map(|cost| fetch(folder.path(), cost).builds), [0, 0]);
+    folder
+}
+
+#[test]
+fn exact_tables_of_every_format_are_read_and_not_stored_again() {
+    for folder in [1, 2].map(samples) {
+        let before = cache::list(folder.path()).unwrap().len();
+        assert_eq!([1, 1000].map(|cost| fetch(folder.path(), cost).builds), [0, 0]);
+        assert_eq!(cache::list(folder.path()).unwrap().len(), before);
+    }
+}
+
+#[test]
+fn a_damaged_file_of_format_1_is_rebuilt_once_in_format_2() {
+    let folder = samples(1);
+    for table in cache::list(folder.path()).unwrap() {
+        let mut bytes = fs::read(table.path()).unwrap();
+        *bytes.last_mut().unwrap() ^= 1;
+        fs::write(table.path(), bytes).unwrap();
+    }
+    let heard = [(); 2].map(|()| fetch(folder.path(), 1));
+    assert_eq!(heard.map(|heard| (heard.builds, heard.warnings.len())), [(1, 1), (0, 0)]);
+    let version = |table: &cache::CachedTable| fs::read(table.path()).unwrap()[8];
+    assert_eq!(cache::list(folder.path()).unwrap().iter().filter(|it| version(it) == 2).count(), 1);
+}
+
+#[test]
+fn a_table_of_ones_own_is_built_once_for_each_fingerprint() {
+    let folder = tempfile::tempdir().unwrap();
+    let builds = [3, 4, 3].map(|step: u64| {
+        let (identity, mut builds) = (Identity::new("multiples", step.into()), 0);
+        let (setup, was_there) =
+            (Setup::new().with_cache(folder.path()), identity.is_in(folder.path()));
+        let [multiples] = cache::fetch(&identity, Duration::ZERO, &setup, || {
+            builds += 1;
+            let multiples = setup.in_parallel(3, |job| Ok(job as u64 * step))?;
+            Ok([Buffer::of_numbers(multiples, setup.memory())?])
+        })
+        .unwrap();
+        assert!(multiples.numbers().eq([0, step, 2 * step]));
+        (was_there, builds)
+    });
+    assert_eq!(builds, [(false, 1), (false, 1), (true, 0)]);
+}
+
+#[test]
+fn values_of_different_types_may_be_shared_under_one_key() {
+    let setup = Setup::new();
+    assert_eq!(*setup.once("key", Duration::ZERO, || Ok(1_u8)).unwrap(), 1);
+    assert_eq!(*setup.once("key", Duration::ZERO, || Ok("text")).unwrap(), "text");
+    assert_eq!(*setup.clone().once("key", Duration::ZERO, || Ok(2_u8)).unwrap(), 1);
+}
+
+#[test]
+fn no_parallel_job_starts_after_one_has_failed() {
+    let started = Mutex::new(Vec::new());
+    let result = Setup::new().with_threads(1).in_parallel(5, |job| {
+        started.lock().unwrap().push(job);
+        if job == 2 { Err(deepen::Error::Invalid("job 2".into())) } else { Ok(()) }
+    });
+    assert_eq!(result.unwrap_err().to_string(), "job 2");
+    assert_eq!(*started.lock().unwrap(), [0, 1, 2]);
 }

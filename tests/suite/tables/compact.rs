@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use deepen::check::{Checker, Kind, Scope};
 use deepen::engine::Ida;
-use deepen::heuristic::{CompactDatabase, Images, Max, Zero, cache};
+use deepen::heuristic::{CompactDatabase, Images, Max, cache};
 use deepen::limits::Memory;
 use deepen::puzzle::{Reversible, Symmetries};
 use deepen::puzzles::psvn::PermutationDatabase;
@@ -129,7 +129,7 @@ fn images_raise_the_estimate_and_keep_the_first_answer() {
     let (exact, plain) = (exact(puzzle), table(puzzle, 2, &setup));
     let staged = Images::new(&puzzle, table(puzzle, 2, &setup), symmetries).unwrap();
     let unstaged =
-        Images::new(&puzzle, Max::new((Zero, table(puzzle, 2, &setup))), symmetries).unwrap();
+        Images::new(&puzzle, Max::new(vec![table(puzzle, 2, &setup)]), symmetries).unwrap();
     let greatest = |ring: &Ring| {
         symmetries
             .map(|it| plain.estimate(&puzzle, &puzzle.image(ring, it)).0)

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use deepen::Cost;
-use deepen::heuristic::{Abstraction, PackedTable, Table, cache};
+use deepen::heuristic::{Abstraction, Table, cache};
 use deepen::setup::Setup;
 use itertools::Itertools;
 
@@ -125,7 +125,7 @@ fn a_marker_that_outlives_its_table_does_not_expose_the_next_one() {
 fn a_table_that_another_search_has_mapped_is_not_evicted() {
     let folder = tempfile::tempdir().unwrap();
     let fetch =
-        || PackedTable::<4>::build(&Named("a", 40_000), &Setup::new().with_cache(folder.path()));
+        || Table::<4>::build_packed(&Named("a", 40_000), &Setup::new().with_cache(folder.path()));
     fetch().unwrap();
     let mapped = fetch().unwrap();
     search(folder.path(), &[("b", 20_000)]);

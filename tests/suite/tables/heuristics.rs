@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use deepen::engine::Ida;
-use deepen::heuristic::{BuiltinHeuristic, CompactDatabase, Max, Min, Step, Sum, Symmetric};
+use deepen::heuristic::Step;
 use deepen::puzzle::{Random, Reversible, Rng};
 use deepen::puzzles::hanoi::Hanoi;
-use deepen::puzzles::pancake::{Gap, Pancake, Stack};
+use deepen::puzzles::pancake::{Gap, Pancake};
 use deepen::puzzles::rotation::{self, Rotation};
-use deepen::puzzles::tiles::{Board, Goal, LinearConflict, Manhattan, Tiles};
+use deepen::puzzles::tiles::{Goal, LinearConflict, Manhattan, Tiles};
 use deepen::setup::Setup;
 use deepen::{Cost, Engine, Heuristic, Problem, Puzzle};
 use itertools::Itertools;
@@ -149,42 +149,6 @@ fn the_rotation_table_is_exact_for_any_proportion_of_symbols() {
             assert!(if ones == 8 { partial == estimate.min(8) } else { partial <= estimate });
         }
     }
-}
-
-#[test]
-fn combinations_take_the_greatest_the_sum_and_the_least() {
-    let tiles = Tiles::new(3, 3, Goal::BlankFirst).unwrap();
-    let board = tiles.board(&[1, 2, 0, 3, 4, 5, 6, 7, 8]).unwrap();
-    let constant = |cost: Cost| move |_: &Board| cost;
-    macro_rules! in_each_form {
-        ($name:ident) => {
-            [
-                $name::new((BuiltinHeuristic, constant(5))).estimate(&tiles, &board).0,
-                $name::new([constant(2), constant(5)]).estimate(&tiles, &board).0,
-                $name::new(vec![constant(2), constant(5)]).estimate(&tiles, &board).0,
-            ]
-        };
-    }
-    assert_eq!(
-        [in_each_form!(Max), in_each_form!(Sum), in_each_form!(Min)],
-        [[5; 3], [7; 3], [2; 3]]
-    );
-}
-
-#[test]
-fn a_mirrored_look_up_adds_to_what_a_table_knows() {
-    let pancake = Pancake::new(7).unwrap();
-    let exact = distances(&pancake);
-    let pattern =
-        |stack: &Stack| pancake.sizes(stack).into_iter().map(|size| size.max(4)).collect_vec();
-    let table = || CompactDatabase::build(&pancake, "largest", pattern, &Setup::new()).unwrap();
-    // A permutation is as far from sorted as its inverse.
-    let inverse = |stack: &Stack| {
-        let places = (1..=7).sorted_by_key(|&place| pancake.sizes(stack)[usize::from(place) - 1]);
-        pancake.stack(&places.collect_vec()).unwrap()
-    };
-    let both = Max::new((table(), Symmetric::new(table(), inverse)));
-    assert!(total(&pancake, &exact, &both) > total(&pancake, &exact, &table()));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use deepen::heuristic::{PackedTable, cache};
+use deepen::heuristic::{Table, cache};
 use deepen::limits::Memory;
 use deepen::puzzle::Rng;
 use deepen::puzzles::psvn::{Databases, Psvn, RuleFile};
@@ -18,11 +18,11 @@ use super::cache::{Heard, listen, only_file};
 use super::heuristics::{distances, total};
 use crate::support::Deepen;
 
-fn chain(setup: &Setup) -> PackedTable {
-    PackedTable::build(&Network::chain(16, 3), setup).unwrap()
+fn chain(setup: &Setup) -> Table<4> {
+    Table::build_packed(&Network::chain(16, 3), setup).unwrap()
 }
 
-fn is_right(table: &PackedTable) -> bool {
+fn is_right(table: &Table<4>) -> bool {
     (0..16).all(|index| table.distance(index) == 3 * index as Cost)
 }
 
@@ -68,7 +68,7 @@ fn a_mapped_table_counts_against_the_memory_limit() {
     let (folder, network) = (tempfile::tempdir().unwrap(), Network::random(1, 100_000, &[1]));
     let load = |bytes| {
         let setup = Setup::new().with_cache(folder.path()).with_memory(Memory::new(bytes));
-        PackedTable::<4>::build(&network, &setup).map(|_table| setup.memory().available())
+        Table::<4>::build_packed(&network, &setup).map(|_table| setup.memory().available())
     };
     load(1 << 20).unwrap();
     // Too little to build it, but enough to map it.
@@ -81,7 +81,7 @@ fn of_those_that_want_one_table_together_only_one_builds_it() {
     let (folder, network) = (tempfile::tempdir().unwrap(), Network::random(1, 200_000, &[1]));
     let builds = std::thread::scope(|scope| {
         let build = || {
-            listen(folder.path(), |setup| drop(PackedTable::<4>::build(&network, setup).unwrap()))
+            listen(folder.path(), |setup| drop(Table::<4>::build_packed(&network, setup).unwrap()))
         };
         [(); 6].map(|()| scope.spawn(build)).map(|thread| thread.join().unwrap().builds)
     });

@@ -2,6 +2,7 @@
 
 mod building;
 mod cache;
+mod combinations;
 mod compact;
 mod eviction;
 mod hashed;
