@@ -7,10 +7,7 @@ use itertools::{Itertools, izip};
 
 #[cfg(target_arch = "x86_64")]
 use super::vectors::Avx2;
-use super::vectors::{LANE, Lane, NOWHERE, Vectors};
-
-const BLOCK: usize = 2 * LANE;
-type Block = [u8; BLOCK];
+use super::vectors::{BLOCK, Block, LANE, Lane, NOWHERE, Vectors};
 
 /// All moves of a puzzle whose pieces turn as they move. Each byte of a move's result is a byte of
 /// the state plus a constant, modulo the number of values of its position.
@@ -146,10 +143,7 @@ impl ModularShuffles {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
     fn with_avx2(&self, avx2: Avx2, mv: usize, from: &[Block], to: &mut [Block]) {
-        self.run(mv, from, to, |earlier, lane, indices| {
-            let picked = avx2.pick(lane, indices);
-            array::from_fn(|at| earlier[at] | picked[at])
-        });
+        self.run(mv, from, to, |earlier, lane, indices| avx2.pick(earlier, lane, indices));
     }
 
     /// The compiler turns the addition into the vector instructions of the function that this is inlined in.

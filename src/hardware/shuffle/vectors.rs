@@ -6,7 +6,7 @@ use std::arch::aarch64::{vorrq_u8, vqtbl1q_u8};
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::{
     __m128i, _mm_adds_epu8, _mm_or_si128, _mm_set1_epi8, _mm_xor_si128,
-    _mm256_broadcastsi128_si256, _mm256_shuffle_epi8,
+    _mm256_broadcastsi128_si256, _mm256_or_si256, _mm256_shuffle_epi8,
 };
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -15,6 +15,9 @@ use bytemuck::must_cast;
 /// One instruction picks from this many bytes.
 pub(super) const LANE: usize = 16;
 pub(super) type Lane = [u8; LANE];
+/// The widest instruction fills this many bytes.
+pub(super) const BLOCK: usize = 2 * LANE;
+pub(super) type Block = [u8; BLOCK];
 /// An index that picks zero. Any other must be below [`LANE`].
 pub(super) const NOWHERE: u8 = 0xff;
 
@@ -110,11 +113,14 @@ impl Avx2 {
         is_x86_feature_detected!("avx2").then_some(Self(()))
     }
 
-    /// The bytes of `lane` at these `indices`.
+    /// As [`Vectors::pick`], for twice as many bytes.
     #[inline]
     #[target_feature(enable = "avx2")]
-    pub fn pick(self, lane: Lane, indices: [u8; 2 * LANE]) -> [u8; 2 * LANE] {
+    pub fn pick(self, earlier: Block, lane: Lane, indices: Block) -> Block {
         let twice = _mm256_broadcastsi128_si256(must_cast(lane));
-        must_cast(_mm256_shuffle_epi8(twice, must_cast(indices)))
+        must_cast(_mm256_or_si256(
+            must_cast(earlier),
+            _mm256_shuffle_epi8(twice, must_cast(indices)),
+        ))
     }
 }
