@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use deepen::catalog::{Catalog, Entry};
 use deepen::heuristic::CompactDatabase;
+use deepen::heuristic::PermutationDatabase;
 use deepen::notation::{Layout, Misread, Notation, Options, Words};
 use deepen::puzzle::{Reversible, Rng};
-use deepen::puzzles::psvn::PermutationDatabase;
 use deepen::{Cost, Puzzle};
 use itertools::Itertools;
 

@@ -20,3 +20,4 @@ pub use crate::pdb::{
     Abstraction, Combinations, CompactDatabase, HashedDistances, HashedSpace, HashedTables,
     PatternDatabase, Permutations, Projection, Table, cache,
 };
+pub use crate::pdb::{PermutationDatabase, pieces};

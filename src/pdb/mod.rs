@@ -14,13 +14,14 @@
 mod buffer;
 pub mod cache;
 mod hashed;
-pub(crate) mod pieces;
+pub mod pieces;
 #[cfg(feature = "twisty")]
 pub mod product;
 pub(crate) mod ranked;
 pub(crate) mod sequential;
 
 pub use hashed::{CompactDatabase, HashedDistances, HashedSpace, HashedTables};
+pub use pieces::permutation::PermutationDatabase;
 pub use ranked::abstraction::Abstraction;
 pub use ranked::combinations::Combinations;
 pub use ranked::database::{PatternDatabase, Projection};

@@ -1,4 +1,4 @@
-//! Permutations: checking that input is one, and numbering them.
+//! Permutations: checking that input is one, numbering them, and searching for symmetries.
 
 /// The factorials of 0 to 20, which are all that fit 64 bits.
 pub const FACTORIALS: [u64; 21] = {
@@ -39,4 +39,60 @@ pub fn check(values: &[u8], first: u8, noun: &str) -> Result<(), (usize, String)
         }
     }
     Ok(())
+}
+
+/// Searches for symmetries: the permutations `p` for which `relations[p[a]][p[b]] == relations[a][b]` always holds.
+/// `relations` is a square matrix of at most 256 rows.
+///
+/// The search goes in lexicographic order, and stops after about `effort` steps. `visit` gets each permutation and
+/// the effort that is left. It returns how much is left after its own work, or 0 to stop the search.
+///
+/// ```
+/// let path = [vec![0, 1, 0], vec![1, 0, 1], vec![0, 1, 0]];
+/// let mut found = Vec::new();
+/// deepen::puzzle::permutation::automorphisms(&path, 1000, |images, effort| {
+///     found.push(images.to_vec());
+///     effort
+/// });
+/// assert_eq!(found, [[0, 1, 2], [2, 1, 0]]);
+/// ```
+pub fn automorphisms(
+    relations: &[Vec<u64>],
+    effort: usize,
+    mut visit: impl FnMut(&[u8], usize) -> usize,
+) {
+    extend(relations, &mut Vec::new(), effort, &mut visit);
+}
+
+/// Tries each way to complete the first `images`, and returns the effort that is left.
+fn extend(
+    relations: &[Vec<u64>],
+    images: &mut Vec<u8>,
+    mut effort: usize,
+    visit: &mut dyn FnMut(&[u8], usize) -> usize,
+) -> usize {
+    let next = images.len();
+    if next == relations.len() {
+        return visit(images, effort);
+    }
+    for target in 0..relations.len() {
+        effort = effort.saturating_sub(2);
+        if effort == 0 {
+            break;
+        }
+        let agrees = |(earlier, &image): (usize, &u8)| {
+            let image = usize::from(image);
+            image != target
+                && relations[earlier][next] == relations[image][target]
+                && relations[next][earlier] == relations[target][image]
+        };
+        if relations[next][next] == relations[target][target]
+            && images.iter().enumerate().all(agrees)
+        {
+            images.push(target as u8);
+            effort = extend(relations, images, effort.saturating_sub(next), visit);
+            images.pop();
+        }
+    }
+    effort
 }

@@ -12,7 +12,7 @@ use crate::setup::Setup;
 use crate::{Reason, hardware};
 
 /// A set of patterns: for each shape, a bit for each order.
-pub(crate) struct Layer {
+pub(super) struct Layer {
     pub bits: Vec<u64>,
     /// For each shape, how many are in the set.
     pub counts: Vec<u32>,
@@ -20,7 +20,7 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
-    pub(crate) fn new(shapes: usize, words: usize, memory: &Memory) -> Result<Self, Reason> {
+    pub(super) fn new(shapes: usize, words: usize, memory: &Memory) -> Result<Self, Reason> {
         let reservation = memory.reserve(shapes.saturating_mul(8 * words + 4))?;
         let (bits, counts) = (hardware::zeroed(shapes * words)?, hardware::zeroed(shapes)?);
         Ok(Self { bits, counts, _reservation: reservation })
@@ -59,7 +59,7 @@ pub(super) fn each_bit(words: &[u64], mut visit: impl FnMut(usize)) {
 }
 
 impl<'a> Graph<'a> {
-    pub(crate) fn new(
+    pub(super) fn new(
         group: &PieceGroup,
         shapes: &'a Shapes,
         setup: &Setup,
@@ -114,7 +114,7 @@ impl<'a> Graph<'a> {
         if edge.reordering == 0 {
             bits.iter_mut().zip(there).for_each(|(word, more)| *word |= more);
         } else if (self.orders as u32 - seen_count) / 2 < count {
-            // Few are left, and fewer with each edge, so they look for the others.
+            // Few orders are unseen, so it is quicker to follow the edge forwards from each of those.
             for (word, seen, forward) in izip!(bits, seen, forward.chunks(64)) {
                 let unknown = !(*word | seen) & u64::MAX >> (64 - forward.len());
                 each_bit(&[unknown], |order| {

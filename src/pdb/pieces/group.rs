@@ -1,39 +1,85 @@
 //! A group of pieces, and the moves that carry them.
 
-use super::placement::{FACTORIALS, Placement};
+use std::time::Duration;
 
-/// Moves that permute what lies on some cells, whatever it is. Each costs 1.
-#[derive(Clone, Debug)]
-pub(crate) struct PieceRules {
-    pub cells: usize,
-    /// Whether one piece, the blank, decides which moves are legal. Every table keeps track of it.
-    pub has_blank: bool,
-    pub moves: Vec<PieceMove>,
-}
+use itertools::Itertools;
+use xxhash_rust::xxh3::xxh3_128;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct PieceMove {
-    /// Where the piece on each cell goes.
-    pub targets: Vec<u8>,
+use super::placement::{FACTORIALS, MOST_CELLS, MOST_PIECES, Placement};
+use crate::pdb::cache::Identity;
+use crate::{Error, Result};
+
+pub(super) const NANOSECONDS_AN_ENTRY: u64 = 12;
+
+/// A move that permutes whatever lies on some cells. It costs 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PieceMove {
+    pub(super) targets: Vec<u8>,
     /// The cell on which it needs the blank.
-    pub blank: Option<u8>,
-    /// Where groups add up, the move is paid for by the one with a piece on this cell.
-    pub payer: u8,
+    pub(super) blank: Option<u8>,
+    /// Among additive groups, the one with a piece on this cell pays for the move.
+    payer: u8,
 }
 
-/// The pieces that one table knows.
+/// All moves of a puzzle, from which any number of [`PieceGroup`]s get their tables.
 #[derive(Clone, Debug)]
-pub(crate) struct PieceGroup<'a> {
-    pub rules: &'a PieceRules,
-    /// In each goal, the cell of each piece and that of the blank. There is at least one.
-    pub goals: Vec<(Vec<u8>, u8)>,
+pub struct PieceRules {
+    pub(super) cells: usize,
+    /// Whether one piece, the blank, decides which moves are legal. Every table tracks it.
+    pub(super) has_blank: bool,
+    pub(super) moves: Vec<PieceMove>,
+}
+
+/// The pieces that one [`PieceTable`](super::PieceTable) tracks.
+#[derive(Clone, Debug)]
+pub struct PieceGroup<'a> {
+    pub(super) rules: &'a PieceRules,
+    pub(super) name: String,
+    /// In each goal, the cell of each piece and that of the blank. There is at least one goal.
+    pub(super) goals: Vec<(Vec<u8>, u8)>,
     /// Whether it pays only for its own share of the moves.
-    pub is_additive: bool,
+    pub(super) is_additive: bool,
 }
 
 impl PieceMove {
-    /// The cells whose pieces it moves.
-    pub(crate) fn moved_cells(&self) -> u32 {
+    /// The move that takes what lies on each cell `i` to the cell `targets[i]`. It is legal in every state.
+    pub fn new(targets: impl IntoIterator<Item = u8>) -> Self {
+        Self { targets: targets.into_iter().collect(), blank: None, payer: 0 }
+    }
+
+    /// The move that swaps what lies on `a` and `b`, out of so many `cells`.
+    ///
+    /// # Panics
+    /// If `a` or `b` is not below `cells`.
+    pub fn swap(cells: usize, a: u8, b: u8) -> Self {
+        let mut mv = Self::new((0..=u8::MAX).take(cells));
+        mv.targets.swap(a.into(), b.into());
+        mv
+    }
+
+    /// The same move, but legal only while the blank is on `cell`.
+    #[must_use]
+    pub fn with_blank_on(self, cell: u8) -> Self {
+        Self { blank: Some(cell), ..self }
+    }
+
+    /// Refuses a move that is no permutation of so many `cells`.
+    pub(super) fn check(&self, cells: usize) -> Result<()> {
+        let Self { targets, blank, .. } = self;
+        if targets.len() != cells || !are_distinct_cells(targets, cells) {
+            let cause = format!("the move {targets:?} is no permutation of {cells} cells");
+            return Err(Error::Invalid(cause));
+        }
+        match blank.filter(|&cell| usize::from(cell) >= cells) {
+            Some(cell) => Err(Error::Invalid(format!(
+                "a move needs the blank on cell {cell}, but there are {cells} cells, numbered from 0"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// A bit for each cell whose piece it moves.
+    pub(super) fn moved_cells(&self) -> u32 {
         let moved = self.targets.iter().zip(0..).filter(|&(&target, cell)| target != cell);
         moved.map(|(_, cell)| 1 << cell).sum()
     }
@@ -50,7 +96,31 @@ impl PieceMove {
 }
 
 impl PieceRules {
-    /// The cells that a blank could be on. Without a blank, one stands for all.
+    /// These `moves`, on so many `cells`.
+    ///
+    /// For additive tables, each move is charged to the piece on one of the cells that it changes. That is never
+    /// the cell on which it needs the blank, so a sliding tile pays for its own move.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless there are 1 to 32 cells, and each move is a permutation of them.
+    pub fn new(cells: usize, mut moves: Vec<PieceMove>) -> Result<Self> {
+        if !(1..=MOST_CELLS).contains(&cells) {
+            return Err(Error::Invalid(format!("found {cells} cells, expected 1 to {MOST_CELLS}")));
+        }
+        moves.iter().try_for_each(|mv| mv.check(cells))?;
+        // Sums are highest if most moves are charged to one cell, such as the top of a stack of pancakes.
+        let masks = moves.iter().map(PieceMove::moved_cells).collect_vec();
+        let changes = |cell: u8| masks.iter().filter(|&&cells| cells >> cell & 1 == 1).count();
+        let by_changes =
+            (0..cells as u8).sorted_by_cached_key(|&cell| !changes(cell)).collect_vec();
+        for (mv, mask) in moves.iter_mut().zip(masks) {
+            let may_pay = |&cell: &u8| mask >> cell & 1 == 1 && Some(cell) != mv.blank;
+            mv.payer = by_changes.iter().copied().find(may_pay).unwrap_or(0);
+        }
+        Ok(Self { cells, has_blank: moves.iter().any(|mv| mv.blank.is_some()), moves })
+    }
+
+    /// The cells that a blank could be on. Without a blank, the tables use a single dummy cell.
     pub(super) fn blank_cells(&self) -> usize {
         if self.has_blank { self.cells } else { 1 }
     }
@@ -61,9 +131,9 @@ impl PieceRules {
     }
 
     /// The work of building a table of so many pieces, in entries. A move from a shape counts for three.
-    pub(crate) fn weight(&self, pieces: usize, is_additive: bool) -> u64 {
+    pub(super) fn weight(&self, pieces: usize, is_additive: bool) -> u64 {
         let (free_cells, moves) = (self.cells - pieces, self.moves.len());
-        // Adding up leaves about two regions, and a quarter of the moves lead out of them.
+        // In an additive table the blank has about two regions, and a quarter of the moves leave a region.
         let (regions, edges) = match (self.has_blank, is_additive) {
             (false, _) => (1, moves),
             (true, true) => (2, moves / 4),
@@ -76,8 +146,49 @@ impl PieceRules {
     }
 }
 
-impl PieceGroup<'_> {
-    pub(crate) fn pieces(&self) -> usize {
+impl<'a> PieceGroup<'a> {
+    /// The group with these `goals`. A goal lists the cell of each piece of the group, and then that of the blank if
+    /// the rules have one. The `name` labels the table in the cache and in progress reports.
+    ///
+    /// Its table counts every move, unless you make it [additive](Self::additive).
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless there is a goal, and each goal puts the same 1 to 8 pieces on different cells.
+    pub fn new(rules: &'a PieceRules, name: impl Into<String>, goals: &[Vec<u8>]) -> Result<Self> {
+        let len = goals.first().map_or(0, Vec::len);
+        let pieces = len.saturating_sub(rules.has_blank.into());
+        let is_valid = |goal: &Vec<u8>| goal.len() == len && are_distinct_cells(goal, rules.cells);
+        if !(1..=MOST_PIECES).contains(&pieces) || !goals.iter().all(is_valid) {
+            return Err(Error::Invalid(format!(
+                "expected goals that each put 1 to {MOST_PIECES} pieces, and any blank, on different cells below {}",
+                rules.cells
+            )));
+        }
+        let split = |goal: &Vec<u8>| (goal[..pieces].to_vec(), *goal.get(pieces).unwrap_or(&0));
+        let goals = goals.iter().map(split).collect();
+        Ok(Self { rules, name: name.into(), goals, is_additive: false })
+    }
+
+    /// The same group, whose table counts only the moves that are charged to its pieces. The distances of additive
+    /// groups with no piece in common may be added.
+    #[must_use]
+    pub fn additive(self) -> Self {
+        Self { is_additive: true, ..self }
+    }
+
+    /// The identity of its table in the cache.
+    pub fn identity(&self) -> Identity {
+        Identity::new(self.name.clone(), xxh3_128(&self.description()))
+    }
+
+    /// The nominal time that its table takes to build.
+    pub(super) fn price(&self) -> Duration {
+        Duration::from_nanos(
+            self.rules.weight(self.pieces(), self.is_additive) * NANOSECONDS_AN_ENTRY,
+        )
+    }
+
+    pub(super) fn pieces(&self) -> usize {
         self.goals[0].0.len()
     }
 
@@ -87,7 +198,7 @@ impl PieceGroup<'_> {
     }
 
     /// Whether `mv` costs it nothing while its pieces are on the `occupied` cells.
-    pub(crate) fn is_free(&self, mv: &PieceMove, occupied: u32) -> bool {
+    pub(super) fn is_free(&self, mv: &PieceMove, occupied: u32) -> bool {
         self.is_additive && occupied >> mv.payer & 1 == 0
     }
 
@@ -105,4 +216,11 @@ impl PieceGroup<'_> {
         }
         bytes
     }
+}
+
+fn are_distinct_cells(list: &[u8], cells: usize) -> bool {
+    let mut is_taken = [false; 256];
+    list.iter()
+        .map(|&cell| usize::from(cell))
+        .all(|cell| cell < cells && !std::mem::replace(&mut is_taken[cell], true))
 }

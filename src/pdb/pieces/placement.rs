@@ -3,8 +3,9 @@
 //! The order's digit for piece `i` counts the earlier pieces on later cells, and has the weight `i!`.
 //! All pieces are compared at once, a byte each.
 
-pub(crate) const MOST_PIECES: usize = 8;
-pub(crate) const MOST_CELLS: usize = 32;
+/// The most pieces that one table can track, apart from the blank.
+pub const MOST_PIECES: usize = 8;
+pub(super) const MOST_CELLS: usize = 32;
 
 const ONES: u64 = u64::from_ne_bytes([1; 8]);
 const TOP_BITS: u64 = ONES << 7;
@@ -28,20 +29,21 @@ static PASSING: [[u16; 256]; MOST_PIECES] = {
     changes
 };
 
-/// Packed, so that a distance fits beside it in 16 bytes.
+/// The cells of the pieces of a group, in the form that a [`PieceTable`](super::PieceTable) looks up.
+// Packed, so that a distance fits beside it in 16 bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, packed(2))]
-pub(crate) struct Placement {
+pub struct Placement {
     /// A byte for each piece.
     cells: u64,
-    pub(crate) occupied: u32,
-    pub(crate) order: u16,
+    pub(super) occupied: u32,
+    pub(super) order: u16,
 }
 
 impl Placement {
-    /// The placement of so many `pieces`, each on its `cell`.
+    /// The placement of so many `pieces`, numbered from 0, where `cell(piece)` gives different cells below 32.
     #[inline(always)]
-    pub(crate) fn new(pieces: usize, cell: impl Fn(usize) -> u8) -> Self {
+    pub fn new(pieces: usize, cell: impl Fn(usize) -> u8) -> Self {
         let (mut cells, mut occupied) = (u64::from(NOWHERE) * ONES, 0_u32);
         for piece in (0..pieces.min(MOST_PIECES)).rev() {
             let cell = cell(piece);
@@ -61,9 +63,17 @@ impl Placement {
         Self { cells, occupied, order: (weigh(0) + weigh(1)) as u16 }
     }
 
-    /// The placement after `piece` goes `from` its cell `to` a free one.
+    /// The number of the order in which the pieces lie along their cells. It is below the factorial of their count.
     #[inline(always)]
-    pub(crate) fn moved(self, piece: u8, from: u8, to: u8) -> Self {
+    pub fn order(self) -> u16 {
+        self.order
+    }
+
+    /// The placement after `piece` goes `from` its cell `to` one that has no piece of the group. This is quicker
+    /// than [`new`](Self::new).
+    #[inline(always)]
+    #[must_use]
+    pub fn moved(self, piece: u8, from: u8, to: u8) -> Self {
         let piece = usize::from(piece) % MOST_PIECES;
         let is_after = |cell: u8| at_least(self.cells, u64::from(cell) * ONES);
         // The product gathers the top bit of each byte.

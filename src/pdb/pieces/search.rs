@@ -10,7 +10,7 @@ use std::time::Duration;
 use itertools::{Itertools, izip};
 
 use super::graph::{Graph, Layer, each_bit};
-use super::group::PieceGroup;
+use super::group::{NANOSECONDS_AN_ENTRY, PieceGroup};
 use super::placement::Placement;
 use super::shapes::Shapes;
 use crate::Result;
@@ -18,7 +18,6 @@ use crate::pdb::buffer::BufferMut;
 use crate::setup::Setup;
 use crate::threads::{Pool, lock};
 
-pub(super) const NANOSECONDS_AN_ENTRY: u64 = 12;
 /// Threads take shapes with about this many words of bits at a time.
 const CHUNK: usize = 1 << 13;
 
@@ -37,17 +36,17 @@ pub(super) struct Filled {
 
 /// The bits in an entry.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Width {
+pub(super) enum Width {
     Nibble = 4,
     Byte = 8,
 }
 
 impl Width {
-    pub(crate) fn greatest(self) -> u8 {
+    pub(super) fn greatest(self) -> u8 {
         u8::MAX >> (8 - self as u8)
     }
 
-    pub(crate) fn bytes(self, entries: usize) -> usize {
+    pub(super) fn bytes(self, entries: usize) -> usize {
         (entries * self as usize).div_ceil(8)
     }
 }
@@ -61,7 +60,7 @@ struct Search<'a> {
     pool: Pool,
 }
 
-pub(crate) fn fill(
+pub(super) fn fill(
     group: &PieceGroup,
     shapes: &Shapes,
     width: Width,
@@ -209,7 +208,7 @@ fn enter(bits: &mut [u64], seen: &mut [u64], entries: &mut [u8], width: Width, e
     count
 }
 
-/// Each bit of a byte, moved to the foot of its own four.
+/// Each bit of a byte, moved to the lowest bit of a nibble of its own.
 static SPREAD: [u32; 256] = {
     let (mut spread, mut byte) = ([0; 256], 1);
     while byte < 256 {

@@ -45,7 +45,7 @@ pub(super) struct Shapes<'a> {
 }
 
 impl<'a> Shapes<'a> {
-    pub(crate) fn new(
+    pub(super) fn new(
         group: &'a PieceGroup,
         occupancies: &'a Combinations,
         setup: &'a Setup,
@@ -79,7 +79,7 @@ impl<'a> Shapes<'a> {
         Ok(shapes)
     }
 
-    pub(crate) fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.cells.len()
     }
 
@@ -120,7 +120,7 @@ impl<'a> Shapes<'a> {
         rank * self.moves.len()..(rank + 1) * self.moves.len()
     }
 
-    /// Where the blank goes. Without one, the cell that stands for it stays.
+    /// Where the blank goes. Without a blank, that is always the dummy cell.
     fn blank_after(&self, mv: &PieceMove, blank: usize) -> u8 {
         if self.group.rules.has_blank { mv.targets[blank] } else { 0 }
     }

@@ -46,7 +46,7 @@ mod typos;
 
 pub use compiled::{Move, Psvn};
 pub use file::RuleFile;
-pub use pdb::{Databases, PermutationDatabase};
+pub use pdb::Databases;
 pub use state::State;
 
 /// Positions and values each fit a byte.

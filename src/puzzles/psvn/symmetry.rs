@@ -12,6 +12,7 @@ use itertools::Itertools;
 
 use super::MAX_VALUES;
 use super::rule::{Rule, Term};
+use crate::puzzle::permutation::automorphisms;
 
 const MOST_SYMMETRIES: usize = 64;
 /// The search looks at about so many terms and pairs of variables, which takes some milliseconds.
@@ -47,8 +48,8 @@ pub(super) fn find(
         numbers.entry(mv).or_default().push(number);
     }
     let relations = relations(moves, costs, sizes);
-    let mut search = Search { numbers, goals, sizes, relations, effort, found: vec![identity] };
-    search.extend(&mut Vec::new());
+    let mut search = Search { numbers, goals, sizes, effort, found: vec![identity] };
+    automorphisms(&relations, effort, |variables, effort| search.try_goals(variables, effort));
     search.found
 }
 
@@ -76,42 +77,20 @@ struct Search<'a> {
     numbers: HashMap<(&'a Rule, u32), Vec<u32>>,
     goals: &'a [Rule],
     sizes: &'a [usize],
-    relations: Vec<Vec<u64>>,
     effort: usize,
     found: Vec<Symmetry>,
 }
 
 impl Search<'_> {
-    /// Tries each way to go on from where the first `variables` go.
-    fn extend(&mut self, variables: &mut Vec<u8>) {
-        let next = variables.len();
-        if next == self.sizes.len() {
-            for goal in self.goals {
-                let symmetry = self.spend(next).then(|| self.complete(variables, goal)).flatten();
-                self.found.extend(symmetry.filter(|symmetry| !self.found.contains(symmetry)));
-            }
-            return;
+    /// Tries these `variables` with each goal as the image of the first. Returns what is left of `effort`.
+    fn try_goals(&mut self, variables: &[u8], effort: usize) -> usize {
+        self.effort = effort;
+        for goal in self.goals {
+            let may_go_on = self.spend(variables.len());
+            let symmetry = may_go_on.then(|| self.complete(variables, goal)).flatten();
+            self.found.extend(symmetry.filter(|symmetry| !self.found.contains(symmetry)));
         }
-        for target in 0..self.sizes.len() {
-            if !self.spend(2) {
-                return;
-            }
-            let relations = &self.relations;
-            let agrees = |(earlier, &its): (usize, &u8)| {
-                let its = usize::from(its);
-                its != target
-                    && relations[earlier][next] == relations[its][target]
-                    && relations[next][earlier] == relations[target][its]
-            };
-            if relations[next][next] == relations[target][target]
-                && variables.iter().enumerate().all(agrees)
-            {
-                self.spend(next);
-                variables.push(target as u8);
-                self.extend(variables);
-                variables.pop();
-            }
-        }
+        if self.spend(0) { self.effort } else { 0 }
     }
 
     /// Whether the search may go on.

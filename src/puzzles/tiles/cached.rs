@@ -27,7 +27,8 @@ impl Tiles {
         );
         lists.sort_by_key(|sizes| !sizes.iter().map(|size| size * size).sum::<usize>());
         lists.iter().filter_map(|sizes| Partition::of_sizes(self, sizes).ok()).find(|partition| {
-            partitions::identities(self, partition).iter().all(|table| table.is_in(folder))
+            partitions::identities(self, partition)
+                .is_ok_and(|all| all.iter().all(|it| it.is_in(folder)))
         })
     }
 }

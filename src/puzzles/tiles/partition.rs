@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Tiles;
 use super::frame::Frame;
-use crate::pdb::pieces::MOST_PIECES;
+use crate::heuristic::pieces::MOST_PIECES;
 use crate::{Error, Result};
 
 type Layout = &'static [&'static [u8]];

@@ -9,8 +9,8 @@ use super::partition::Partition;
 use super::symmetry::Symmetry;
 use super::{Board, Direction, Tiles};
 use crate::heuristic::cache::Identity;
+use crate::heuristic::pieces::{PieceGroup, PieceMove, PieceRules, PieceTable, Placement};
 use crate::heuristic::{Heuristic, Stage, Step};
-use crate::pdb::pieces::{PieceGroup, PieceMove, PieceRules, PieceTable, Placement};
 use crate::setup::Setup;
 use crate::{Cost, Error, Result};
 
@@ -78,8 +78,8 @@ impl Partitions {
     /// or the work is cancelled.
     pub fn build(puzzle: &Tiles, partitions: &[Partition], setup: &Setup) -> Result<Self> {
         check(puzzle, partitions)?;
-        let rules = rules(puzzle);
-        let (groups, planned) = plan(puzzle, partitions, &rules);
+        let rules = rules(puzzle)?;
+        let (groups, planned) = plan(puzzle, partitions, &rules)?;
         let lookups = PieceTable::build_all(&groups, setup)?.into_iter().zip(planned);
         let lookups = lookups
             .map(|(table, (tiles, view, in_sum))| Lookup { table, view, tiles, in_sum })
@@ -97,12 +97,12 @@ impl Partitions {
 /// A look-up that has no table yet: its tiles, its view and its sums.
 type Planned = (Vec<u8>, Symmetry, Sums);
 
-/// The look-ups of `partitions`, each with the group of its table and that table's name.
+/// The look-ups of `partitions`, and the group of each one's table.
 fn plan<'a>(
     puzzle: &Tiles,
     partitions: &[Partition],
     rules: &'a PieceRules,
-) -> (Vec<(PieceGroup<'a>, String)>, Vec<Planned>) {
+) -> Result<(Vec<PieceGroup<'a>>, Vec<Planned>)> {
     let views = puzzle.frame.upright_views();
     let (mut groups, mut planned) = (Vec::new(), Vec::<Planned>::new());
     for (sum, (partition, view)) in partitions.iter().cartesian_product(views).enumerate() {
@@ -117,23 +117,22 @@ fn plan<'a>(
                     (puzzle.frame.rows, puzzle.frame.columns, homes.iter().join(" "));
                 let name =
                     format!("tiles {rows}x{columns}, cells {cells}, blank {blank}, by region");
-                groups.push((
-                    PieceGroup { rules, goals: vec![(homes, blank)], is_additive: true },
-                    name,
-                ));
+                groups.push(
+                    PieceGroup::new(rules, name, &[[homes, vec![blank]].concat()])?.additive(),
+                );
                 planned.push((tiles, view, [0; _]));
             }
             planned[place].2[sum] = u16::MAX;
         }
     }
-    (groups, planned)
+    Ok((groups, planned))
 }
 
 /// The tables that `partition` needs.
-pub(super) fn identities(puzzle: &Tiles, partition: &Partition) -> Vec<Identity> {
-    let rules = rules(puzzle);
-    let (groups, _) = plan(puzzle, std::slice::from_ref(partition), &rules);
-    groups.iter().map(|(group, name)| PieceTable::identify(group, name)).collect()
+pub(super) fn identities(puzzle: &Tiles, partition: &Partition) -> Result<Vec<Identity>> {
+    let rules = rules(puzzle)?;
+    let (groups, _) = plan(puzzle, std::slice::from_ref(partition), &rules)?;
+    Ok(groups.iter().map(PieceGroup::identity).collect())
 }
 
 /// How many tiles the table with this `key` has, if it is one of a group on this board.
@@ -158,17 +157,14 @@ fn check(puzzle: &Tiles, partitions: &[Partition]) -> Result<()> {
     partitions.iter().try_for_each(|it| Partition::new(puzzle, it.groups().to_vec()).map(drop))
 }
 
-/// The tile that slides pays for the move.
-fn rules(puzzle: &Tiles) -> PieceRules {
-    let cells = puzzle.frame.cells() as u8;
+fn rules(puzzle: &Tiles) -> Result<PieceRules> {
+    let cells = puzzle.frame.cells();
     let slide = |(blank, direction): (u8, Direction)| {
-        let (tile, mut targets) =
-            (puzzle.frame.neighbour(blank, direction)?, (0..cells).collect_vec());
-        targets.swap(blank.into(), tile.into());
-        Some(PieceMove { targets, blank: Some(blank), payer: tile })
+        let tile = puzzle.frame.neighbour(blank, direction)?;
+        Some(PieceMove::swap(cells, blank, tile).with_blank_on(blank))
     };
-    let moves = (0..cells).cartesian_product(Direction::ALL).filter_map(slide).collect();
-    PieceRules { cells: cells.into(), has_blank: true, moves }
+    let moves = (0..cells as u8).cartesian_product(Direction::ALL).filter_map(slide);
+    PieceRules::new(cells, moves.collect())
 }
 
 impl Lookup {
@@ -231,14 +227,14 @@ impl Heuristic<Tiles> for Partitions {
         match number {
             1 => {
                 for (place, Change { placement, found, .. }) in changes {
-                    *found = self.lookups[place].table.find_shape(*found, placement.order);
+                    *found = self.lookups[place].table.find_shape(*found, placement.order());
                 }
             }
             2 => {
                 let mut sums = parent.sums;
                 for (place, Change { placement, found, .. }) in changes {
                     let lookup = &self.lookups[place];
-                    let distance = lookup.table.read(*found, placement.order);
+                    let distance = lookup.table.read(*found, placement.order());
                     sums = lookup.add(sums, distance.wrapping_sub(parent.entries[place].1));
                     *found = distance.into();
                 }

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 
 use deepen::check::{Checker, Kind, Scope};
 use deepen::engine::Ida;
-use deepen::heuristic::{CompactDatabase, Images, Max, cache};
+use deepen::heuristic::{CompactDatabase, Images, Max, PermutationDatabase, cache};
 use deepen::limits::Memory;
 use deepen::puzzle::{Reversible, Symmetries};
-use deepen::puzzles::psvn::PermutationDatabase;
 use deepen::puzzles::tiles::{Board, Goal, Manhattan, Tiles};
 use deepen::setup::Setup;
 use deepen::{Cost, Engine, Error, Heuristic, Problem, Puzzle, Reason, UNREACHABLE};

@@ -10,6 +10,7 @@ mod heuristics;
 mod mapped;
 mod packed;
 mod partitions;
+mod pieces;
 mod product;
 mod pruning;
 mod ring;

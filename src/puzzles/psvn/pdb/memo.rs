@@ -1,17 +1,36 @@
 //! What the tables of a rule file keep beside a state.
 
-use crate::pdb::pieces::MOST_CELLS;
+use crate::heuristic::pieces::PieceMemo;
 use crate::puzzles::psvn::MAX_PATTERNS;
 
-#[derive(Clone, Copy, Default)]
-pub struct Memo {
-    /// Whether ranked tables serve this state. The next three are only for them.
-    pub(super) has_pieces: bool,
-    /// The cell of each piece, and the distance of each look-up.
-    pub(super) cells: [u8; MOST_CELLS],
-    pub(super) distances: [u16; MAX_PATTERNS],
-    /// During an update: a bit for each look-up that it changes, and how far each has come: a word
-    /// for a ranked one, or a key for a hashed one.
-    pub(super) changed: u16,
-    pub(super) pending: [u128; MAX_PATTERNS / 2],
+/// The keys that an update of hashed tables is looking up.
+pub(super) type Keys = [u128; MAX_PATTERNS / 2];
+
+/// Each state is served by one kind of table.
+#[derive(Clone, Copy)]
+pub enum Memo {
+    Ranked(PieceMemo),
+    Hashed(Keys),
+}
+
+impl Memo {
+    /// Makes this the memo of a state that the ranked tables serve.
+    #[inline(always)]
+    pub(super) fn ranked(&mut self) -> &mut PieceMemo {
+        if let Self::Hashed(_) = self {
+            *self = Self::Ranked(PieceMemo::default());
+        }
+        let Self::Ranked(memo) = self else { unreachable!("it was just made ranked") };
+        memo
+    }
+
+    /// Makes this the memo of a state that the hashed tables serve.
+    #[inline(always)]
+    pub(super) fn keys(&mut self) -> &mut Keys {
+        if let Self::Ranked(_) = self {
+            *self = Self::Hashed(Keys::default());
+        }
+        let Self::Hashed(keys) = self else { unreachable!("it was just made hashed") };
+        keys
+    }
 }

@@ -3,7 +3,6 @@
 mod facts;
 mod hashed;
 mod memo;
-mod permutation;
 mod ranked;
 #[cfg(feature = "builtin")]
 pub(super) mod twisty;
@@ -13,12 +12,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::facts::FactTables;
-use self::memo::Memo;
-pub use self::permutation::PermutationDatabase;
+use self::memo::{Keys, Memo};
 use super::compiled::Psvn;
 use super::state::State;
+use crate::heuristic::pieces::{PieceDatabase, PieceTable};
 use crate::heuristic::{Heuristic, Stage, Step, update_in_stages};
-use crate::pdb::pieces::PieceTable;
 use crate::setup::Setup;
 use crate::{Cost, Result, UNREACHABLE};
 
@@ -47,7 +45,7 @@ const STANDBY_ENTRIES: usize = 10_000;
 pub struct Databases(Arc<Tables>);
 
 struct Tables {
-    ranked: Option<ranked::Sums>,
+    ranked: Option<PieceDatabase>,
     /// These serve the states that the ranked ones do not. Without them, such a state is a dead end.
     hashed: Option<hashed::Sums>,
     facts: FactTables,
@@ -77,7 +75,9 @@ impl Databases {
             let ranked = ranked::build(file, entries, setup)?;
             let hashed = match &ranked {
                 None => Some(limit),
-                Some(sums) => (!sums.has_whole_goals()).then_some(limit.min(STANDBY_ENTRIES)),
+                Some(sums) => {
+                    (!sums.pieces().has_whole_goals()).then_some(limit.min(STANDBY_ENTRIES))
+                }
             };
             let hashed =
                 hashed.map(|limit| hashed::build(&builder, limit, matching)).transpose()?;
@@ -85,7 +85,7 @@ impl Databases {
             let facts = has_facts.then(|| FactTables::build(file, setup)).transpose()?;
             Ok(Tables { ranked, hashed, facts: facts.unwrap_or_default() })
         })?;
-        let ranked = tables.ranked.iter().flat_map(ranked::Sums::tables).map(PieceTable::bytes);
+        let ranked = tables.ranked.iter().flat_map(PieceDatabase::tables).map(PieceTable::bytes);
         setup.note_table_size(ranked.sum::<usize>() + tables.hashed.as_ref().map_or(0, |_| limit));
         Ok(Self(tables))
     }
@@ -95,7 +95,7 @@ impl fmt::Debug for Databases {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Tables { ranked, hashed, facts } = &*self.0;
         let ranked =
-            ranked.iter().flat_map(ranked::Sums::tables).map(|table| table.identity().key());
+            ranked.iter().flat_map(PieceDatabase::tables).map(|table| table.identity().key());
         out.debug_struct("Databases")
             .field("ranked", &ranked.collect::<Vec<_>>())
             .field("hashed", &hashed.as_ref().map_or(0, hashed::Sums::tables))
@@ -107,7 +107,7 @@ impl fmt::Debug for Databases {
 impl Tables {
     #[inline]
     fn estimate_unranked<const WIDTH: usize>(&self, state: &State<WIDTH>) -> Cost {
-        let is_stuck = self.ranked.as_ref().is_some_and(|sums| sums.is_stuck(&state.0));
+        let is_stuck = self.ranked.as_ref().is_some_and(|sums| sums.pieces().is_stuck(&state.0));
         let hashed = self.hashed.as_ref().filter(|_| !is_stuck);
         hashed.map_or(UNREACHABLE, |sums| sums.estimate(state).max(self.facts.estimate(&state.0)))
     }
@@ -117,15 +117,16 @@ impl<const WIDTH: usize> Heuristic<Psvn<WIDTH>> for Databases {
     type Memo = Memo;
 
     #[inline]
-    fn estimate(&self, _: &Psvn<WIDTH>, state: &State<WIDTH>) -> (Cost, Memo) {
-        let mut memo = Memo::default();
-        let ranked = self.0.ranked.as_ref().and_then(|sums| sums.estimate(&state.0, &mut memo));
-        (ranked.unwrap_or_else(|| self.0.estimate_unranked(state)), memo)
+    fn estimate(&self, puzzle: &Psvn<WIDTH>, state: &State<WIDTH>) -> (Cost, Memo) {
+        match self.0.ranked.as_ref().map(|tables| tables.estimate(puzzle, state)) {
+            Some((estimate, memo)) if memo.has_pieces() => (estimate, Memo::Ranked(memo)),
+            _ => (self.0.estimate_unranked(state), Memo::Hashed(Keys::default())),
+        }
     }
 
     #[inline(never)]
     fn update(&self, puzzle: &Psvn<WIDTH>, memo: &Memo, step: Step<Psvn<WIDTH>>) -> (Cost, Memo) {
-        if memo.has_pieces {
+        if let Memo::Ranked(_) = memo {
             update_in_stages(self, puzzle, memo, step)
         } else {
             (self.0.estimate_unranked(step.child()), *memo)
@@ -135,18 +136,24 @@ impl<const WIDTH: usize> Heuristic<Psvn<WIDTH>> for Databases {
     #[inline(always)]
     fn stages(&self) -> usize {
         match &*self.0 {
-            Tables { ranked: Some(sums), .. } => sums.stages(),
+            Tables { ranked: Some(sums), .. } => Heuristic::<Psvn<WIDTH>>::stages(sums),
             Tables { hashed, .. } => hashed.as_ref().map_or(1, hashed::Sums::stages),
         }
     }
 
     #[inline(always)]
-    fn update_stage(&self, _: &Psvn<WIDTH>, stage: Stage<Memo>, step: Step<Psvn<WIDTH>>) -> Cost {
+    fn update_stage(
+        &self,
+        puzzle: &Psvn<WIDTH>,
+        stage: Stage<Memo>,
+        step: Step<Psvn<WIDTH>>,
+    ) -> Cost {
         let (tables, is_first) = (&*self.0, stage.number == 0);
-        if let Some(sums) = tables.ranked.as_ref().filter(|_| stage.parent.has_pieces) {
-            return sums.update_stage(stage, &step.child().0, || step.mv().0 as usize);
+        if let (Some(sums), Memo::Ranked(parent)) = (&tables.ranked, stage.parent) {
+            let stage = Stage { number: stage.number, parent, memo: stage.memo.ranked() };
+            return sums.update_stage(puzzle, stage, step);
         }
-        stage.memo.has_pieces = false;
+        stage.memo.keys();
         match (&tables.ranked, &tables.hashed) {
             (None, Some(sums)) if is_first => {
                 sums.update_stage(stage, step.child()).max(tables.facts.estimate(&step.child().0))

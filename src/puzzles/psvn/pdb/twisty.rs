@@ -1,6 +1,6 @@
 //! The tables of a twisty puzzle, for a rule file that is one.
 
-use super::ranked::Pieces;
+use super::ranked::has_pieces;
 use crate::puzzles::psvn::compiled::{Move, Psvn};
 use crate::puzzles::psvn::file::RuleFile;
 use crate::puzzles::psvn::state::State;
@@ -10,7 +10,7 @@ use crate::{Error, Result};
 
 /// Whether these are the best tables for `file`. For distinct pieces without twists, additive tables are better.
 pub(crate) fn suit(file: &RuleFile) -> bool {
-    !file.states_patterns() && Pieces::of(file).is_none() && file.stickers().is_some()
+    !file.states_patterns() && !has_pieces(file) && file.stickers().is_some()
 }
 
 pub(crate) fn build<const WIDTH: usize>(

@@ -6,7 +6,7 @@ use std::time::Duration;
 use itertools::{Itertools, izip};
 
 use crate::heuristic::cache::{self, Buffer, BufferMut, Plan};
-use crate::pdb::pieces::{PieceTable, Placement};
+use crate::heuristic::pieces::{PieceTable, Placement};
 use crate::puzzles::tiles::partitions::Lookup;
 use crate::puzzles::tiles::{Direction, Tiles};
 use crate::setup::Setup;
@@ -127,7 +127,8 @@ impl<'a> Filler<'a> {
                 (shape(placements[0], to), shape(placements[0].moved(slot as u8, from, to), from));
             for (entry, before, pieces) in izip!(&mut entries, &placements, &self.pieces) {
                 let after = before.moved(pieces[slot], from, to);
-                let is_up = distances.read(there, after.order) > distances.read(here, before.order);
+                let is_up =
+                    distances.read(there, after.order()) > distances.read(here, before.order());
                 *entry |= u32::from(is_up) << (4 * pieces[slot] + way as u8);
             }
         }

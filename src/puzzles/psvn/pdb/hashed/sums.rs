@@ -81,10 +81,10 @@ impl Sums {
         child: &State<WIDTH>,
     ) -> Cost {
         let Some(sum) = self.ranges.get(number / 2).cloned() else { return 0 };
-        match (number % 2, sum.len() <= memo.pending.len()) {
-            (0, true) => self.prefetch(sum, child, &mut memo.pending),
+        match (number % 2, sum.len() <= memo.keys().len()) {
+            (0, true) => self.prefetch(sum, child, memo.keys()),
             (0, false) => {}
-            (_, true) => return self.read(sum, &memo.pending),
+            (_, true) => return self.read(sum, memo.keys()),
             (_, false) => return self.estimate(child),
         }
         0
