@@ -52,6 +52,8 @@ pub fn tiles() -> Entry<Tiles, impl Kit<Tiles>> {
         Slopes::build(puzzle, &sizes.partitions(puzzle, setup)?[0], setup)
     })
     .heuristic("pdb", Tiles::pattern_database)
+    // The tables of revision 1 ignored the blank.
+    .revision("pdb", 2)
     .for_auto(tables_for_auto)
     // The search that pays for the tables is that with linear conflicts.
     .node_time(|_| Duration::from_nanos(30))

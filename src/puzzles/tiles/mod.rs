@@ -17,7 +17,6 @@
 mod board;
 mod cached;
 mod conflict;
-mod database;
 pub(crate) mod entry;
 mod frame;
 mod goal;
@@ -30,7 +29,6 @@ mod manhattan;
 mod notation;
 mod partition;
 mod partitions;
-mod pattern;
 mod ranks;
 mod sequence;
 mod slopes;

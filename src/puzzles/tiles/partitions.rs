@@ -12,7 +12,7 @@ use crate::heuristic::cache::Identity;
 use crate::heuristic::pieces::{PieceGroup, PieceMove, PieceRules, PieceTable, Placement};
 use crate::heuristic::{Heuristic, Stage, Step};
 use crate::setup::Setup;
-use crate::{Cost, Error, Result};
+use crate::{Cost, Error, Result, UNREACHABLE};
 
 /// Each partition gives two sums, for the board and for its reflection.
 const MOST_SUMS: usize = 8;
@@ -58,6 +58,8 @@ pub struct Memo {
     /// During an update: the look-ups that change, and how many they are.
     changes: [Change; MOST_LOOKUPS / 2],
     changed: u8,
+    /// Whether a table shows that the board is unsolvable. All boards that it leads to are then unsolvable too.
+    is_dead_end: bool,
 }
 
 /// A look-up under way.
@@ -67,6 +69,17 @@ struct Change {
     place: u8,
     /// What its last step gave.
     found: u32,
+}
+
+impl Tiles {
+    /// The [`Partitions`] with the fewest groups of at most six tiles: 6-6-3 for the 15-puzzle, and 6-6-6-6 for the
+    /// 24-puzzle.
+    ///
+    /// # Errors
+    /// [`Error::Stopped`] if the tables do not fit the memory budget, or the work is cancelled.
+    pub fn pattern_database(&self, setup: &Setup) -> Result<Partitions> {
+        Partitions::build(self, &[Partition::even(&self.frame, 6)], setup)
+    }
 }
 
 impl Partitions {
@@ -197,7 +210,9 @@ impl Heuristic<Tiles> for Partitions {
             sums = lookup.add(sums, entry.1);
         }
         let changes = [Change { placement, place: 0, found: 0 }; _];
-        (greatest(sums), Memo { entries, sums, changes, changed: 0 })
+        let is_dead_end = entries.iter().any(|entry| entry.1 >= PieceTable::DEAD_END);
+        let estimate = if is_dead_end { UNREACHABLE } else { greatest(sums) };
+        (estimate, Memo { entries, sums, changes, changed: 0, is_dead_end })
     }
 
     #[inline(always)]
@@ -245,6 +260,10 @@ impl Heuristic<Tiles> for Partitions {
                 memo.entries = parent.entries;
                 for (place, change) in changes {
                     memo.entries[place] = (change.placement, change.found as u16);
+                }
+                memo.is_dead_end = parent.is_dead_end;
+                if parent.is_dead_end {
+                    return UNREACHABLE;
                 }
             }
         }

@@ -54,7 +54,7 @@ impl Frame {
         (1..self.cells() as u8).find(|&tile| view[self.home(tile)] == cell)
     }
 
-    pub(super) fn compose(&self, first: &Symmetry, then: &Symmetry) -> Symmetry {
+    fn compose(&self, first: &Symmetry, then: &Symmetry) -> Symmetry {
         PerCell::from_fn(self.cells(), 0, |cell| then[first[cell]])
     }
 
@@ -77,7 +77,7 @@ impl Frame {
     }
 
     /// The least image of a group and its blank, so that groups of one shape share a table.
-    pub(super) fn canonical(&self, homes: &[u8], blank: u8) -> (Symmetry, Vec<u8>, u8) {
+    fn canonical(&self, homes: &[u8], blank: u8) -> (Symmetry, Vec<u8>, u8) {
         let symmetries = self.board_symmetries().collect_vec();
         let mut blank_region = vec![blank];
         for next in 0..self.cells() {

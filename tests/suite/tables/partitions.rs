@@ -6,7 +6,7 @@ use deepen::engine::Ida;
 use deepen::puzzle::{Random, Reversible, Rng};
 use deepen::puzzles::tiles::{Board, Goal, Manhattan, Partition, Partitions, Slopes, Tiles};
 use deepen::setup::Setup;
-use deepen::{Cost, Engine, Heuristic, Problem, Puzzle};
+use deepen::{Cost, Engine, Heuristic, Problem, Puzzle, UNREACHABLE};
 use itertools::Itertools;
 use pathfinding::prelude::dijkstra_all;
 
@@ -67,7 +67,7 @@ fn a_sum_is_that_of_the_fewest_moves_of_each_group() {
 }
 
 #[test]
-fn they_are_admissible_stronger_than_plain_tables_and_exact_with_one_group() {
+fn they_are_admissible_and_exact_with_one_group() {
     let setup = Setup::new();
     for (rows, columns, goal) in
         [(3, 3, Goal::BlankLast), (3, 3, Goal::Snail), (2, 4, Goal::BlankFirst)]
@@ -80,7 +80,7 @@ fn they_are_admissible_stronger_than_plain_tables_and_exact_with_one_group() {
         };
         let halves = of_sizes(&[tiles - 4, 4]);
         let one = sum(std::slice::from_ref(&halves));
-        assert!(total(&puzzle, &exact, &puzzle.pattern_database(&setup).unwrap()) < one);
+        assert_eq!(total(&puzzle, &exact, &puzzle.pattern_database(&setup).unwrap()), one);
         assert_eq!(total(&puzzle, &exact, &Slopes::build(&puzzle, &halves, &setup).unwrap()), one);
         assert!(one < sum(&[halves, of_sizes(&[2, tiles - 2])]));
         assert_eq!(sum(&[of_sizes(&[tiles])]), exact.values().sum::<Cost>());
@@ -121,6 +121,15 @@ fn an_unsolvable_board_has_an_estimate_too() {
     let slopes = Slopes::build(&puzzle, &partition, &Setup::new()).unwrap();
     let board = puzzle.board(&[0, 2, 1, 3, 4, 5]).unwrap();
     assert!(puzzle.is_unsolvable(&board) && slopes.estimate(&puzzle, &board).0 > 21);
+}
+
+#[test]
+fn a_table_of_all_tiles_recognises_an_unsolvable_board() {
+    let puzzle = Tiles::new(2, 3, Goal::BlankFirst).unwrap();
+    let tables = puzzle.pattern_database(&Setup::new()).unwrap();
+    let board = puzzle.board(&[0, 2, 1, 3, 4, 5]).unwrap();
+    let dead_ends = HashMap::from([(board, UNREACHABLE)]);
+    assert_eq!(total(&puzzle, &dead_ends, &tables), UNREACHABLE);
 }
 
 #[test]

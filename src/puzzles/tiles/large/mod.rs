@@ -16,6 +16,7 @@
 //! ```
 
 mod conflict;
+mod group;
 mod manhattan;
 mod tables;
 

@@ -4,11 +4,11 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use super::group::{MOST_TILES, TileGroup};
 use super::{Board, LargeTiles};
 use crate::heuristic::{Heuristic, Step, Table};
 use crate::puzzles::tiles::board::{LARGEST, PerCell};
 use crate::puzzles::tiles::partition::Partition;
-use crate::puzzles::tiles::pattern::{MOST_TILES, TileGroup};
 use crate::puzzles::tiles::symmetry::Symmetry;
 use crate::setup::Setup;
 use crate::{Cost, Error, Result};

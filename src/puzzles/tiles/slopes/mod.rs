@@ -126,7 +126,7 @@ impl Heuristic<Tiles> for Slopes {
     type Memo = Memo;
 
     fn estimate(&self, puzzle: &Tiles, board: &Board) -> (Cost, Memo) {
-        let (estimate, whole) = self.distances.estimate(puzzle, board);
+        let whole = self.distances.estimate(puzzle, board).1;
         let cell_of = puzzle.cells_of_tiles(board);
         let mut memo = Memo { entries: [0; _], sums: [whole.sums[0], whole.sums[1]], tile: 0 };
         for (entry, Lookup { view, tiles, .. }) in
@@ -135,7 +135,7 @@ impl Heuristic<Tiles> for Slopes {
             let digit = |(piece, &tile)| weight(puzzle, piece) * u32::from(view[cell_of[tile]]);
             *entry = tiles.iter().enumerate().map(digit).sum();
         }
-        (estimate, memo)
+        (memo.sums[0].max(memo.sums[1]).into(), memo)
     }
 
     #[inline(always)]

@@ -1,14 +1,16 @@
 //! The abstraction behind additive tables (Korf and Felner, 2002): a few tiles, whose moves alone
 //! are counted.
+//!
+//! The database of pieces cannot stand in for it here, because that is limited to 32 cells and equal costs.
 
 use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::board::{Direction, LARGEST, PerCell};
-use super::frame::Frame;
 use crate::heuristic::{Abstraction, Combinations};
 use crate::limits::Reservation;
+use crate::puzzles::tiles::board::{Direction, LARGEST, PerCell};
+use crate::puzzles::tiles::frame::Frame;
 use crate::setup::Setup;
 use crate::{Cost, Result};
 
