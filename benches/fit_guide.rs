@@ -15,8 +15,8 @@ use deepen::engine::Beam;
 use deepen::heuristic::{Heuristic, Step};
 use deepen::limits::Cores;
 use deepen::puzzle::{Random, Rng};
-use deepen::puzzles::tiles::Goal;
-use deepen::puzzles::tiles::large::{Board, LargeTiles, LinearConflict};
+use deepen::puzzles::tiles::large::{Board, LargeTiles};
+use deepen::puzzles::tiles::{Goal, LinearConflict};
 use deepen::search::Solution;
 use deepen::{Cost, Engine, Limits, Problem, Puzzle, Result};
 use guide::layout::{Layout, Placed};
@@ -42,7 +42,7 @@ const DECAY: f32 = 4e-9;
 struct Size {
     puzzle: LargeTiles,
     layout: Layout,
-    conflicts: LinearConflict,
+    conflicts: LinearConflict<Board>,
     tiles: Placed<Vec<(usize, f32)>>,
     windows: Windows<[u16; 2]>,
 }
@@ -151,7 +151,7 @@ struct Watch<'a> {
 
 impl Heuristic<LargeTiles> for Watch<'_> {
     /// With the score and the depth.
-    type Memo = (<LinearConflict as Heuristic<LargeTiles>>::Memo, i32, usize);
+    type Memo = (<LinearConflict<Board> as Heuristic<LargeTiles>>::Memo, i32, usize);
 
     fn estimate(&self, puzzle: &LargeTiles, board: &Board) -> (Cost, Self::Memo) {
         let (h, memo) = self.size.conflicts.estimate(puzzle, board);

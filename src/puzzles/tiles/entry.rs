@@ -5,14 +5,17 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::frame::Frame;
 use super::large::{self, LargeTiles, Tables};
+use super::packing::Packing;
+use super::ranks::Boards;
 use super::{
-    Boards, Frame, Guided, LinearConflict, Manhattan, Partition, Partitions, Slopes, Tiles,
+    Board, Guided, LinearConflict, Manhattan, Partition, Partitions, SlidingTiles, Slopes, Tiles,
 };
 use crate::catalog::{Entry, Kit, Strategy};
 use crate::notation::Options;
 use crate::setup::Setup;
-use crate::{Error, Result};
+use crate::{Error, Heuristic, Result};
 
 const GUIDED: &str = "guided";
 /// Each with the name of its value, and its help.
@@ -24,46 +27,54 @@ const GOAL: [&str; 3] = [
 ];
 const COSTS: [&str; 3] = ["costs", "COSTS", "unit, or heavy: a move costs its tile's number"];
 
+/// What the entries of both kinds of board have in common.
+fn common<B: Packing>(
+    make: fn(&Options) -> Result<SlidingTiles<B>>,
+) -> Entry<SlidingTiles<B>, impl Kit<SlidingTiles<B>>>
+where
+    LinearConflict<B>: Heuristic<SlidingTiles<B>>,
+{
+    Entry::bare("tiles", make)
+        .option(SIZE[0], SIZE[1], SIZE[2])
+        .option(GOAL[0], GOAL[1], GOAL[2])
+        .size_lists()
+        .heuristic("manhattan", |puzzle, _| Ok(Manhattan::new(puzzle)))
+        .heuristic("linear-conflict", |puzzle, _| Ok(LinearConflict::new(puzzle)))
+        .heuristic(GUIDED, |puzzle, _| Ok(Guided::new(puzzle, LinearConflict::new(puzzle))))
+        .baseline(GUIDED)
+        .costly(GUIDED)
+        .two_way("manhattan")
+        .two_way("linear-conflict")
+        // This is the time with linear conflicts, which `auto` uses until tables are worth building.
+        .node_time(|_| Duration::from_nanos(30))
+        .states(|puzzle| puzzle.frame.states())
+        .reversible()
+        .random()
+        .prefer(|_| Strategy::new().with_engine("ida"))
+}
+
 /// Sliding tiles, 4×4 by default, with the heuristics `manhattan`, `linear-conflict`, `guided` and `pdb`, and
 /// `pdb:SIZES`, `pdb-max:SIZES` and `slopes:SIZES` for groups of tiles of such sizes as `7-8`.
 #[inline]
 pub fn tiles() -> Entry<Tiles, impl Kit<Tiles>> {
-    Entry::bare("tiles", |options| {
-        Frame::from_options(options, Tiles::MOST_CELLS).map(Tiles::in_frame)
-    })
-    .about("sliding tiles: the 8-, 15- and 24-puzzle and other rectangles")
-    .option(SIZE[0], SIZE[1], SIZE[2])
-    .option(GOAL[0], GOAL[1], GOAL[2])
-    .size_lists()
-    .heuristic("manhattan", |puzzle, _| Ok(Manhattan::new(puzzle)))
-    .heuristic("linear-conflict", |puzzle, _| Ok(LinearConflict::new(puzzle)))
-    .heuristic(GUIDED, |puzzle, _| Ok(Guided::new(puzzle, LinearConflict::new(puzzle))))
-    .baseline(GUIDED)
-    .costly(GUIDED)
-    .two_way("manhattan")
-    .two_way("linear-conflict")
-    .heuristic_with_parameter("pdb:SIZES", |puzzle, sizes: &Sizes, setup| {
-        Partitions::build(puzzle, &sizes.partitions(puzzle, setup)?[..1], setup)
-    })
-    .heuristic_with_parameter("pdb-max:SIZES", |puzzle, sizes: &Sizes, setup| {
-        Partitions::build(puzzle, &sizes.partitions(puzzle, setup)?, setup)
-    })
-    .heuristic_with_parameter("slopes:SIZES", |puzzle, sizes: &Sizes, setup| {
-        Slopes::build(puzzle, &sizes.partitions(puzzle, setup)?[0], setup)
-    })
-    .heuristic("pdb", Tiles::pattern_database)
-    // The tables of revision 1 ignored the blank.
-    .revision("pdb", 2)
-    .for_auto(tables_for_auto)
-    // The search that pays for the tables is that with linear conflicts.
-    .node_time(|_| Duration::from_nanos(30))
-    .explored_as(Boards::new)
-    .states(|puzzle| puzzle.frame().states())
-    .symmetric()
-    .reversible()
-    .random()
-    .composable()
-    .prefer(|_| Strategy::new().with_engine("ida"))
+    common(|options| Frame::from_options(options, Board::MOST_CELLS).map(Tiles::in_frame))
+        .about("sliding tiles: the 8-, 15- and 24-puzzle and other rectangles")
+        .heuristic_with_parameter("pdb:SIZES", |puzzle, sizes: &Sizes, setup| {
+            Partitions::build(puzzle, &sizes.partitions(puzzle, setup)?[..1], setup)
+        })
+        .heuristic_with_parameter("pdb-max:SIZES", |puzzle, sizes: &Sizes, setup| {
+            Partitions::build(puzzle, &sizes.partitions(puzzle, setup)?, setup)
+        })
+        .heuristic_with_parameter("slopes:SIZES", |puzzle, sizes: &Sizes, setup| {
+            Slopes::build(puzzle, &sizes.partitions(puzzle, setup)?[0], setup)
+        })
+        .heuristic("pdb", Tiles::pattern_database)
+        // The tables of revision 1 ignored the blank.
+        .revision("pdb", 2)
+        .for_auto(tables_for_auto)
+        .explored_as(Boards::new)
+        .symmetric()
+        .composable()
 }
 
 /// Sliding tiles of up to 8×8, with the option `costs` too. The heuristics are `manhattan`, `linear-conflict`,
@@ -71,46 +82,28 @@ pub fn tiles() -> Entry<Tiles, impl Kit<Tiles>> {
 #[inline]
 pub fn large_tiles() -> Entry<LargeTiles, impl Kit<LargeTiles>> {
     let make = |options: &Options| {
-        let puzzle = LargeTiles::in_frame(Frame::from_options(options, LargeTiles::MOST_CELLS)?);
+        let puzzle = LargeTiles::in_frame(Frame::from_options(options, large::Board::MOST_CELLS)?);
         match options.get(COSTS[0]) {
             None | Some("unit") => Ok(puzzle),
             Some("heavy") => Ok(puzzle.heavy()),
             Some(other) => Err(Error::unknown("kind of costs", other, ["unit", "heavy"])),
         }
     };
-    let entry = Entry::bare("tiles", make).about("sliding tiles of up to 8x8, and heavy ones");
-    [SIZE, GOAL, COSTS]
-        .iter()
-        .fold(entry, |entry, [name, value, help]| entry.option(name, value, help))
-        .size_lists()
-        .heuristic("manhattan", |puzzle, _| Ok(large::Manhattan::new(puzzle)))
-        .heuristic("linear-conflict", |puzzle, _| Ok(large::LinearConflict::new(puzzle)))
-        .heuristic(GUIDED, |puzzle, _| {
-            Ok(Guided::large(puzzle, large::LinearConflict::new(puzzle)))
-        })
-        .baseline(GUIDED)
-        .costly(GUIDED)
+    common(make)
+        .about("sliding tiles of up to 8x8, and heavy ones")
+        .option(COSTS[0], COSTS[1], COSTS[2])
         // On smaller heavy boards a beam does better by the costs, which the guide does not see.
-        .for_beams(|puzzle| {
-            (!puzzle.is_heavy() || puzzle.frame().cells() >= 25).then(|| GUIDED.into())
-        })
-        .two_way("manhattan")
-        .two_way("linear-conflict")
+        .for_beams(|puzzle| (!puzzle.is_heavy || puzzle.frame.cells() >= 25).then(|| GUIDED.into()))
         .heuristic_with_parameter("pdb:SIZES", |puzzle, sizes: &Sizes, setup| match sizes {
             Sizes::Given(sizes) => Tables::build(puzzle, sizes, setup),
-            Sizes::Other => {
+            Sizes::Cached => {
                 Err(Error::Unsupported("give the sizes of the groups, as in pdb:4-4".into()))
             }
         })
         .heuristic("pdb", |puzzle, setup| Tables::build(puzzle, &Tables::sizes(puzzle, 4), setup))
-        .node_time(|_| Duration::from_nanos(30))
-        .states(|puzzle| puzzle.frame().states())
-        .reversible()
-        .random()
-        .prefer(|_| Strategy::new().with_engine("ida"))
 }
 
-/// Adds one puzzle `tiles`, which is of the faster type for the boards that fit that.
+/// Adds one puzzle `tiles`, which uses the faster kind of board wherever it can.
 #[cfg(feature = "builtin")]
 #[inline]
 pub(crate) fn add_to(catalog: crate::catalog::Catalog) -> crate::catalog::Catalog {
@@ -118,17 +111,17 @@ pub(crate) fn add_to(catalog: crate::catalog::Catalog) -> crate::catalog::Catalo
         .option(COSTS[0], COSTS[1], COSTS[2])
         .about("sliding tiles: the 8- and 15-puzzle, and any rectangle of up to 64 cells");
     let is_small = |options: &Options| {
-        Frame::from_options(options, Tiles::MOST_CELLS).is_ok()
+        Frame::from_options(options, Board::MOST_CELLS).is_ok()
             && options.get(COSTS[0]) != Some("heavy")
     };
-    catalog.with_two_sizes(small, Tiles::MOST_CELLS, is_small, large_tiles())
+    catalog.with_two_sizes(small, Board::MOST_CELLS, is_small, large_tiles())
 }
 
 /// The sizes of groups of tiles.
 enum Sizes {
     Given(Vec<usize>),
-    /// The best in the cache, unless `auto` knows those by their sizes.
-    Other,
+    /// The best groups in the cache, unless `auto` already lists those under their sizes.
+    Cached,
 }
 
 impl FromStr for Sizes {
@@ -136,7 +129,7 @@ impl FromStr for Sizes {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         if text == "cached" {
-            return Ok(Self::Other);
+            return Ok(Self::Cached);
         }
         let sizes: Result<_, _> = text.split('-').map(str::parse).collect();
         sizes.map(Self::Given).map_err(|_| "the sizes of the groups of tiles, as in 7-8")
@@ -144,7 +137,7 @@ impl FromStr for Sizes {
 }
 
 impl Sizes {
-    /// At least one.
+    /// The partitions of these sizes. There is at least one.
     fn partitions(&self, puzzle: &Tiles, setup: &Setup) -> Result<Vec<Partition>> {
         if let Self::Given(sizes) = self {
             return Partition::several(puzzle, sizes);
@@ -168,9 +161,9 @@ fn name(kind: &str, partition: &Partition) -> String {
 
 /// Groups of eight tiles fit in memory up to the 15-puzzle. Slopes pay once boards are as large.
 fn tables_for_auto(puzzle: &Tiles) -> Vec<String> {
-    let [six, eight] = [6, 8].map(|most| Partition::even(puzzle.frame(), most));
+    let [six, eight] = [6, 8].map(|most| Partition::even(&puzzle.frame, most));
     let mut names = vec![name("pdb", &six), "pdb:cached".into()];
-    names.extend((puzzle.frame().cells() >= 15).then(|| name("slopes", &six)));
-    names.extend((puzzle.frame().cells() <= 16).then(|| name("pdb", &eight)));
+    names.extend((puzzle.frame.cells() >= 15).then(|| name("slopes", &six)));
+    names.extend((puzzle.frame.cells() <= 16).then(|| name("pdb", &eight)));
     names
 }

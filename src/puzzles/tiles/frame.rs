@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::board::{Direction, LARGEST, PerCell};
+use super::cells::{Direction, LARGEST, PerCell};
 use super::goal::Goal;
 use crate::puzzle::MoveList;
 use crate::puzzle::Rng;
@@ -12,7 +12,7 @@ use crate::puzzle::permutation;
 use crate::{Error, Result};
 
 #[derive(Clone)]
-pub(crate) struct Frame {
+pub struct Frame {
     pub(super) rows: usize,
     pub(super) columns: usize,
     /// `None` for a goal that was given as a board.
@@ -28,13 +28,13 @@ pub(crate) struct Frame {
 
 impl Frame {
     /// A frame of at most so many cells.
-    pub(crate) fn new(rows: usize, columns: usize, goal: Goal, most: usize) -> Result<Self> {
+    pub(super) fn new(rows: usize, columns: usize, goal: Goal, most: usize) -> Result<Self> {
         check_size(rows, columns, most)?;
         let frame = Self::with_goal(rows, columns, &goal.tiles(rows, columns), most)?;
         Ok(Self { convention: Some(goal), ..frame })
     }
 
-    pub(crate) fn with_goal(
+    pub(super) fn with_goal(
         rows: usize,
         columns: usize,
         tiles: &[u8],
@@ -73,12 +73,12 @@ impl Frame {
     }
 
     #[inline(always)]
-    pub(crate) fn cells(&self) -> usize {
+    pub(super) fn cells(&self) -> usize {
         self.rows * self.columns
     }
 
     /// How many boards are solvable, roughly.
-    pub(crate) fn states(&self) -> f64 {
+    pub(super) fn states(&self) -> f64 {
         permutation::count(self.cells()) / 2.0
     }
 

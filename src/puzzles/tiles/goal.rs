@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 /// An order of the tiles, for a board of any size. For any other goal, see
-/// [`Tiles::with_goal`](super::Tiles::with_goal).
+/// [`with_goal`](super::SlidingTiles::with_goal).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Goal {

@@ -1,12 +1,11 @@
-//! Heuristics that bring a beam a guide.
+//! A heuristic with a guide for beam search.
 
 use std::fmt;
 
-use super::frame::Frame;
 use super::guide::layout::Layout;
 use super::guide::{self, Guide};
-use super::large::{self, LargeTiles};
-use super::{Board, Tiles};
+use super::packing::Packing;
+use super::rules::SlidingTiles;
 use crate::heuristic::{Children, Heuristic, Stage, Step};
 use crate::{Cost, Puzzle};
 
@@ -19,89 +18,69 @@ pub struct Guided<H> {
 }
 
 impl<H> Guided<H> {
-    /// For this puzzle.
-    pub fn new(puzzle: &Tiles, estimates: H) -> Self {
-        Self { estimates, guide: guide_for(&puzzle.frame) }
-    }
-
-    /// For this puzzle of the larger type.
-    pub fn large(puzzle: &LargeTiles, estimates: H) -> Self {
-        Self { estimates, guide: guide_for(puzzle.frame()) }
+    /// Adds the guide for this puzzle to these `estimates`.
+    pub fn new<B: Packing>(puzzle: &SlidingTiles<B>, estimates: H) -> Self {
+        let frame = &puzzle.frame;
+        let homes = frame.homes.all()[..frame.cells()].to_vec();
+        let layout = Layout { rows: frame.rows as u8, columns: frame.columns as u8, homes };
+        Self { estimates, guide: Guide::new(&layout, &guide::weights()) }
     }
 }
 
-fn guide_for(frame: &Frame) -> Guide {
-    let homes = frame.homes.all()[..frame.cells()].to_vec();
-    let layout = Layout { rows: frame.rows as u8, columns: frame.columns as u8, homes };
-    Guide::new(&layout, &guide::weights())
-}
+impl<B: Packing, H: Heuristic<SlidingTiles<B>>> Heuristic<SlidingTiles<B>> for Guided<H> {
+    type Memo = (H::Memo, i32);
 
-/// The two types of board are read alike.
-macro_rules! guided {
-    ($puzzle:ty, $board:ty) => {
-        impl<H: Heuristic<$puzzle>> Heuristic<$puzzle> for Guided<H> {
-            type Memo = (H::Memo, i32);
+    fn estimate(&self, puzzle: &SlidingTiles<B>, board: &B) -> (Cost, Self::Memo) {
+        let (h, memo) = self.estimates.estimate(puzzle, board);
+        (h, (memo, self.guide.score(|cell| board.tile_at(cell))))
+    }
 
-            fn estimate(&self, puzzle: &$puzzle, board: &$board) -> (Cost, Self::Memo) {
-                let (h, memo) = self.estimates.estimate(puzzle, board);
-                (h, (memo, self.guide.score(|cell| board.tile_at(cell))))
-            }
+    #[inline(always)]
+    fn stages(&self) -> usize {
+        self.estimates.stages().max(1)
+    }
 
-            #[inline(always)]
-            fn stages(&self) -> usize {
-                self.estimates.stages().max(1)
-            }
-
-            #[inline(always)]
-            fn update_stage(
-                &self,
-                puzzle: &$puzzle,
-                stage: Stage<Self::Memo>,
-                step: Step<$puzzle>,
-            ) -> Cost {
-                let Stage { number, parent: (parent, before), memo: (memo, score) } = stage;
-                if number == 0 {
-                    let (old, new) = (step.parent(), step.child());
-                    *score = before + self.guide.gain(old.blank(), |cell| new.tile_at(cell))
-                        - self.guide.gain(new.blank(), |cell| old.tile_at(cell));
-                }
-                if self.estimates.stages() > 0 {
-                    return self.estimates.update_stage(
-                        puzzle,
-                        Stage { number, parent, memo },
-                        step,
-                    );
-                }
-                let h;
-                (h, *memo) = self.estimates.update(puzzle, parent, step);
-                h
-            }
-
-            #[inline(always)]
-            fn finish_stages(
-                &self,
-                puzzle: &$puzzle,
-                children: &mut impl Children<$puzzle, Self::Memo>,
-            ) {
-                self.estimates.finish_stages(puzzle, &mut Unscored(children));
-            }
-
-            fn is_consistent(&self) -> bool {
-                self.estimates.is_consistent()
-            }
-
-            #[inline(always)]
-            fn guide(&self, h: Cost, &(_, score): &Self::Memo) -> f32 {
-                self.guide.rank(score, h)
-            }
+    #[inline(always)]
+    fn update_stage(
+        &self,
+        puzzle: &SlidingTiles<B>,
+        stage: Stage<Self::Memo>,
+        step: Step<SlidingTiles<B>>,
+    ) -> Cost {
+        let Stage { number, parent: (parent, before), memo: (memo, score) } = stage;
+        if number == 0 {
+            let (old, new) = (step.parent(), step.child());
+            *score = before + self.guide.gain(old.blank(), |cell| new.tile_at(cell))
+                - self.guide.gain(new.blank(), |cell| old.tile_at(cell));
         }
-    };
+        if self.estimates.stages() > 0 {
+            return self.estimates.update_stage(puzzle, Stage { number, parent, memo }, step);
+        }
+        let h;
+        (h, *memo) = self.estimates.update(puzzle, parent, step);
+        h
+    }
+
+    #[inline(always)]
+    fn finish_stages(
+        &self,
+        puzzle: &SlidingTiles<B>,
+        children: &mut impl Children<SlidingTiles<B>, Self::Memo>,
+    ) {
+        self.estimates.finish_stages(puzzle, &mut Unscored(children));
+    }
+
+    fn is_consistent(&self) -> bool {
+        self.estimates.is_consistent()
+    }
+
+    #[inline(always)]
+    fn guide(&self, h: Cost, &(_, score): &Self::Memo) -> f32 {
+        self.guide.rank(score, h)
+    }
 }
 
-guided!(Tiles, Board);
-guided!(LargeTiles, large::Board);
-
-/// Children as the estimates see them.
+/// The children with the scores left out of their memos, as the inner heuristic needs them.
 struct Unscored<'a, C>(&'a mut C);
 
 impl<P: Puzzle, Memo, C: Children<P, (Memo, i32)>> Children<P, Memo> for Unscored<'_, C> {
@@ -141,7 +120,7 @@ mod tests {
 
     use super::*;
     use crate::puzzle::{Random, Rng};
-    use crate::puzzles::tiles::Goal;
+    use crate::puzzles::tiles::{Goal, Manhattan, large::LargeTiles};
 
     #[test]
     fn there_is_one_weight_for_each_term() {
@@ -158,7 +137,7 @@ mod tests {
         let mut rng = Rng::new(1);
         for (rows, columns) in [(2, 2), (5, 3), (8, 8), (2, 32)] {
             let puzzle = LargeTiles::new(rows, columns, Goal::BlankLast).unwrap();
-            let guided = Guided::large(&puzzle, large::Manhattan::new(&puzzle));
+            let guided = Guided::new(&puzzle, Manhattan::new(&puzzle));
             let mut board = puzzle.random_state(&mut rng);
             let mut memo = guided.estimate(&puzzle, &board).1;
             for _ in 0..200 {

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::board::{LARGEST, PerCell};
+use super::cells::{LARGEST, PerCell};
 use super::frame::Frame;
 
 /// All the rows, or all the columns.
@@ -89,8 +89,8 @@ impl Lines {
         2 * (tiles - run.length)
     }
 
-    /// What the extra moves in `line` gain when `tile` slides into or out of it, onto the `blank` of this board.
-    /// And whether it then has any.
+    /// The change in the extra moves of `line` when `tile` slides into or out of it, onto the `blank` of this
+    /// board. Also whether the line has conflicts after that.
     #[inline(always)]
     pub(super) fn change(
         &self,
@@ -115,7 +115,7 @@ impl Lines {
         )
     }
 
-    /// What they cost if each move costs its tile's number. The tiles that stay are then the heaviest run.
+    /// What the extra moves in `line` cost if each move costs its tile's number. The tiles that stay are then the heaviest run.
     pub(super) fn heavy_detours(&self, line: u8, tile_at: impl Fn(u8) -> u8) -> u32 {
         let Line { cells, places } = &self.all[usize::from(line)];
         // The heaviest run that ends with the tile of each place.

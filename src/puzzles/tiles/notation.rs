@@ -2,37 +2,40 @@
 
 use itertools::Itertools;
 
-use super::board::{LARGEST, MOST_CELLS};
+use super::cells::{Direction, LARGEST};
 use super::frame::Frame;
+use super::goal::Goal;
 use super::goal_text::OPTION;
-use super::{Board, Direction, Goal, Tiles};
+use super::packing::Packing;
+use super::rules::SlidingTiles;
 use crate::notation::{Layout, Misread, Notation, Options, Words};
 use crate::puzzle::permutation;
 
-impl Notation for Tiles {
+impl<B: Packing> Notation for SlidingTiles<B> {
     fn layout(&self, options: &Options) -> Layout {
-        self.frame.layout(options, MOST_CELLS)
+        self.frame.layout(options, B::MOST_CELLS)
     }
 
-    fn read(&self, words: &Words) -> Result<(Self, Board), Misread> {
-        let (frame, tiles) = self.frame.read(words, MOST_CELLS)?;
-        Ok((frame.map_or_else(|| self.clone(), Self::in_frame), Board::pack(&tiles)))
+    fn read(&self, words: &Words) -> Result<(Self, B), Misread> {
+        let (frame, tiles) = self.frame.read(words, B::MOST_CELLS)?;
+        let resized = |frame| Self { is_heavy: self.is_heavy, ..Self::in_frame(frame) };
+        Ok((frame.map_or_else(|| self.clone(), resized), B::pack(&tiles)))
     }
 
-    fn write(&self, board: &Board) -> String {
-        self.frame.write(&self.tiles(board))
+    fn write(&self, board: &B) -> String {
+        self.frame.write(&self.unpack(board))
     }
 
     fn write_move(&self, direction: Direction) -> String {
         direction.name().to_owned()
     }
 
-    fn draw(&self, board: &Board) -> String {
-        self.frame.draw(&self.tiles(board))
+    fn draw(&self, board: &B) -> String {
+        self.frame.draw(&self.unpack(board))
     }
 
-    fn unsolvable_hint(&self, board: &Board) -> Option<String> {
-        self.frame.unsolvable_hint(&self.tiles(board))
+    fn unsolvable_hint(&self, board: &B) -> Option<String> {
+        self.frame.unsolvable_hint(&self.unpack(board))
     }
 }
 
@@ -55,7 +58,7 @@ impl Frame {
             .option_line(self.goal_line(options))
     }
 
-    /// The tiles, with their frame unless that is this one.
+    /// Reads the tiles. Also returns their frame, if it differs from this one.
     pub(super) fn read(
         &self,
         words: &Words,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::packing::Packing;
 use super::partition::Partition;
 use super::symmetry::Symmetry;
 use super::{Board, Direction, Tiles};

@@ -1,6 +1,7 @@
 //! What a walk of the blank needs and does, wherever it starts.
 
 use super::board::Slide;
+use super::packing::Packing;
 use super::{Board, Direction, Tiles};
 use crate::Cost;
 use crate::puzzle::Composable;

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use super::board::{LARGEST, MOST_CELLS, PerCell};
+use super::cells::{LARGEST, PerCell};
 use super::frame::Frame;
+use super::packing::Packing;
 use super::{Board, Direction, Tiles};
 use crate::puzzle::Symmetries;
 
@@ -58,8 +59,9 @@ impl Frame {
         PerCell::from_fn(self.cells(), 0, |cell| then[first[cell]])
     }
 
-    /// How a group of `tiles` is looked up in a `view`, given the `upright` one: the tiles that stand in for it, their
-    /// homes and the blank's in its table, and the symmetry that leads there.
+    /// Plans the look-up of a group of `tiles` in a `view`, given the `upright` one. Returns the tiles that play the
+    /// group's part in that view, their homes and the blank's home in the table, and the symmetry from the board's
+    /// cells to the table's.
     pub(super) fn look_up(
         &self,
         tiles: &[u8],
@@ -108,7 +110,7 @@ impl Symmetries for Tiles {
     }
 
     fn image(&self, board: &Board, symmetry: usize) -> Board {
-        let (symmetry, mut tiles) = (self.frame.goal_symmetry(symmetry), [0; MOST_CELLS]);
+        let (symmetry, mut tiles) = (self.frame.goal_symmetry(symmetry), [0; Board::MOST_CELLS]);
         for (cell, tile) in self.placed(board) {
             tiles[usize::from(symmetry[cell])] = self.goal.tile_at(symmetry[self.frame.home(tile)]);
         }

@@ -1,22 +1,12 @@
-//! Linear conflicts, for large boards and heavy tiles.
+//! How linear conflicts are updated on large boards.
 
 use std::hint::select_unpredictable;
 
-use super::manhattan::Manhattan;
 use super::{Board, LargeTiles};
 use crate::Cost;
 use crate::heuristic::{Children, Estimates, Heuristic, Stage, Step};
-use crate::puzzles::tiles::board::{LARGEST, PerCell};
+use crate::puzzles::tiles::conflict::LinearConflict;
 use crate::puzzles::tiles::lines::Lines;
-
-/// [`Manhattan`], plus two moves for each tile that must leave its row or column to let others of that line pass.
-#[derive(Clone, Debug)]
-pub struct LinearConflict {
-    manhattan: Manhattan,
-    lines: [Lines; 2],
-    /// By axis, then by line: its bit in a memo. A look-up is quicker than the shifts.
-    bits: [PerCell<u16, LARGEST>; 2],
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Memo {
@@ -25,14 +15,6 @@ pub struct Memo {
     clear: u16,
     /// The line whose conflicts are yet to be brought up to date in the total.
     changed: Option<u8>,
-}
-
-impl LinearConflict {
-    /// The heuristic for this puzzle.
-    pub fn new(puzzle: &LargeTiles) -> Self {
-        let bits = [0, 8].map(|first| PerCell::from_fn(8, 0, |line| 1 << (first + line)));
-        Self { manhattan: Manhattan::new(puzzle), lines: Lines::both(&puzzle.frame), bits }
-    }
 }
 
 /// As [`Lines::change`], when the heavy tile on the cell `from` slides.
@@ -45,27 +27,14 @@ fn heavy_change(lines: &Lines, line: u8, board: &Board, from: u8) -> (i32, bool)
     (after.cast_signed() - before.cast_signed(), after > 0)
 }
 
-/// Few moves change the conflicts of a line. Updates come in two stages, so that those moves can be sifted out with
-/// no branch. Neither reads the child's tiles, so a caller that does not keep them need not make them.
-impl Heuristic<LargeTiles> for LinearConflict {
+/// Few moves change the conflicts of a line. Updates come in two stages, so that those moves can be picked out with
+/// no branch. Neither stage reads the child's tiles, so a caller that does not keep them need not make them.
+impl Heuristic<LargeTiles> for LinearConflict<Board> {
     type Memo = Memo;
 
     fn estimate(&self, puzzle: &LargeTiles, board: &Board) -> (Cost, Memo) {
-        let mut memo =
-            Memo { total: self.manhattan.estimate(puzzle, board).1, clear: 0, changed: None };
-        for (axis, lines) in self.lines.iter().enumerate() {
-            for line in lines.numbers() {
-                let tile_at = |cell| board.tiles[cell];
-                let detours = if puzzle.is_heavy {
-                    lines.heavy_detours(line, tile_at)
-                } else {
-                    lines.detours(line, tile_at)
-                };
-                memo.total += detours;
-                memo.clear |= self.bits[axis][line] * u16::from(detours == 0);
-            }
-        }
-        (memo.total.into(), memo)
+        let (total, clear) = self.count(puzzle, board);
+        (total.into(), Memo { total, clear, changed: None })
     }
 
     #[inline(always)]
@@ -123,7 +92,6 @@ impl Heuristic<LargeTiles> for LinearConflict {
         puzzle: &'a LargeTiles,
         origin: &Board,
     ) -> Option<Estimates<'a, LargeTiles>> {
-        let back = Self::new(&puzzle.towards(origin));
-        Some(Box::new(move |board| back.estimate(puzzle, board).0))
+        Some(Self::towards(puzzle, origin))
     }
 }

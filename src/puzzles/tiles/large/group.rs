@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use crate::heuristic::{Abstraction, Combinations};
 use crate::limits::Reservation;
-use crate::puzzles::tiles::board::{Direction, LARGEST, PerCell};
+use crate::puzzles::tiles::cells::{Direction, LARGEST, PerCell};
 use crate::puzzles::tiles::frame::Frame;
 use crate::setup::Setup;
 use crate::{Cost, Result};

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::group::{MOST_TILES, TileGroup};
 use super::{Board, LargeTiles};
 use crate::heuristic::{Heuristic, Step, Table};
-use crate::puzzles::tiles::board::{LARGEST, PerCell};
+use crate::puzzles::tiles::cells::{LARGEST, PerCell};
 use crate::puzzles::tiles::partition::Partition;
 use crate::puzzles::tiles::symmetry::Symmetry;
 use crate::setup::Setup;

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use self::table::{MOST_TILES, weight};
-use super::board::PerCell;
+use super::cells::PerCell;
 use super::partition::Partition;
 use super::partitions::{Lookup, Partitions};
 use super::{Board, Direction, Tiles};
