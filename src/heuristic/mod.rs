@@ -18,6 +18,5 @@ pub(crate) use images::check_numbers;
 pub use crate::pdb::product;
 pub use crate::pdb::{
     Abstraction, Combinations, CompactDatabase, HashedDistances, HashedSpace, HashedTables,
-    PatternDatabase, Permutations, Projection, Table, cache,
+    PatternDatabase, PermutationDatabase, Permutations, Projection, Table, cache, pieces,
 };
-pub use crate::pdb::{PermutationDatabase, pieces};

@@ -100,7 +100,11 @@ impl Memory {
         Arc::ptr_eq(&self.shared, &other.shared)
     }
 
-    pub(crate) fn reserve(&self, bytes: usize) -> Result<Reservation, Reason> {
+    /// Draws `bytes` from the budget until the result is dropped. Keep it beside a table that you allocate yourself.
+    ///
+    /// # Errors
+    /// [`Reason::Memory`] if the budget does not have that much left.
+    pub fn reserve(&self, bytes: usize) -> Result<Reservation, Reason> {
         let mut reservation = Reservation { memory: self.clone(), bytes: 0 };
         reservation.resize(bytes)?;
         Ok(reservation)
