@@ -19,7 +19,7 @@ const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(1);
 /// Every combination of some engines, heuristics and prunings, on the same instances.
 ///
 /// If the engines or the instances are left to their defaults, and the limits bound neither time
-/// nor nodes, each run gets one second. See the [module](super) for an example.
+/// nor nodes, each run gets one second. See the [module](crate::compare) for an example.
 #[derive(Debug)]
 pub struct Experiment<'a> {
     solver: &'a Solver,

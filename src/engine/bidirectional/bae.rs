@@ -9,7 +9,7 @@ use crate::{Cost, Reason, Result, UNREACHABLE};
 /// BAE*: bidirectional A* whose priority is `f` plus the error of the estimate for the path so far.
 ///
 /// It often expands several times fewer states than [`AStar`](crate::engine::AStar), but stores those that it
-/// generates too. It needs a heuristic that [works between any states](Heuristic::estimates_from), and at
+/// generates too. It needs a heuristic that [works between any states](crate::Heuristic::estimates_from), and at
 /// most 100,000 goals. It is optimal, and proves instances unsolvable.
 ///
 /// ```
