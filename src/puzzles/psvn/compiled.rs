@@ -1,21 +1,19 @@
 //! A rule file as a puzzle.
 
+use std::fmt;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 use std::time::Duration;
-use std::{fmt, iter};
 
 use foldhash::quality::FixedState;
 
 use super::file::RuleFile;
 use super::matcher::Matcher;
+use super::probe::{AnyRules, Probe};
 use super::rule::Rule;
-use super::state::{Rewrite, State};
+use super::state::{Choice, Rewrite, State};
 use crate::puzzle::{Composable, Random, Reversible, Rng, Symmetries};
-use crate::{Cost, Error, Puzzle, Result};
-
-/// A random state is at least this many backward moves from a random goal state.
-const RANDOM_WALK: usize = 2000;
+use crate::{Cost, Puzzle, Result};
 
 /// A rule with all its choices made. Moves are ordered as in the file, then by the chosen values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,7 +25,7 @@ pub struct Sequence(Rule);
 
 /// A rule file of up to `WIDTH` variables, compiled. Clones share the compiled rules.
 ///
-/// A state takes `WIDTH` bytes, a multiple of 16, so the narrowest that fits is the fastest.
+/// A state takes `WIDTH` bytes. That must be a multiple of 16, and the smallest `WIDTH` that fits is the fastest.
 #[derive(Clone)]
 pub struct Psvn<const WIDTH: usize>(Arc<Compiled<WIDTH>>);
 
@@ -35,9 +33,8 @@ struct Compiled<const WIDTH: usize> {
     file: RuleFile,
     forward: RuleSet<WIDTH>,
     backward: RuleSet<WIDTH>,
-    goals: Matcher,
-    /// For each goal, what lists its states.
-    goal_states: Vec<Rewrite<WIDTH>>,
+    /// Each of these matches the states of one goal, and lists them when it is applied to a state of zeros.
+    goals: RuleSet<WIDTH>,
 }
 
 /// A list of rules, compiled.
@@ -77,6 +74,25 @@ impl<const WIDTH: usize> RuleSet<WIDTH> {
     }
 }
 
+impl<const WIDTH: usize> AnyRules for RuleSet<WIDTH> {
+    fn find(&self, state: &[u8], rules: &mut Vec<usize>) {
+        rules.clear();
+        for rule in self.matcher.matches(&State::<WIDTH>::from_slice(state)) {
+            rules.push(rule);
+        }
+    }
+
+    fn any(&self, state: &[u8]) -> bool {
+        self.matcher.any(&State::<WIDTH>::from_slice(state))
+    }
+
+    fn rewrite(&self, rule: usize, state: &mut [u8]) -> &[Choice] {
+        let rewrite = &self.rewrites[rule];
+        state.copy_from_slice(&rewrite.apply(&State::from_slice(state)).0);
+        rewrite.choices()
+    }
+}
+
 impl<const WIDTH: usize> Psvn<WIDTH> {
     /// Compiles `file`.
     ///
@@ -84,19 +100,25 @@ impl<const WIDTH: usize> Psvn<WIDTH> {
     /// If it has more than `WIDTH` variables.
     pub fn new(file: RuleFile) -> Result<Self> {
         const { assert!(WIDTH > 0 && WIDTH.is_multiple_of(16), "WIDTH must be a multiple of 16") };
-        let sizes = &file.sizes;
-        if sizes.len() > WIDTH {
-            let cause = format!("{} variables do not fit a state of {WIDTH} bytes", sizes.len());
-            return Err(Error::Invalid(cause));
-        }
-        let backward: Vec<Rule> = file.moves.iter().map(Rule::reversed).collect();
+        file.check_width(WIDTH)?;
+        let (sizes, goals) = (&file.sizes, &file.goals);
         Ok(Self(Arc::new(Compiled {
             forward: RuleSet::new(&file.moves, sizes),
-            backward: RuleSet::new(&backward, sizes),
-            goals: Matcher::new(&file.goals, sizes),
-            goal_states: Rewrite::listing_all(&file.goals, sizes),
+            backward: RuleSet::new(&file.backward_moves(), sizes),
+            goals: RuleSet {
+                matcher: Matcher::new(goals, sizes),
+                rewrites: Rewrite::listing_all(goals, sizes),
+            },
             file,
         })))
+    }
+
+    /// Whether depth-first search probably suits this puzzle best. It does if the space is too large to store and has
+    /// few long cycles, and if the moves are cheap but not free, and can be undone.
+    ///
+    /// This is a guess from a random walk, which is the same each time.
+    pub fn is_tree_like(&self) -> bool {
+        self.probe().is_tree_like()
     }
 
     pub(crate) fn file(&self) -> &RuleFile {
@@ -116,22 +138,9 @@ impl<const WIDTH: usize> Psvn<WIDTH> {
         LOOKING_UP + self.matching_time() / MOVES_A_STATE
     }
 
-    pub(super) fn successors(&self, state: State<WIDTH>) -> impl Iterator<Item = State<WIDTH>> {
-        self.0.forward.results(state).map(|(next, _)| next)
-    }
-
-    /// A random goal state, and then random predecessors for as long as there are any.
-    pub(super) fn walk_backwards(&self, rng: &mut Rng) -> impl Iterator<Item = State<WIDTH>> {
-        let Compiled { backward, goal_states, .. } = &*self.0;
-        let goal = &goal_states[rng.below(goal_states.len())];
-        let goal = goal.choose(&State::ZERO, |size| rng.below(size));
-        let mut rules = Vec::new();
-        iter::successors(Some(goal), move |state| {
-            rules.clear();
-            rules.extend(backward.matcher.matches(state));
-            let rule = *rules.get(rng.below(rules.len()))?;
-            Some(backward.rewrites[rule].choose(state, |size| rng.below(size)))
-        })
+    pub(super) fn probe(&self) -> Probe<'_> {
+        let Compiled { file, forward, backward, goals } = &*self.0;
+        Probe { file, width: WIDTH, forward, backward, goals }
     }
 }
 
@@ -164,7 +173,7 @@ impl<const WIDTH: usize> Puzzle for Psvn<WIDTH> {
 
     #[inline(always)]
     fn is_goal(&self, state: &Self::State) -> bool {
-        self.0.goals.any(state)
+        self.0.goals.matcher.any(state)
     }
 
     #[inline(always)]
@@ -177,12 +186,7 @@ impl<const WIDTH: usize> Puzzle for Psvn<WIDTH> {
     }
 
     fn is_unsolvable(&self, state: &Self::State) -> bool {
-        #[cfg(feature = "builtin")]
-        if let Some(stickers) = self.file().stickers() {
-            let is_known = stickers.puzzle().states().is_some();
-            return stickers.is_unsolvable(&state.0) || !is_known && self.is_trapped(*state);
-        }
-        self.is_trapped(*state)
+        self.probe().is_unsolvable(&state.0)
     }
 
     fn cache_key(&self) -> Option<String> {
@@ -192,9 +196,9 @@ impl<const WIDTH: usize> Puzzle for Psvn<WIDTH> {
 
 impl<const WIDTH: usize> Reversible for Psvn<WIDTH> {
     fn goals(&self) -> impl IntoIterator<Item = Self::State> {
-        self.0.goal_states.iter().enumerate().flat_map(move |(index, goal)| {
+        self.0.goals.rewrites.iter().enumerate().flat_map(move |(index, goal)| {
             // Goals may overlap: a state belongs to the first that it matches.
-            let is_new = move |state: &_| self.0.goals.matches(state).next() == Some(index);
+            let is_new = move |state: &_| self.0.goals.matcher.matches(state).next() == Some(index);
             goal.results(&State::ZERO).filter(is_new)
         })
     }
@@ -207,13 +211,13 @@ impl<const WIDTH: usize> Reversible for Psvn<WIDTH> {
 
 impl<const WIDTH: usize> Random for Psvn<WIDTH> {
     fn random_state(&self, rng: &mut Rng) -> Self::State {
-        // Walks of one length would reach only some of the states of a space with a period.
-        let steps = RANDOM_WALK + rng.below(RANDOM_WALK);
-        self.walk_backwards(rng).take(steps).last().expect("a walk begins with a goal")
+        let mut state = State::ZERO;
+        self.probe().random_state(rng, &mut state.0);
+        state
     }
 }
 
-/// Up to 64 that permute the variables and rename the values, as far as a short search finds them.
+/// A short search finds up to 64 symmetries that permute the variables and rename the values.
 impl<const WIDTH: usize> Symmetries for Psvn<WIDTH> {
     fn symmetries(&self) -> usize {
         self.file().symmetries().len()

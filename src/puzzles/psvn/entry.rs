@@ -1,6 +1,7 @@
 //! The entry for puzzles in `.psvn` rule files.
 
 use super::pdb::twisty as twisty_tables;
+use super::probe::Probe;
 use super::{Databases, Psvn, RuleFile};
 use crate::catalog::{Catalog, Entry, Solver, Strategy};
 use crate::notation::Options;
@@ -8,8 +9,8 @@ use crate::puzzles::twisty::with_databases;
 use crate::setup::Setup;
 use crate::{Error, Result};
 
-/// Heuristics and the entries in each of their tables. They take about a hundredth of a second,
-/// half a second and five seconds to build, so that an easy instance never waits long.
+/// Each heuristic with the number of entries in each of its tables. They take about a hundredth of a second,
+/// half a second and five seconds to build, so an easy instance never waits long.
 const SMALL: (&str, usize) = ("pdb-small", 10_000);
 const MEDIUM: (&str, usize) = ("pdb-medium", 700_000);
 const LARGE: (&str, usize) = ("pdb", 8_000_000);
@@ -23,12 +24,8 @@ pub fn add_rule_files(catalog: Catalog) -> Catalog {
 
 #[inline]
 fn load(options: &Options) -> Result<Solver> {
-    let (Some(path), None, None) = (options.file(), options.size(), options.goal()) else {
-        return Err(Error::Invalid("a rule file states its own size and goal".into()));
-    };
-    let file = RuleFile::open_within(path, options)?;
-    let name = path.display().to_string();
-    // The engines are compiled for each width, so the widths are few.
+    let (name, file) = read(options)?;
+    // The engines are compiled for each width, so there are only a few widths.
     match file.variables() {
         ..=16 => open::<16>(&name, file, options),
         17..=32 => open::<32>(&name, file, options),
@@ -49,20 +46,8 @@ fn open<const WIDTH: usize>(name: &str, file: RuleFile, options: &Options) -> Re
         .random()
         .symmetric()
         .composable()
-        .facts(|puzzle| {
-            let facts = puzzle.file().stickers().into_iter().flat_map(|it| it.puzzle().facts());
-            facts.filter(|(what, _)| what != "moves").collect()
-        })
-        .prefer(move |puzzle| {
-            // Depth-first search never ends on an unsolvable start, unless the group tells it beforehand.
-            let is_group = is_twisty
-                && puzzle.file().stickers().is_some_and(|it| it.puzzle().states().is_some());
-            Strategy::new().with_engine(if is_group || puzzle.is_tree_like() {
-                "ida"
-            } else {
-                "astar"
-            })
-        })
+        .facts(|puzzle| facts(puzzle.file()))
+        .prefer(move |puzzle| strategy(&puzzle.probe(), is_twisty))
         .node_time(Psvn::node_time)
         .costly(LARGE.0);
     let tables_of = |entries| {
@@ -76,4 +61,24 @@ fn open<const WIDTH: usize>(name: &str, file: RuleFile, options: &Options) -> Re
         entry.heuristic(LARGE.0, tables_of(large)).open(options)
     };
     Ok(solver?.with_warnings(warnings))
+}
+
+/// The name and the rules of the file that `options` give.
+fn read(options: &Options) -> Result<(String, RuleFile)> {
+    let (Some(path), None, None) = (options.file(), options.size(), options.goal()) else {
+        return Err(Error::Invalid("a rule file states its own size and goal".into()));
+    };
+    Ok((path.display().to_string(), RuleFile::open_within(path, options)?))
+}
+
+fn facts(file: &RuleFile) -> Vec<(String, String)> {
+    let facts = file.stickers().into_iter().flat_map(|it| it.puzzle().facts());
+    facts.filter(|(what, _)| what != "moves").collect()
+}
+
+fn strategy(probe: &Probe, is_twisty: bool) -> Strategy {
+    // Depth-first search never ends on an unsolvable start. A known group detects such a start beforehand.
+    let is_group =
+        is_twisty && probe.file.stickers().is_some_and(|it| it.puzzle().states().is_some());
+    Strategy::new().with_engine(if is_group || probe.is_tree_like() { "ida" } else { "astar" })
 }

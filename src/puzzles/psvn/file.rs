@@ -14,6 +14,7 @@ use crate::limits::Reservation;
 use crate::notation::Warning;
 #[cfg(feature = "builtin")]
 use crate::puzzles::twisty::Stickers;
+use crate::{Error, Result};
 
 /// A rule as the file states it.
 pub(super) struct Statement {
@@ -31,15 +32,15 @@ pub(super) struct Statement {
 /// assert!(error.to_string().starts_with("swap.psvn:2: found `-1` after COST"));
 /// ```
 pub struct RuleFile {
-    /// A hash of the text, which keys whatever is derived from it.
+    /// A hash of the text, which identifies the tables that are built from it.
     pub(super) fingerprint: u128,
-    /// For each variable.
+    /// The domain of each variable.
     pub(super) domains: Vec<Arc<Domain>>,
     /// For each variable, the number of its values.
     pub(super) sizes: Vec<usize>,
     /// The rules with their choices made, in move order.
     pub(super) moves: Vec<Rule>,
-    /// For each move.
+    /// The cost of each move.
     pub(super) costs: Vec<u32>,
     /// Each goal as a rule that [only tests](Rule::testing).
     pub(super) goals: Vec<Rule>,
@@ -93,7 +94,7 @@ impl RuleFile {
         self.domains.len()
     }
 
-    /// The values that were read in spite of an invisible character.
+    /// Warnings about values that were read although they contain an invisible character.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
@@ -103,13 +104,28 @@ impl RuleFile {
         self.patterns.len() > 0
     }
 
-    /// The identity first.
+    /// Fails unless the variables fit a state of `width` bytes.
+    pub(super) fn check_width(&self, width: usize) -> Result<()> {
+        match self.variables() {
+            count if count <= width => Ok(()),
+            count => Err(Error::Invalid(format!(
+                "{count} variables do not fit a state of {width} bytes"
+            ))),
+        }
+    }
+
+    /// The reverse of each move.
+    pub(super) fn backward_moves(&self) -> Vec<Rule> {
+        self.moves.iter().map(Rule::reversed).collect()
+    }
+
+    /// The symmetries of the rules. The first is the identity.
     pub(super) fn symmetries(&self) -> &[Symmetry] {
         self.symmetries
             .get_or_init(|| symmetry::find(&self.moves, &self.costs, &self.goals, &self.sizes))
     }
 
-    /// The same puzzle as a twisty one, if it is that.
+    /// The same puzzle as a twisty one, if its rules only permute the variables.
     #[cfg(feature = "builtin")]
     pub(crate) fn stickers(&self) -> Option<&Stickers> {
         let find = || super::stickers::find(&self.moves, &self.costs, &self.goals);

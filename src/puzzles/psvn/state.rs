@@ -5,6 +5,7 @@ use std::iter::successors;
 
 use super::rule::{Rule, Term};
 use crate::hardware::{Shuffle, Source};
+use crate::puzzle::Rng;
 
 /// A byte for each variable, padded with zeros to `WIDTH`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +14,14 @@ pub struct State<const WIDTH: usize>(pub(super) [u8; WIDTH]);
 impl<const WIDTH: usize> State<WIDTH> {
     pub(super) const ZERO: Self = Self([0; WIDTH]);
 
-    // The remainders change nothing, but spare a bounds check.
+    /// The state in `bytes`, which are `WIDTH` long.
+    pub(super) fn from_slice(bytes: &[u8]) -> Self {
+        let mut state = Self::ZERO;
+        state.0.copy_from_slice(bytes);
+        state
+    }
+
+    // Taking the remainder changes no position, but it avoids a bounds check.
     #[inline(always)]
     pub(super) fn get(&self, position: u8) -> u8 {
         self.0[usize::from(position) % WIDTH]
@@ -43,7 +51,7 @@ pub(super) struct Rewrite<const WIDTH: usize> {
 
 /// A freely chosen value: the positions that receive it, and the last value it can take.
 #[derive(Debug)]
-struct Choice {
+pub(super) struct Choice {
     positions: Box<[u8]>,
     last: u8,
 }
@@ -78,17 +86,8 @@ impl<const WIDTH: usize> Rewrite<WIDTH> {
         successors(Some(self.apply(state)), |result| self.next_choice(*result))
     }
 
-    /// The result in which a choice among `n` values takes the value `choose(n)`.
-    pub fn choose(
-        &self,
-        state: &State<WIDTH>,
-        mut choose: impl FnMut(usize) -> usize,
-    ) -> State<WIDTH> {
-        let mut result = self.apply(state);
-        for choice in &self.choices {
-            choice.assign(&mut result, choose(usize::from(choice.last) + 1) as u8);
-        }
-        result
+    pub fn choices(&self) -> &[Choice] {
+        &self.choices
     }
 
     /// Advances the chosen values like an odometer.
@@ -129,6 +128,14 @@ impl Choice {
             last: (sizes[usize::from(name)] - 1) as u8,
         };
         rule.choices().map(choice).collect()
+    }
+
+    /// Gives each of the `choices` a random value in `state`.
+    pub fn make_randomly(choices: &[Self], state: &mut [u8], rng: &mut Rng) {
+        for Self { positions, last } in choices {
+            let value = rng.below(usize::from(*last) + 1) as u8;
+            positions.iter().for_each(|&position| state[usize::from(position)] = value);
+        }
     }
 
     fn assign<const WIDTH: usize>(&self, state: &mut State<WIDTH>, value: u8) {

@@ -20,14 +20,14 @@ use crate::heuristic::{Heuristic, Stage, Step, update_in_stages};
 use crate::setup::Setup;
 use crate::{Cost, Result, UNREACHABLE};
 
-/// The size of the hashed tables that stand by, for instances that ranked ones cannot read.
+/// The size of the hashed tables that are built beside ranked ones, for the instances that those cannot serve.
 const STANDBY_ENTRIES: usize = 10_000;
 
 /// The pattern databases of a rule file, as one heuristic. Clones share the tables.
 ///
-/// The patterns are those that the file states, or else the best of several kinds: some of the
-/// values or some of the variables, added up under split costs or combined by maximum. They are also
-/// looked up for a state's images under the [symmetries](crate::puzzle::Symmetries) of the rules.
+/// If the file states patterns, those are used. Otherwise several kinds are tried, and the best is kept: a pattern
+/// sees some of the values or some of the variables, and the tables are either added up under split costs or combined
+/// by maximum. A state's images under the [symmetries](crate::puzzle::Symmetries) of the rules are looked up too.
 ///
 /// ```
 /// use deepen::heuristic::Heuristic;
@@ -52,9 +52,9 @@ struct Tables {
 }
 
 impl Databases {
-    /// Builds hashed tables of up to about `entries` each, or fewer if memory is short. A table whose
-    /// pattern has more states holds those nearest a goal. Where the rules only carry distinct pieces
-    /// about, the tables are ranked instead, and have some 150 times the entries for the same work.
+    /// Builds hashed tables of up to about `entries` each, or fewer if memory is short. If a
+    /// pattern has more states, its table holds those nearest a goal. If the rules only move distinct pieces
+    /// between places, the tables are ranked instead, and have about 150 times as many entries for the same work.
     ///
     /// Tables that take long to build are kept in the cache of `setup`.
     ///
@@ -65,11 +65,20 @@ impl Databases {
         entries: usize,
         setup: &Setup,
     ) -> Result<Self> {
-        let (file, builder) = (puzzle.file(), hashed::Builder::new::<WIDTH>(puzzle.file(), setup));
-        let limit = entries.clamp(1, hashed::fitting_entries(setup.memory().limit(), WIDTH));
-        let (matching, key) =
-            (puzzle.matching_time(), format!("psvn {:032x} {entries}", file.fingerprint));
-        let tables = setup.once(&key, hashed::price(&builder, limit, matching), || {
+        let builder = hashed::Builder::new::<WIDTH>(puzzle.file(), setup);
+        Self::build_any_width(&builder, WIDTH, puzzle.matching_time(), entries)
+    }
+
+    fn build_any_width(
+        builder: &hashed::Builder,
+        width: usize,
+        matching: Duration,
+        entries: usize,
+    ) -> Result<Self> {
+        let (file, setup) = (builder.file, builder.setup);
+        let limit = entries.clamp(1, hashed::fitting_entries(setup.memory().limit(), width));
+        let key = format!("psvn {:032x} {entries}", file.fingerprint);
+        let tables = setup.once(&key, hashed::price(builder, limit, matching), || {
             // Looking at the rules alone costs more than an easy instance.
             setup.afford(Duration::from_micros(200))?;
             let ranked = ranked::build(file, entries, setup)?;
@@ -79,8 +88,7 @@ impl Databases {
                     (!sums.pieces().has_whole_goals()).then_some(limit.min(STANDBY_ENTRIES))
                 }
             };
-            let hashed =
-                hashed.map(|limit| hashed::build(&builder, limit, matching)).transpose()?;
+            let hashed = hashed.map(|limit| hashed::build(builder, limit, matching)).transpose()?;
             let has_facts = hashed.is_some() && !file.states_patterns();
             let facts = has_facts.then(|| FactTables::build(file, setup)).transpose()?;
             Ok(Tables { ranked, hashed, facts: facts.unwrap_or_default() })

@@ -15,8 +15,8 @@ type Search = fn(&AbstractRules, usize, &Setup, Advance) -> Result<HashedDistanc
 
 /// Builds tables for one rule file.
 pub(in crate::puzzles::psvn::pdb) struct Builder<'a> {
-    pub(super) file: &'a RuleFile,
-    pub(super) setup: &'a Setup,
+    pub file: &'a RuleFile,
+    pub setup: &'a Setup,
     /// The only part that is compiled for each width of state.
     search_rules: Search,
 }
