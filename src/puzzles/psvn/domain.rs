@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::notation::text::is_digits;
 
-/// A list of value names. A state holds places in it.
+/// A list of value names. A state holds indices into it.
 #[derive(Debug)]
 pub(super) struct Domain {
     names: Vec<String>,
@@ -55,7 +55,7 @@ impl Domain {
         self.names.iter().any(|name| is_digits(name))
     }
 
-    /// What to say after "found `x`, " of a word that is no value at `position` of a state.
+    /// The end of an error that begins "found `x`, ", for a word that is not a value of the variable at `position`.
     pub fn describe(&self, position: usize) -> String {
         let values = match &self.names[..] {
             [first, second, .., last] if self.names.len() > 8 => {

@@ -28,7 +28,7 @@ impl Token<'_> {
         matches!(self.text, "-" | "\u{2010}" | "\u{2011}" | "\u{2013}" | "\u{2014}" | "\u{2212}")
     }
 
-    /// The number that this spells, or the largest one if it spells more.
+    /// The number that this spells. One that is too large gives `u64::MAX`.
     pub fn number(&self) -> Option<u64> {
         let text = self.plain();
         is_digits(&text).then(|| text.parse().unwrap_or(u64::MAX))
@@ -39,7 +39,7 @@ impl Token<'_> {
         self.text.chars().filter(|&c| !is_space(c)).map(without_full_width).collect()
     }
 
-    /// Something to say of this token.
+    /// An error or warning on this token's line.
     pub fn fault(&self, cause: impl Into<String>) -> Fault {
         Fault { line: self.line, cause: cause.into() }
     }

@@ -56,7 +56,7 @@ impl Matcher {
         Matches { state: *state, blocks, found, base: 0 }
     }
 
-    /// Whether any rule applies. Quickest when, as with goals, that is rare.
+    /// Whether any rule applies. This is quickest when rules seldom apply, as with goals.
     #[inline(always)]
     pub fn any<const WIDTH: usize>(&self, state: &State<WIDTH>) -> bool {
         self.blocks.iter().any(|block| {

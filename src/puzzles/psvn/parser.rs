@@ -220,8 +220,8 @@ impl<'a> Parser<'a> {
         Ok(row)
     }
 
-    /// Line ends mean nothing to the format, so a short row runs on into the next statement and a
-    /// long one leaves tokens to it. This blames the row, where it stops in the middle of a line.
+    /// Line ends mean nothing in PSVN, so a short row runs on into the next statement, and a long one leaves
+    /// tokens over for it. If a row ends in the middle of a line, this reports the row and not the next statement.
     fn check_row_ends(&self, row: &[Token], what: &str) -> Result<()> {
         let on_last_line = |token: &Token| token.line == self.line;
         let extra = self.tokens.clone().take_while(|t| on_last_line(t) && !t.is_keyword());
@@ -241,7 +241,7 @@ impl<'a> Parser<'a> {
         Err(miscount(row[0].line, found, what, row.len()))
     }
 
-    /// Why what starts at `first` is no rule.
+    /// Explains why the text that starts at `first` is not a rule.
     fn misplaced_arrow(&self, first: Token) -> Fault {
         let count = self.domains.len();
         let before = self.tokens.clone().take_while(|token| !token.is_keyword());

@@ -29,7 +29,7 @@ impl Pattern {
         self.0[position][value]
     }
 
-    /// The pattern that sees of a state what this one sees of its image.
+    /// The pattern that, applied to a state, shows what this one shows of the state's image under `symmetry`.
     pub fn before(&self, symmetry: &Symmetry) -> Self {
         let row = |&target: &u8| {
             let marks = &self.0[usize::from(target)];
@@ -53,7 +53,7 @@ impl Pattern {
 pub(super) struct Patterns {
     /// These share the cost of each move, so their estimates add up.
     pub added: Vec<Pattern>,
-    /// Each of these pays in full, and is an estimate by itself.
+    /// Each of these counts the full cost of every move, and is an estimate by itself.
     pub alone: Vec<Pattern>,
 }
 
@@ -62,7 +62,7 @@ impl Patterns {
         self.added.len() + self.alone.len()
     }
 
-    /// How many are added and how many alone, and then all their marks.
+    /// The form that is cached: the numbers of added and of other patterns, and then all their marks.
     pub fn to_bytes(&self) -> Vec<u8> {
         let marks =
             self.added.iter().chain(&self.alone).flat_map(|pattern| pattern.0.iter().flatten());
@@ -72,7 +72,7 @@ impl Patterns {
             .collect()
     }
 
-    /// The other way, where variable `v` has `sizes[v]` values.
+    /// The inverse of [`to_bytes`](Self::to_bytes), where variable `v` has `sizes[v]` values.
     pub fn from_bytes(bytes: &[u8], sizes: &[usize]) -> Self {
         let mut marks = bytes[2..].iter().map(|&byte| byte != 0);
         let mut pattern =

@@ -1,4 +1,4 @@
-//! From a file or a stream to a [`RuleFile`].
+//! Reads a [`RuleFile`] from a file or a stream.
 
 use std::fs::File;
 use std::io::Read;
@@ -22,11 +22,11 @@ impl RuleFile {
         Self::read(File::open(path).map_err(|error| Error::io(&name, error))?, &name)
     }
 
-    /// The same, with the memory of the rules and of their compiled form [counted](Options::reserve)
+    /// Reads the file at `path`, and [counts](Options::reserve) the memory of the rules and of their compiled form
     /// against the budget of `options`.
     ///
     /// # Errors
-    /// Also if they do not fit.
+    /// As [`read`](Self::read), and also if the rules do not fit the budget.
     pub fn open_within(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let name = path.as_ref().display().to_string();
         let source = File::open(path).map_err(|error| Error::io(&name, error))?;
@@ -65,14 +65,14 @@ fn read_rules(source: impl Read, name: &str) -> Result<(String, Parsed)> {
     Ok((text, parsed))
 }
 
-/// About how much the rules take once they are compiled, forwards and backwards.
+/// About how much memory the rules take once they are compiled, forwards and backwards.
 fn compiled_bytes(parsed: &Parsed) -> usize {
     const BOOKKEEPING: usize = 100;
     let width = parsed.domains.len().next_power_of_two().max(16);
     let rules = parsed.statements.iter().map(|it| &it.rule).chain(&parsed.goals);
     let used = rules.flat_map(|rule| rule.tests().chain(rule.writes())).map(|(at, _)| at).unique();
     let values: usize = used.map(|at| parsed.domains[usize::from(at)].names().len()).sum();
-    // Each way has two rows of terms, two rows of a shuffle, and a bit for each value that it may test.
+    // Each direction has two rows of terms, two rows of a shuffle, and a bit for each value that it may test.
     let one_way = 4 * parsed.domains.len() + 2 * width + values / 8 + BOOKKEEPING;
     (2 * parsed.moves + parsed.goals.len()) * one_way
 }

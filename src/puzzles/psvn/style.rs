@@ -46,7 +46,7 @@ impl Style {
     }
 
     /// The styles of the values that a word of this style could be meant as: `blank` may be meant as `b`.
-    pub fn kin(self) -> impl Iterator<Item = Self> {
+    pub fn similar(self) -> impl Iterator<Item = Self> {
         let initial = if let Self::Word(case) = self { Some(Self::Letter(case)) } else { None };
         initial.into_iter().chain([self])
     }

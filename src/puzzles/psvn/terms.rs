@@ -1,9 +1,8 @@
 //! What the tokens of one rule or goal mean.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use itertools::Itertools;
+use indexmap::IndexMap;
 
 use super::domain::Domain;
 use super::lexer::Token;
@@ -16,8 +15,8 @@ use crate::notation::text::is_space;
 pub(super) struct Scope<'a> {
     typos: &'a mut Typos,
     domains: &'a [Arc<Domain>],
-    /// By lower-case name.
-    variables: HashMap<String, Variable<'a>>,
+    /// By lower-case name, in the order in which they first appear.
+    variables: IndexMap<String, Variable<'a>>,
 }
 
 struct Variable<'a> {
@@ -29,7 +28,7 @@ struct Variable<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(domains: &'a [Arc<Domain>], typos: &'a mut Typos) -> Self {
-        Self { typos, domains, variables: HashMap::new() }
+        Self { typos, domains, variables: IndexMap::new() }
     }
 
     /// The left side of a rule, or a goal.
@@ -47,11 +46,7 @@ impl<'a> Scope<'a> {
 
     /// Notes how each variable was used, so that the mistyped values among them can be found.
     pub fn finish(self) {
-        let place = |variable: &&Variable<'a>| {
-            (variable.token.line, variable.position, variable.token.text)
-        };
-        for &Variable { token, position, role, .. } in self.variables.values().sorted_by_key(place)
-        {
+        for &Variable { token, position, role, .. } in self.variables.values() {
             self.typos.add_variable(token, position, self.domain(position), role);
         }
     }
@@ -91,7 +86,7 @@ impl<'a> Scope<'a> {
             return self.term(position, Token { text, ..token }, dash, fresh);
         }
         let is_on_right = matches!(fresh, Term::Free(_));
-        let role = if is_on_right { Role::Chosen } else { Role::Idle };
+        let role = if is_on_right { Role::Chosen } else { Role::Unused };
         let variable = (self.variables.entry(token.plain().to_lowercase()))
             .and_modify(|variable| match variable.role {
                 Role::Chosen | Role::Moved => {}

@@ -1,5 +1,5 @@
-//! Tells variables from mistyped values. PSVN takes any word that is no value for a variable, which
-//! matches anything, so a slip would silently change the puzzle.
+//! Tells variables from mistyped values. PSVN reads any word that is not a value as a variable, which
+//! matches anything, so a typo would silently change the puzzle.
 
 use std::collections::{HashMap, HashSet};
 use std::ptr;
@@ -15,7 +15,7 @@ use super::style::{Case, Style};
 use crate::notation::Fault;
 
 const MOST_WARNINGS: usize = 20;
-/// Each word is compared with each value, so only so many are, and none longer than this.
+/// Comparing a word with every value is slow, so only this many words are compared, up to this length.
 const MOST_WORDS: usize = 2000;
 const LONGEST_WORD: usize = 32;
 /// A name that starts with this is a variable, whatever it looks like.
@@ -25,7 +25,7 @@ const MARK: char = '?';
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Role {
     /// Once, on the left, where `-` would do.
-    Idle,
+    Unused,
     /// Several times on the left, or in the same place on both sides.
     Repeated,
     /// Only on the right.
@@ -41,7 +41,7 @@ pub(super) struct Typos {
     warned: HashSet<String>,
     /// The values of all named domains, in lower case.
     values: HashSet<String>,
-    /// How rules and goals write the values of a domain, where the domain does otherwise.
+    /// The styles in which rules and goals write the values of a domain, where those differ from its definition.
     spellings: HashSet<(*const Domain, Style)>,
     /// The line and position of the first use of each word in each domain and role.
     uses: IndexMap<(String, *const Domain, Role), (u64, u8)>,
@@ -59,7 +59,7 @@ impl Typos {
         }
     }
 
-    /// Notes that `token` is no value of `domain`, which is that of `position`.
+    /// Notes that `token` is not a value of `domain`, which is that of `position`.
     pub fn add_variable(&mut self, token: Token, position: u8, domain: &Domain, role: Role) {
         let key = (token.plain(), ptr::from_ref(domain), role);
         self.uses.entry(key).or_insert((token.line, position));
@@ -74,10 +74,12 @@ impl Typos {
 
     /// Refuses the first word of the whole file that may be a mistyped value.
     pub fn check(&self, domains: &[Arc<Domain>]) -> Result<(), Fault> {
-        let mut habits = Habits::new(self, domains);
+        let mut conventions = Conventions::new(self, domains);
         for ((text, _, role), &(line, position)) in &self.uses {
             let (token, domain) = (Token { text, line }, &*domains[usize::from(position)]);
-            let Some(Doubt { meant }) = habits.doubt(token, domain, *role) else { continue };
+            let Some(Suspicion { meant }) = conventions.suspect(token, domain, *role) else {
+                continue;
+            };
             let value = meant.map_or("one of those".into(), |value| {
                 Token { text: domain.name(value), line }.to_string()
             });
@@ -92,13 +94,13 @@ impl Typos {
     }
 }
 
-/// A word may be a mistyped value, and perhaps it is clear which.
-struct Doubt {
+/// A word may be a mistyped value. `meant` is that value, if it is clear which.
+struct Suspicion {
     meant: Option<u8>,
 }
 
 /// How a whole file writes its values and its variables.
-struct Habits<'a> {
+struct Conventions<'a> {
     typos: &'a Typos,
     value_styles: HashSet<(*const Domain, Style)>,
     /// The names of all variables, and of those that some rule moves, in lower case.
@@ -109,7 +111,7 @@ struct Habits<'a> {
     compared_words: usize,
 }
 
-impl<'a> Habits<'a> {
+impl<'a> Conventions<'a> {
     fn new(typos: &'a Typos, domains: &[Arc<Domain>]) -> Self {
         let declared = domains.iter().flat_map(|domain| {
             domain.names().iter().map(|name| (Arc::as_ptr(domain), Style::of(name)))
@@ -126,14 +128,14 @@ impl<'a> Habits<'a> {
         }
     }
 
-    fn doubt(&mut self, token: Token, domain: &Domain, role: Role) -> Option<Doubt> {
+    fn suspect(&mut self, token: Token, domain: &Domain, role: Role) -> Option<Suspicion> {
         let (word, style) = (token.folded(), Style::of(token.text));
         if word.strip_prefix(MARK).is_some_and(|name| name.contains(char::is_alphanumeric)) {
             return None;
         }
         let is_like_values =
-            style.kin().any(|it| self.value_styles.contains(&(ptr::from_ref(domain), it)));
-        // One name could be one slip, made each time. Two are a habit.
+            style.similar().any(|it| self.value_styles.contains(&(ptr::from_ref(domain), it)));
+        // A single name in this style could be a repeated typo, but two names are a convention.
         let is_like_variables = self.moved_styles.get(&style).is_some_and(|&names| names > 1);
         let (is_moved, has_no_moved_like) =
             (self.moved.contains(&word), !self.moved_styles.contains_key(&style));
@@ -147,21 +149,21 @@ impl<'a> Habits<'a> {
             meant = meant.or_else(|| self.misspelt(&word, domain, is_moved));
         }
         let is_number = Style::of(bare.trim_start_matches('-')) == Style::Number;
-        let is_doubtful = match style {
+        let is_suspect = match style {
             _ if is_number => domain.has_numbers() || !is_moved,
             // Twice, a wildcard such as `_` would test for equality.
-            Style::Signs => role != Role::Idle || is_like_values,
+            Style::Signs => role != Role::Unused || is_like_values,
             Style::Letter(_) | Style::Numbered(_) if is_moved => false,
             _ if is_moved => is_like_values && !is_like_variables,
             _ if is_like_values || bare != word => true,
             // Nothing shows that this file writes variables so, and a value may be written so.
             Style::Letter(_) => has_no_moved_like && is_initial(&word, domain),
             _ if self.typos.values.contains(&word) => true,
-            Style::Word(Case::Upper | Case::Mixed) => role == Role::Idle && !is_like_variables,
-            Style::Word(_) => has_no_moved_like || role == Role::Idle && !is_like_variables,
+            Style::Word(Case::Upper | Case::Mixed) => role == Role::Unused && !is_like_variables,
+            Style::Word(_) => has_no_moved_like || role == Role::Unused && !is_like_variables,
             _ => false,
         };
-        (meant.is_some() || is_doubtful).then_some(Doubt { meant })
+        (meant.is_some() || is_suspect).then_some(Suspicion { meant })
     }
 
     /// Whether `word` is one letter, and the one before or after it is a variable too, as `N` is beside `O`.
@@ -170,7 +172,7 @@ impl<'a> Habits<'a> {
         [letter - 1, letter + 1].iter().any(|&it| self.names.contains(&char::from(it).to_string()))
     }
 
-    /// The value that `word` is a slip or two away from, if it is long enough for that to mean much.
+    /// The value that `word` is one or two edits away from, if it is long enough for that to mean much.
     fn misspelt(&mut self, word: &str, domain: &Domain, is_moved: bool) -> Option<u8> {
         if self.compared_words == MOST_WORDS || word.len() > LONGEST_WORD {
             return None;
@@ -181,7 +183,7 @@ impl<'a> Habits<'a> {
         let edits = alike.map(|(name, value)| (osa_distance(&name.to_lowercase(), word), value));
         let nearest = edits.min_set_by_key(|&(edits, _)| edits);
         let &(edits, value) = nearest.first().filter(|(edits, _)| *edits <= 2)?;
-        // A variable that is moved is probably meant as one, so it takes more to doubt it.
+        // A variable that is moved is probably meant as one, so it must be closer to a value to be suspected.
         let letters_for_each_edit = if is_moved { 4 } else { 3 };
         let longer = word.chars().count().max(domain.name(value).chars().count());
         // Beside `peg1` and `peg2`, `pegX` is a variable. So is `x1` beside `1`.

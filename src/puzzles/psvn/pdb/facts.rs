@@ -1,11 +1,10 @@
-//! A tiny table for each fact of the goal, for planning tasks, whose large patterns are mostly states
-//! that no instance reaches.
+//! A tiny table for each fact of the goal. These help with planning tasks, where most states of a large pattern
+//! are never reached from any instance.
 //!
-//! A fact is a variable with a value. A table knows whether one fact of the goal holds, and whether one
-//! does that the rules need for it. Each table takes only as much of each move's cost as its distances
-//! need, and leaves the rest to the next: saturated cost partitioning (Seipp, Keller and Helmert, 2020).
+//! A fact is a variable with a value. Each table sees two facts: one of the goal, and one that the rules need in
+//! order to achieve it. Each table takes only as much of each move's cost as its distances need, and leaves the rest
+//! to the next table. This is saturated cost partitioning (Seipp, Keller and Helmert, 2020).
 
-use std::cmp::Reverse;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -15,7 +14,7 @@ use crate::puzzles::psvn::rule::{Rule, Term};
 use crate::setup::Setup;
 use crate::{Cost, Reason, UNREACHABLE};
 
-/// So many of the facts that a goal's rules need are tried, the most often needed first.
+/// For each fact of the goal, this many other facts are tried. Those that its rules need most often come first.
 const MOST_TRIED: usize = 8;
 const PRICE_OF_A_RULE: Duration = Duration::from_nanos(100);
 
@@ -27,7 +26,7 @@ pub(super) struct FactTables(Vec<Table>);
 
 struct Table {
     facts: [Fact; 2],
-    /// By a bit for each fact that holds.
+    /// The index has a bit for each fact that holds.
     distances: [Cost; 4],
 }
 
@@ -35,7 +34,7 @@ struct Table {
 type Transition = (usize, usize, usize);
 
 impl FactTables {
-    /// There are none unless `file` has one goal.
+    /// Builds no tables unless `file` has exactly one goal.
     pub(super) fn build(file: &RuleFile, setup: &Setup) -> Result<Self, Reason> {
         let [goal] = &file.goals[..] else { return Ok(Self::default()) };
         let mut writers = vec![Vec::new(); file.variables()];
@@ -51,7 +50,7 @@ impl FactTables {
             (file.costs.iter().map(|&cost| Cost::from(cost)).collect_vec(), Vec::new());
         // Facts that few moves achieve come first, as they take the least from the others.
         for fact in facts(goal).sorted_by_cached_key(|&fact| achievers(fact).count()) {
-            // One whose moves are paid for could only take what others need more.
+            // If the moves that achieve this fact have no cost left, its table would only weaken later ones.
             if achievers(fact).map(|mv| costs[mv]).max() == Some(0) {
                 continue;
             }
@@ -59,8 +58,10 @@ impl FactTables {
                 .flat_map(|mv| facts(&file.moves[mv]))
                 .filter(|other| other.0 != fact.0)
                 .counts();
-            let needed =
-                needed.into_iter().sorted_by_key(|&(other, count)| (Reverse(count), other));
+            let needed = needed
+                .into_iter()
+                .sorted_by_cached_key(|&((at, value), _)| usize::from(at) << 8 | usize::from(value))
+                .sorted_by_cached_key(|&(_, count)| usize::MAX - count);
             let mut best = None;
             for other in needed.map(|(other, _)| other).take(MOST_TRIED).chain([fact]) {
                 let moves = writers[usize::from(fact.0)]
@@ -113,7 +114,7 @@ impl Table {
         Self { facts, distances }
     }
 
-    /// Its mean estimate, were all values of a variable equally likely. Dead ends count for nothing.
+    /// The mean estimate if all values of a variable were equally likely. Dead ends count as zero.
     fn merit(&self, file: &RuleFile) -> f64 {
         let chance = |pattern: usize, bit: usize| {
             let holds = 1.0 / file.sizes[usize::from(self.facts[bit].0)] as f64;
@@ -161,12 +162,12 @@ fn patterns(terms: &[Term], facts: [Fact; 2]) -> impl Iterator<Item = usize> + C
 
 /// The changes of pattern that `rule` may make.
 fn transitions(rule: &Rule, facts: [Fact; 2]) -> impl Iterator<Item = (usize, usize)> {
-    let rests = |bit: usize| {
+    let is_kept = |bit: usize| {
         usize::from(
             rule.left()[usize::from(facts[bit].0)] == rule.right()[usize::from(facts[bit].0)],
         )
     };
-    let resting = rests(0) | rests(1) << 1;
+    let kept = is_kept(0) | is_kept(1) << 1;
     let pairs = patterns(rule.left(), facts).cartesian_product(patterns(rule.right(), facts));
-    pairs.filter(move |&(from, to)| from != to && (from ^ to) & resting == 0)
+    pairs.filter(move |&(from, to)| from != to && (from ^ to) & kept == 0)
 }

@@ -1,4 +1,4 @@
-//! Chooses patterns for a rule file: tries each kind at a small size, and scales up the best.
+//! Chooses the patterns for a rule file. Each kind is tried at a small size, and the best kind is scaled up.
 
 use super::builder::Builder;
 use super::features::Features;
@@ -10,7 +10,7 @@ use crate::puzzles::psvn::pattern::{Pattern, Patterns};
 const TRIAL_RATIO: usize = 64;
 const LEAST_TRIAL: usize = 4000;
 
-/// The most tables of which only the greatest estimate counts: more seldom repay their look-ups.
+/// The most tables that are combined by maximum. More are seldom worth their look-ups.
 const MOST_ALONE: usize = 3;
 
 /// All tables together have up to this many times the entries allowed to one.
@@ -21,7 +21,7 @@ pub(super) const TOTAL_RATIO: usize = 4;
 enum Scheme {
     /// Patterns that divide the features and the costs between them.
     Added,
-    /// A few patterns that each pay in full.
+    /// A few patterns that each count the full cost of every move.
     Alone,
     /// One pattern of everything, whose table holds only the states near a goal.
     Perimeter,
@@ -78,7 +78,7 @@ impl Chooser<'_> {
                 Scheme::Perimeter => (order.len(), limit),
                 Scheme::Added | Scheme::Alone => self.fit(&order, limit)?,
             };
-            // A table far below its limit is weaker than the inner part of the next larger one.
+            // A table far below the limit is weaker than the next larger pattern, cut off at the limit.
             let overshoot = scheme == Scheme::Alone && len < order.len() && size < limit / 20;
             let (len, size) = if overshoot { (len + 1, limit) } else { (len, size) };
             if len == 0 {
@@ -96,7 +96,7 @@ impl Chooser<'_> {
         })
     }
 
-    /// How many of the features in `order` make a table within `limit`, and about its size.
+    /// How many of the features in `order` make a table within `limit`, and the estimated size of that table.
     ///
     /// Only a search tells the size of a space. So this measures small tables, and extrapolates
     /// their growth for the last steps.

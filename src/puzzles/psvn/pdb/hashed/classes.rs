@@ -26,8 +26,8 @@ impl Classes {
         self.0.iter().map(|row| row.iter().max().map_or(1, |&last| usize::from(last) + 1)).collect()
     }
 
-    /// `rule` on classes. A position with one class drops out, and what was copied from there
-    /// becomes a free choice. So every real move has its image, which makes distances admissible.
+    /// The same `rule` on classes of values. A position with one class drops out, and what was copied from there
+    /// becomes a free choice. So every real move has an abstract one, which makes the distances admissible.
     pub fn image(&self, rule: &Rule, sizes: &[usize]) -> Rule {
         let term = |(at, &term): (usize, &Term)| match term {
             _ if sizes[at] == 1 => Term::Value(0),

@@ -1,6 +1,6 @@
 //! What patterns are made of, and the order in which those parts are worth adding.
 //!
-//! Any pattern made of these features is sound. The orders are only guesses at what is strong.
+//! Any pattern made of these features is admissible. The orders are only guesses at which are strong.
 
 use std::cmp::Reverse;
 
@@ -23,7 +23,7 @@ pub(super) struct Features {
     /// What every pattern marks.
     base: Pattern,
     list: Vec<Feature>,
-    /// For projections. Without them, the list is in order.
+    /// Only projections have links. Without links, the features are taken in the order of the list.
     links: Option<Links>,
 }
 
@@ -48,7 +48,7 @@ impl Features {
             file.domains[usize::from(a)].is_same(&file.domains[usize::from(b)])
         };
         let mut orbits = components(file.variables(), pairs.unique().filter(same_domain));
-        orbits.sort_by_key(|orbit| Reverse(orbit.len()));
+        orbits.sort_by_cached_key(|orbit| usize::MAX - orbit.len());
 
         let mut tests: Vec<_> = file.sizes.iter().map(|&size| vec![0; size]).collect();
         for (at, term) in file.moves.iter().flat_map(Rule::tests) {
@@ -81,7 +81,7 @@ impl Features {
     }
 
     /// Projection: a feature is a variable, or a few that change together. With `goal_first`, a
-    /// pattern takes all that the goal tests, the least involved first, before it takes others.
+    /// pattern first takes all the features that the goal tests, starting with those that the fewest moves involve.
     pub fn variables(file: &RuleFile, goal_first: bool) -> Self {
         let together =
             file.moves.iter().flat_map(|rule| rule.writes().map(|w| w.0).tuple_windows());
@@ -148,7 +148,7 @@ impl Features {
     }
 
     /// The features for another pattern, best first, given those that earlier ones have `covered`.
-    /// The first is a new one.
+    /// The first feature is not covered yet.
     pub fn order(&self, covered: &[bool]) -> Vec<usize> {
         match &self.links {
             Some(links) => links.order(covered),
@@ -159,31 +159,31 @@ impl Features {
 
 impl Links {
     /// Starts from the part of the goal that fewest moves involve, such as the largest disc or a
-    /// parcel, and keeps adding the feature most devoted to changing those already taken.
+    /// parcel, and keeps adding the feature with the greatest share of moves that change those already taken.
     fn order(&self, covered: &[bool]) -> Vec<usize> {
         let features = 0..covered.len();
         let is_open_goal = |feature: usize| self.in_goal[feature] && !covered[feature];
         let open_goals = features.clone().filter(|&feature| is_open_goal(feature));
         let changeable = |&feature: &usize| (self.degree[feature] == 0, self.degree[feature]);
         let Some(seed) = open_goals.min_by_key(changeable) else { return Vec::new() };
-        // Busier features, such as the robot that carries the parcel, may be in several patterns.
+        // Features that more moves involve, such as the robot that carries the parcel, may be in several patterns.
         let is_busier = |feature: usize| self.degree[feature] > self.degree[seed];
         let mut candidates =
             features.filter(|&f| f != seed && (!covered[f] || is_busier(f))).collect_vec();
 
         let mut order = vec![seed];
         let mut counted = vec![false; self.involved.len()];
-        let mut devoted = vec![0; covered.len()];
+        let mut relevant_moves = vec![0; covered.len()];
         while let Some(&newest) = order.last() {
             for &mv in &self.changed_by[newest] {
                 if !std::mem::replace(&mut counted[mv], true) {
                     for &feature in &self.involved[mv] {
-                        devoted[feature] += 1_u64;
+                        relevant_moves[feature] += 1_u64;
                     }
                 }
             }
             let merit = |feature: usize| {
-                let share = (devoted[feature] << 32) / self.degree[feature].max(1) as u64;
+                let share = (relevant_moves[feature] << 32) / self.degree[feature].max(1) as u64;
                 let is_urgent = self.goal_first && is_open_goal(feature);
                 (is_urgent.then_some(Reverse(self.degree[feature])), share)
             };

@@ -28,12 +28,12 @@ impl Keys {
     /// Keys that take a state of the real puzzle, and give the key of the abstract state of its image under `symmetry`.
     pub fn through(&self, classes: &Classes, symmetry: &Symmetry) -> Self {
         let digit = |(source, &target): (u8, &u8)| {
-            let (_, worth) = self.digits.iter().find(|&&(position, _)| position == target)?;
+            let (_, weights) = self.digits.iter().find(|&&(position, _)| position == target)?;
             let classes = classes.at(target.into());
             let images = symmetry.values[..classes.len()].iter();
             Some((
                 source,
-                images.map(|&image| worth[usize::from(classes[usize::from(image)])]).collect(),
+                images.map(|&image| weights[usize::from(classes[usize::from(image)])]).collect(),
             ))
         };
         Self { digits: numbered(&symmetry.variables).filter_map(digit).collect() }
@@ -41,8 +41,8 @@ impl Keys {
 
     #[inline(always)]
     pub fn of<const WIDTH: usize>(&self, state: &State<WIDTH>) -> u128 {
-        let worth =
-            |(position, worth): &(u8, Box<[u128]>)| worth[usize::from(state.get(*position))];
-        self.digits.iter().map(worth).sum()
+        let weights =
+            |(position, weights): &(u8, Box<[u128]>)| weights[usize::from(state.get(*position))];
+        self.digits.iter().map(weights).sum()
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Each move has one position as its payer, and is paid for by the pattern that owns the value
 //! found there. This is the location-based cost partitioning of Yang, Culberson, Holte, Zahavi and
-//! Felner (2008). It is sound whichever position pays. For sliding tiles it gives the usual
+//! Felner (2008). It is admissible whichever position pays. For sliding tiles it gives the usual
 //! additive databases, and for pancakes it charges each flip to the pancake on top.
 
 use std::cmp::Reverse;
@@ -11,14 +11,14 @@ use crate::puzzles::psvn::file::RuleFile;
 use crate::puzzles::psvn::pattern::Pattern;
 use crate::puzzles::psvn::rule::{Rule, Term};
 
-/// Who pays for what, among some patterns.
+/// Which of some patterns pays for each move.
 pub(super) struct Shares<'a> {
     patterns: &'a [Pattern],
-    /// For each move.
+    /// For each move, the position whose value decides who pays.
     payers: Vec<u8>,
 }
 
-/// The part of one pattern.
+/// The costs that one pattern pays.
 #[derive(Clone, Copy)]
 pub(super) struct Share<'a> {
     shares: &'a Shares<'a>,
@@ -29,7 +29,7 @@ pub(super) struct Share<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Ownership {
     Nobody,
-    /// Like the blank among tiles: it would put every move on one pattern's bill.
+    /// Several patterns mark the value, as with the blank among tiles. The first of them would pay for every move.
     Several,
     One,
 }
@@ -52,8 +52,8 @@ impl<'a> Shares<'a> {
         for (at, _) in file.moves.iter().flat_map(Rule::writes) {
             preference[usize::from(at)] += 1;
         }
-        // Where patterns divide the values, a position that most moves change keeps their bills
-        // apart. Where they divide the variables, such a position is a tool, and the object pays.
+        // If the patterns divide the values, the best payer is a position that many moves change, such as the top of
+        // a stack. If they divide the variables, such a position is a robot or the like, and what it moves should pay.
         for (at, preference) in preference.iter_mut().enumerate() {
             if patterns.iter().any(|pattern| !pattern.0[at].contains(&false)) {
                 *preference = -*preference;
@@ -73,7 +73,7 @@ impl<'a> Shares<'a> {
         Self { patterns, payers: file.moves.iter().map(payer).collect() }
     }
 
-    /// The part of the pattern at index `owner`.
+    /// The share of the pattern at index `owner`.
     pub fn of(&self, owner: usize) -> Share<'_> {
         Share { shares: self, owner }
     }

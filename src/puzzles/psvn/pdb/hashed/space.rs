@@ -63,7 +63,7 @@ impl AbstractRules {
         let sizes = classes.sizes();
         let keys = Keys::new(&sizes);
 
-        // Many moves have the same image, and only the cheapest counts.
+        // Many moves become the same abstract rule, and only the cheapest counts.
         let (mut rules, mut fees) = (Vec::new(), Vec::<Fee>::new());
         let mut seen = HashMap::default();
         for (index, (rule, &cost)) in file.moves.iter().zip(&file.costs).enumerate() {
