@@ -18,7 +18,7 @@ use crate::setup::Setup;
 use crate::{Error, Heuristic, Result};
 
 const GUIDED: &str = "guided";
-/// Each with the name of its value, and its help.
+/// Each option has a name, a placeholder for its value, and a line of help.
 const SIZE: [&str; 3] = ["size", "SIZE", "rows and columns, as 3x4"];
 const GOAL: [&str; 3] = [
     "goal",
@@ -92,7 +92,7 @@ pub fn large_tiles() -> Entry<LargeTiles, impl Kit<LargeTiles>> {
     common(make)
         .about("sliding tiles of up to 8x8, and heavy ones")
         .option(COSTS[0], COSTS[1], COSTS[2])
-        // On smaller heavy boards a beam does better by the costs, which the guide does not see.
+        // On smaller heavy boards a beam does better without the guide, which ignores the costs.
         .for_beams(|puzzle| (!puzzle.is_heavy || puzzle.frame.cells() >= 25).then(|| GUIDED.into()))
         .heuristic_with_parameter("pdb:SIZES", |puzzle, sizes: &Sizes, setup| match sizes {
             Sizes::Given(sizes) => Tables::build(puzzle, sizes, setup),
@@ -159,7 +159,7 @@ fn name(kind: &str, partition: &Partition) -> String {
     format!("{kind}:{}", partition.groups().iter().map(Vec::len).join("-"))
 }
 
-/// Groups of eight tiles fit in memory up to the 15-puzzle. Slopes pay once boards are as large.
+/// Groups of eight tiles fit in memory up to the 15-puzzle. Slopes are worth building from 15 cells on.
 fn tables_for_auto(puzzle: &Tiles) -> Vec<String> {
     let [six, eight] = [6, 8].map(|most| Partition::even(&puzzle.frame, most));
     let mut names = vec![name("pdb", &six), "pdb:cached".into()];

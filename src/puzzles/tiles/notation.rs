@@ -105,7 +105,7 @@ impl Frame {
             Self::new(self.rows, self.columns, goal, LARGEST)
                 .is_ok_and(|it| !it.is_unsolvable(tiles.iter().copied()))
         };
-        // People mix up these two. That a board reaches some third goal says nothing.
+        // People mix up blank-first and blank-last. A board that happens to reach another goal is no evidence.
         let mut usual = Goal::NAMED.into_iter().filter(|&(_, goal)| goal != Goal::Snail);
         usual.clone().find(|&(_, goal)| Some(goal) == self.convention)?;
         let (name, _) = usual.find(|&(_, goal)| reaches(goal))?;

@@ -12,7 +12,7 @@ type Layout = &'static [&'static [u8]];
 /// The home cells of the groups of some square boards, for a blank at the top left. Tiles that get in
 /// each other's way are best kept together.
 const LAYOUTS: [(usize, Layout); 5] = [
-    // Enclosing the blank's corner takes a third of the nodes of two 2×3 blocks and a row.
+    // A group that encloses the blank's corner needs a third as many nodes as two 2×3 blocks and a row.
     (4, &[&[1, 4, 5, 8, 9, 12], &[2, 3, 6, 7, 10, 11], &[13, 14, 15]]),
     // Both from Korf and Felner (2002).
     (4, &[&[1, 2, 3, 4, 5, 6, 7], &[8, 9, 10, 11, 12, 13, 14, 15]]),
@@ -130,7 +130,7 @@ impl Partition {
     }
 
     /// The fewest groups of at most `most` tiles.
-    pub(crate) fn even(frame: &Frame, most: usize) -> Self {
+    pub(super) fn even(frame: &Frame, most: usize) -> Self {
         let is_largest =
             |layout: &Layout| layout.iter().map(|group| group.len()).max() == Some(most);
         if let Some(layout) = layouts(frame).find(is_largest) {
@@ -158,7 +158,7 @@ fn layouts(frame: &Frame) -> impl Iterator<Item = Layout> {
 }
 
 /// All cells but the first, one short line after another. Where the lines are long, they are taken two at a
-/// time, to and fro, so that neighbours in the list lie close together.
+/// time and in alternating directions, so that neighbours in the list lie close together.
 fn cells_in_lines(frame: &Frame) -> Vec<u8> {
     let mut cells = (1..frame.cells() as u8).collect_vec();
     if frame.rows.min(frame.columns) > 5 {

@@ -194,7 +194,7 @@ impl Lookup {
 
 #[inline(always)]
 fn greatest(sums: Sums) -> Cost {
-    // Signed, as only those have a vector maximum on every processor.
+    // Not every processor has a vector maximum of unsigned numbers.
     sums.into_iter().map(u16::cast_signed).fold(0, i16::max).cast_unsigned().into()
 }
 
@@ -221,8 +221,8 @@ impl Heuristic<Tiles> for Partitions {
         4
     }
 
-    /// Only the groups with the tile that moved change. For the others the blank stays in its region.
-    /// Three stages look them up, and the last completes the memo of a child that is still needed.
+    /// Only the groups that have the moved tile change, because for the others the blank stays in its region.
+    /// Three stages look those groups up, and the last completes the memo of a child that is still needed.
     #[inline(always)]
     fn update_stage(&self, puzzle: &Tiles, stage: Stage<Memo>, step: Step<Tiles>) -> Cost {
         let Stage { number, parent, memo } = stage;

@@ -1,4 +1,4 @@
-//! The solvable boards, known by their ranks alone, for counting them by distance.
+//! A numbering of the solvable boards, by which `explore` counts them without storing them.
 //!
 //! A board is its blank's cell and the order of its tiles, named so that the goal's is ascending.
 //! The order's digit at each place is the number of larger tiles before it, and has the weight
@@ -10,7 +10,7 @@ use crate::Cost;
 use crate::heuristic::Abstraction;
 use crate::puzzle::permutation::FACTORIALS;
 
-pub(crate) struct Boards {
+pub(super) struct Boards {
     /// The board is turned so that its rows are short, which makes those digits fewest.
     width: usize,
     cells: usize,
@@ -24,7 +24,7 @@ type Board = (usize, usize);
 
 impl Boards {
     /// `None` if they are too many to number.
-    pub(crate) fn new(puzzle: &Tiles) -> Option<Self> {
+    pub(super) fn new(puzzle: &Tiles) -> Option<Self> {
         let (cells, width) = (puzzle.frame.cells(), puzzle.frame.rows.min(puzzle.frame.columns));
         let boards = usize::try_from(*FACTORIALS.get(cells)?).ok()? / 2;
         let (row, column) = puzzle.frame.row_and_column(puzzle.frame.home(0));

@@ -1,8 +1,8 @@
 //! A score that tells a beam which boards are nearer the goal.
 //!
 //! It is a sum of weights: for [where each tile lies](layout), for [each two or three cells close together](windows),
-//! which tell whether tiles are in each other's way, and for an admissible estimate. `benches/fit_guide.rs` fits the
-//! weights, and includes this module, which therefore uses nothing else of the crate.
+//! which tell whether tiles are in each other's way, and for an admissible estimate. `tools/fit-guide` fits the
+//! weights. It includes this module, which therefore must use nothing else of the crate.
 
 pub(super) mod layout;
 pub(super) mod windows;
@@ -45,7 +45,7 @@ impl Guide {
         }
     }
 
-    /// The score of a board: the gains of laying its tiles on an empty one.
+    /// The score of a board: the sum of the gains as its tiles are laid on an empty board.
     pub(super) fn score(&self, tile_at: impl Fn(u8) -> u8) -> i32 {
         let laid = |last: u8| self.gain(last, |cell| if cell <= last { tile_at(cell) } else { 0 });
         BASE + (0..self.cells).filter(|&cell| tile_at(cell) != 0).map(laid).sum::<i32>()
@@ -59,7 +59,7 @@ impl Guide {
         gain
     }
 
-    /// What a beam goes by, for a board with this `score` and `estimate`.
+    /// The value by which a beam ranks a board with this `score` and `estimate`.
     #[inline(always)]
     pub(super) fn rank(&self, score: i32, estimate: u64) -> f32 {
         score as f32 + self.per_estimate * estimate as f32

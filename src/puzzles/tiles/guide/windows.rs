@@ -17,7 +17,7 @@ const AROUND: [Offset; 12] = [
     (-1, 1), (1, 1), (1, -1), (-1, -1),
     (-2, 0), (0, 2), (2, 0), (0, -2),
 ];
-/// Each two of those that make a triple with it: twelve bends, then six lines.
+/// The pairs of those cells that make a triple with the tile's own: twelve L shapes, then six straight lines.
 #[rustfmt::skip]
 const TRIPLES: [[usize; 2]; 18] = [
     [0, 1], [1, 2], [2, 3], [3, 0],
@@ -25,7 +25,7 @@ const TRIPLES: [[usize; 2]; 18] = [
     [1, 4], [2, 5], [3, 6], [0, 7],
     [0, 8], [1, 9], [2, 10], [3, 11], [0, 2], [1, 3],
 ];
-/// A pair sees a tile's way home up to so many steps on each axis, and a triple up to so many.
+/// A tile's offset from its home is clamped to so many steps on each axis: in a pair, and in a triple.
 const SIGHT: [i8; 2] = [2, 1];
 /// Marks a neighbour that is off the board.
 const WALL: u8 = 64;

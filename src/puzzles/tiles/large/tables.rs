@@ -68,7 +68,7 @@ impl Tables {
     }
 
     /// The sizes of the fewest groups of at most `most` tiles.
-    pub(crate) fn sizes(puzzle: &LargeTiles, most: usize) -> Vec<usize> {
+    pub(in crate::puzzles::tiles) fn sizes(puzzle: &LargeTiles, most: usize) -> Vec<usize> {
         let tiles = puzzle.frame.cells() - 1;
         let groups = tiles.div_ceil(most.max(1));
         (0..groups).map(|group| (tiles + group) / groups).collect()

@@ -1,9 +1,9 @@
-//! Additive tables that say only whether each move leads up or down.
+//! Additive tables that store only whether each move raises or lowers the distance.
 //!
-//! Sliding a tile changes its group's distance by exactly one. So an entry is a bit for each tile and
-//! direction, and serves all children of a board. That spares most cache misses: half of all nodes are
-//! cut off unexpanded, and never touch an entry of their own. A move implies where the blank is, so
-//! entries need no regions. An index is the tiles' cells as digits, which a move changes by one addition.
+//! Sliding a tile changes its group's distance by exactly one. So an entry holds a bit for each tile and
+//! direction, and gives the estimates of all children of a board. That avoids most cache misses, because half of all
+//! nodes are cut off before they need an entry of their own. A move implies where the blank is, so entries need no
+//! regions. The digits of an index are the tiles' cells, so a move changes the index by one addition.
 
 mod table;
 
@@ -25,7 +25,7 @@ use crate::{Cost, Error, Result, hardware};
 const MOST_GROUPS: usize = 4;
 
 /// The estimates of [`Partitions`] for one partition, in eight times the memory and a third of the
-/// time. It pays on the 24-puzzle, whose tables are too large for the processor's caches in any form.
+/// time. It is worth that memory on the 24-puzzle, whose tables are too large for the processor's caches in any form.
 pub struct Slopes {
     distances: Partitions,
     /// For each tile, and each move of the blank onto its cell.

@@ -13,7 +13,7 @@ use crate::setup::Setup;
 use crate::{Error, Result};
 
 pub(super) const MOST_TILES: usize = 6;
-/// Four bits for each tile, set for the directions that lead up.
+/// Four bits for each tile, set for the directions that raise the distance.
 const ENTRY_BYTES: usize = MOST_TILES / 2;
 const NANOSECONDS_AN_ENTRY: u64 = 140;
 

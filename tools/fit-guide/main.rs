@@ -1,12 +1,17 @@
-//! Fits the weights of the tiles' `guided`: `DEEPEN_WEIGHTS=FILE cargo bench --bench fit_guide` writes them to `FILE`.
+//! Fits the weights of the sliding tiles' heuristic `guided`.
 //!
-//! It goes on from the crate's weights. In each round, beams solve seeded boards under the weights so far. For each
-//! layer, a softmax over some of its states is then moved towards the one that the solution went through, by Adam
-//! (Kingma and Ba, 2015). All rounds' layers count, as each round shows only the faults of its own weights. Without
-//! `FILE`, it runs one small round. A change to the terms moves the weights' places: then start from a file of zeros with
-//! a positive weight for the estimate.
+//! `cargo run --release -- FILE` writes them to `FILE`, which can then replace `src/puzzles/tiles/guide/weights.txt`.
+//! Without `FILE`, it runs one small round and writes nothing.
+//!
+//! Training starts from the crate's weights. In each round, beam searches solve seeded boards with the weights so
+//! far. For each layer of a search, Adam (Kingma and Ba, 2015) then moves a softmax over some of its states towards
+//! the state that the solution went through. The layers of all earlier rounds are kept, because each round shows only
+//! the faults of its own weights.
+//!
+//! A change to the terms changes the order of the weights. Then start from a file of zeros with a positive weight
+//! for the estimate.
 
-#[path = "../src/puzzles/tiles/guide/mod.rs"]
+#[path = "../../src/puzzles/tiles/guide/mod.rs"]
 mod guide;
 
 use std::sync::Mutex;
@@ -27,9 +32,9 @@ use itertools::{Itertools, izip};
 /// For each round: the boards of each size, and the width of the beams.
 const ROUNDS: [(usize, usize); 5] = [(300, 300), (300, 600), (300, 1200), (300, 2400), (200, 4800)];
 const SIDES: [u8; 3] = [6, 7, 8];
-/// The states of a layer that are set against the solution's.
+/// How many other states of a layer are compared with the one on the solution.
 const RIVALS: usize = 12;
-/// One layer in so many is kept, and none of the last, where any guide is sure.
+/// One layer in so many is kept, and none of the last ones, where any guide is accurate.
 const THINNING: usize = 3;
 const LAST_LAYERS: usize = 25;
 const BATCH: usize = 256;
@@ -225,7 +230,7 @@ fn fit(weights: &mut [f32], layers: &[Layer], rng: &mut Rng) {
 }
 
 fn main() -> Result<()> {
-    let file = std::env::var_os("DEEPEN_WEIGHTS");
+    let file = std::env::args_os().nth(1);
     let rounds = if file.is_some() { &ROUNDS[..] } else { &[(4, 100)] };
     let sizes: Vec<Size> = SIDES.into_iter().map(Size::new).try_collect()?;
     let (mut weights, mut layers, mut rng) = (guide::weights(), Vec::new(), Rng::new(1));
