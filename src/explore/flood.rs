@@ -76,7 +76,6 @@ impl<'a, P: Reversible> Flood<'a, P> {
         self.store.len()
     }
 
-    #[cfg(feature = "twisty")]
     pub(super) fn last_layer(&self) -> impl Iterator<Item = &P::State> {
         self.layer.iter().flat_map(|(ids, _)| ids.clone()).map(|id| &self.store[id as Id])
     }
