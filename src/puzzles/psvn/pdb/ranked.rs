@@ -31,6 +31,7 @@ pub(super) fn build(
 }
 
 /// Whether the rules of `file` only carry distinct pieces from cell to cell.
+#[cfg(feature = "builtin")]
 pub(super) fn has_pieces(file: &RuleFile) -> bool {
     Cells::of(file).is_some_and(|cells| cells.pieces().is_some())
 }
