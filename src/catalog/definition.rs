@@ -11,7 +11,6 @@ use super::menu::{Menu, Name, stem};
 use super::strategy::{AUTO, Strategy};
 use crate::engine::Builtin;
 use crate::explore::{Exploration, Layer};
-use crate::heuristic::Zero;
 use crate::notation::Options;
 use crate::prune::{BuiltinPruner, NoPruner};
 use crate::puzzle::Rng;
@@ -71,7 +70,7 @@ pub(super) struct Definition {
 /// Declaring.
 impl Definition {
     /// A puzzle with the built-in engines, `zero`, and the prunings `none` and `builtin`.
-    pub(super) fn new(name: &str, make: Make) -> Self {
+    pub(super) fn new(name: &str, make: Make, zero: Builder) -> Self {
         let engines = engines::listing(false);
         let mut definition = Self {
             listing: Listing { name: name.to_owned(), engines, ..Listing::default() },
@@ -97,7 +96,7 @@ impl Definition {
             explorers: Vec::new(),
             declarations: Vec::new(),
         };
-        definition.add_heuristic("zero", Arc::new(|_, _| Ok(Box::new(Zero))));
+        definition.add_heuristic("zero", zero);
         definition.add_pruning("none", Arc::new(|_, _| Ok(Box::new(NoPruner))));
         definition.add_pruning("builtin", Arc::new(|_, _| Ok(Box::new(BuiltinPruner))));
         // Asked for first, these get the number that the scheduler knows them by.

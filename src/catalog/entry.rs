@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::any_puzzle::{AnyPuzzle, Declaration, Playable, Typed};
 use super::definition::{AnyValue, Builder, Definition, LEARNED};
 use super::engines::{AnyEngine, Bidirectional};
+use super::heuristics::{FromFn, ZeroOrBuiltin};
 use super::kit::{self, Bare, Kit, WithEngine, WithHeuristic, WithPruner};
 use super::menu::Name;
 use super::solver::Solver;
@@ -16,7 +17,7 @@ use super::strategy::Strategy;
 use crate::check::Checker;
 use crate::engine::Descriptor;
 use crate::explore::{Exploration, Layer};
-use crate::heuristic::{Abstraction, BuiltinHeuristic};
+use crate::heuristic::{Abstraction, Zero};
 use crate::notation::Options;
 use crate::prune::LearnedPruner;
 use crate::puzzle::{Composable, Random, Reversible, Symmetries, walk_from_goal};
@@ -56,7 +57,9 @@ impl<P: Playable> Entry<P> {
     where
         M: Fn(&Options) -> Result<P> + Send + Sync + 'static,
     {
-        Self::bare(name, make).heuristic("builtin", |_, _| Ok(BuiltinHeuristic))
+        Self::with_zero(name, make, || ZeroOrBuiltin { is_builtin: false })
+            .heuristic("builtin", |_, _| Ok(ZeroOrBuiltin { is_builtin: true }))
+            .with_kit::<Bare<ZeroOrBuiltin>>()
     }
 
     /// The same without `builtin`, for a puzzle that has no heuristic of its own or a faster form.
@@ -64,10 +67,19 @@ impl<P: Playable> Entry<P> {
     where
         M: Fn(&Options) -> Result<P> + Send + Sync + 'static,
     {
+        Self::with_zero(name, make, || Zero)
+    }
+
+    fn with_zero<H: Heuristic<P> + 'static>(
+        name: &str,
+        make: impl Fn(&Options) -> Result<P> + Send + Sync + 'static,
+        zero: fn() -> H,
+    ) -> Entry<P, Bare<H>> {
         let make =
             move |options: &Options| Ok(Box::new(Typed(make(options)?)) as Box<dyn AnyPuzzle>);
-        let definition = Box::new(Definition::new(name, Box::new(make)));
-        Entry::<P, Bare> { definition, types: PhantomData }
+        let zero: Builder = Arc::new(move |_, _| Ok(Box::new(zero())));
+        let definition = Box::new(Definition::new(name, Box::new(make), zero));
+        Entry { definition, types: PhantomData }
     }
 }
 
@@ -448,16 +460,4 @@ fn builder<P: Playable, T: Send + Sync + 'static>(
     build: Arc<impl Fn(&P, &Setup) -> Result<T> + Send + Sync + 'static>,
 ) -> Builder {
     Arc::new(move |puzzle, setup| Ok(Box::new(build(puzzle.typed(), setup)?) as AnyValue))
-}
-
-/// A function of the puzzle and a state, as a heuristic.
-struct FromFn<F>(F);
-
-impl<P: Playable, F: Fn(&P, &P::State) -> Cost + Send + Sync> Heuristic<P> for FromFn<F> {
-    type Memo = ();
-
-    #[inline(always)]
-    fn estimate(&self, puzzle: &P, state: &P::State) -> (Cost, ()) {
-        (self.0(puzzle, state), ())
-    }
 }

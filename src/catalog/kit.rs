@@ -37,7 +37,7 @@ impl<P: Playable, H: HeuristicList<P>, E: EngineList<P>, R: PrunerList<P>> Lists
 }
 
 /// The kit with which every entry starts.
-pub(super) type Bare = (((), crate::heuristic::Zero), (), ((), BuiltinPruner));
+pub(super) type Bare<Zero> = (((), Zero), (), ((), BuiltinPruner));
 pub(super) type WithHeuristic<P, K, H> = ((Heuristics<P, K>, H), Engines<P, K>, Pruners<P, K>);
 pub(super) type WithEngine<P, K, E> = (Heuristics<P, K>, (Engines<P, K>, E), Pruners<P, K>);
 pub(super) type WithPruner<P, K, R> = (Heuristics<P, K>, Engines<P, K>, (Pruners<P, K>, R));

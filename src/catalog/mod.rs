@@ -23,6 +23,7 @@ pub mod builtin;
 mod definition;
 mod engines;
 mod entry;
+mod heuristics;
 mod instance;
 mod kit;
 mod listing;

@@ -60,7 +60,9 @@ impl<T, const BY_H: bool> Calendar<T, BY_H> {
         let entry = Entry { f, h, item };
         if f > self.today_ends {
             let day = ((f - self.first) >> self.shift).min(DAYS as Cost) as usize;
-            let Some(list) = self.days.get_mut(day) else { return self.push_first(entry, budget) };
+            let Some(list) = self.days.get_mut(day) else {
+                return self.push_first(day, entry, budget);
+            };
             self.busy |= 1_u128.unbounded_shl(day as u32);
             return push(list, entry, budget);
         }
@@ -109,9 +111,15 @@ impl<T, const BY_H: bool> Calendar<T, BY_H> {
     }
 
     #[cold]
-    fn push_first(&mut self, entry: Entry<T, BY_H>, budget: &mut dyn Budget) -> Result<(), Reason> {
+    fn push_first(
+        &mut self,
+        day: usize,
+        entry: Entry<T, BY_H>,
+        budget: &mut dyn Budget,
+    ) -> Result<(), Reason> {
         self.days.resize_with(DAYS + 1, Vec::new);
-        self.push(entry.f, entry.h, entry.item, budget)
+        self.busy |= 1_u128.unbounded_shl(day as u32);
+        push(&mut self.days[day], entry, budget)
     }
 
     #[inline(never)]

@@ -52,6 +52,8 @@ impl<P: Puzzle> NumberedAStar<P> {
         tracer: Option<&dyn StateTracer<P>>,
         monitor: &mut Monitor,
     ) -> Result<Option<Solution<P::Move>>, Reason> {
+        // This lets the compiler drop the body at once for a puzzle without numbers.
+        assert!(puzzle.state_numbers().is_some());
         while let Some((f, h, node)) = self.open.pop(monitor) {
             let g = f - h;
             if self.reached.get(puzzle.state_number(&node.state)) != !g {

@@ -47,6 +47,8 @@ impl<M: Copy> Shortest<M> {
         closed: &mut ClosedList<P>,
         monitor: &mut Monitor,
     ) -> Result<Option<Solution<M>>, Reason> {
+        // This lets the compiler drop the body at once for a puzzle without free moves.
+        assert!(puzzle.has_free_moves());
         while let Some(&Node { id, g, depth, .. }) = self.nodes.get(self.next) {
             monitor.descend(depth)?;
             if puzzle.is_goal(&closed[id]) {

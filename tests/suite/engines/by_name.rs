@@ -1,8 +1,9 @@
 //! What the catalog does with the engines.
 
 use deepen::catalog::{Catalog, Entry, Strategy};
-use deepen::engine::{Ida, WeightedIda};
+use deepen::engine::{Bae, Ida, WeightedIda};
 use deepen::explore::Exploration;
+use deepen::heuristic::Zero;
 use deepen::limits::{Cores, Memory};
 use deepen::notation::Options;
 use deepen::prune::NoPruner;
@@ -89,4 +90,24 @@ fn the_pruning_none_counts_the_nodes_of_a_search_without_a_pruner() {
             (expected.expanded(), expected.generated())
         );
     }
+}
+
+#[test]
+fn zero_is_blind_and_two_way_where_the_puzzle_has_a_heuristic_of_its_own() {
+    let entry = Entry::new("flapjacks", |_| Pancake::new(6)).reversible();
+    let instance = entry.open(&Options::new()).unwrap().parse("2 1 4 3 6 5").unwrap();
+    let (puzzle, limits) = (Pancake::new(6).unwrap(), Limits::new().with_cores(Cores::new(1)));
+    let generated = |engine, heuristic| {
+        let strategy = Strategy::new().with_engine(engine).with_heuristic(heuristic);
+        let strategy = strategy.with_pruning("builtin");
+        instance.solve(&strategy, &limits, &Setup::new()).unwrap().statistics().generated()
+    };
+    let problem = Problem::new(&puzzle, puzzle.stack(&[2, 1, 4, 3, 6, 5]).unwrap());
+    let informed = Ida::new().search(&problem).unwrap().statistics().generated();
+    let problem = problem.with_heuristic(&Zero).with_limits(&limits);
+    let blind = [Ida::new().search(&problem), Bae::new().search(&problem)];
+    let blind = blind.map(|report| report.unwrap().statistics().generated());
+    assert!(informed < blind[0]);
+    assert_eq!(generated("ida", "builtin"), informed);
+    assert_eq!([generated("ida", "zero"), generated("bae", "zero")], blind);
 }
