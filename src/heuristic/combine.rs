@@ -2,6 +2,7 @@
 
 use super::estimate::{Children, Estimates, Heuristic, Slack, Stage, Step};
 use super::part::{Staged, finish_part};
+use super::widths::BeamWidths;
 use crate::{Cost, Puzzle};
 
 /// The greatest of several estimates. It is admissible if they all are.
@@ -289,6 +290,10 @@ macro_rules! combination {
                 Self::fold_guide(so_far, estimate, memo.1.0, |h| b.guide(h, &memo.1.1))
             }
 
+            fn beam_widths(&self) -> BeamWidths {
+                self.parts.0.beam_widths().or(self.parts.1.beam_widths())
+            }
+
             fn is_consistent(&self) -> bool {
                 self.keeps_consistency() && self.parts.0.is_consistent() && self.parts.1.is_consistent()
             }
@@ -406,6 +411,10 @@ macro_rules! combination {
         }
     };
     (consistency of like parts) => {
+        fn beam_widths(&self) -> BeamWidths {
+            self.parts.iter().map(H::beam_widths).fold(BeamWidths::EVEN, BeamWidths::or)
+        }
+
         fn is_consistent(&self) -> bool {
             self.keeps_consistency() && self.parts.iter().all(H::is_consistent)
         }

@@ -1,5 +1,6 @@
 //! What a heuristic is, and the simplest ones.
 
+use super::widths::BeamWidths;
 use crate::{Cost, Puzzle};
 
 /// An admissible estimate: never above the true cost to the nearest goal.
@@ -71,6 +72,11 @@ pub trait Heuristic<P: Puzzle>: Send + Sync {
     #[inline(always)]
     fn guide(&self, estimate: Cost, _memo: &Self::Memo) -> f32 {
         estimate as f32
+    }
+
+    /// How wide each layer should be in a beam that follows this [`guide`](Self::guide) and has a deadline.
+    fn beam_widths(&self) -> BeamWidths {
+        BeamWidths::EVEN
     }
 
     /// Like [`update`](Self::update), for a caller that drops the child if its estimate is above `slack`.

@@ -2,6 +2,7 @@
 
 use super::estimate::{Estimates, Heuristic, Slack, Stage, Step};
 use super::part::Staged;
+use super::widths::BeamWidths;
 use crate::puzzle::Symmetries;
 use crate::{Cost, Error, Result};
 
@@ -111,6 +112,10 @@ impl<P: Symmetries, H: Heuristic<P>, const N: usize> Heuristic<P> for Images<H, 
     #[inline(always)]
     fn guide(&self, estimate: Cost, memo: &Self::Memo) -> f32 {
         memo.memos.first().map_or(estimate as f32, |first| self.heuristic.guide(estimate, first))
+    }
+
+    fn beam_widths(&self) -> BeamWidths {
+        self.heuristic.beam_widths()
     }
 
     fn is_consistent(&self) -> bool {

@@ -5,6 +5,7 @@ mod combine;
 mod estimate;
 mod images;
 mod part;
+mod widths;
 
 pub use between::Between;
 pub use combine::{Max, Sum};
@@ -13,6 +14,7 @@ pub use estimate::{
 };
 pub use images::Images;
 pub(crate) use images::check_numbers;
+pub use widths::BeamWidths;
 
 #[cfg(feature = "twisty")]
 pub use crate::pdb::product;

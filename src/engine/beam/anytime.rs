@@ -8,6 +8,7 @@ use crate::engine::depth_first::ida::IdaDriver;
 use crate::engine::descriptor::Descriptor;
 use crate::engine::erased::{AnyDriver, KernelSource};
 use crate::engine::kernel::LayerKernel;
+use crate::heuristic::BeamWidths;
 use crate::search::{Driver, Iteration, Monitor, Solution, Statistics, Tracer};
 use crate::{Error, Puzzle, Reason, Result};
 
@@ -24,7 +25,8 @@ const MEMORY_SHARE: f64 = 0.93;
 ///
 /// Ever wider [beam searches](crate::engine::Beam) look for cheaper solutions. Between them, an optimal engine
 /// raises the lower bound, until it meets the best solution. Under a time limit, the last beam sets the
-/// width of each layer so as to end just in time.
+/// width of each layer so as to end just in time, in the [proportions](BeamWidths) that the
+/// heuristic states.
 ///
 /// Given the time and memory, it ends with an optimal solution, or proves that there is none. The optimal engine
 /// is [`AStar`](crate::engine::AStar) here. A catalog takes [`Ida`](crate::engine::Ida) for the puzzles that prefer it.
@@ -52,6 +54,7 @@ impl Anytime {
 
     pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
         about: "the best solution that the limits allow, with a proven bound",
+        revision: 2,
         uses_pruner: true,
         uses_guide: true,
         gives_first_answer: false,
@@ -77,6 +80,7 @@ struct AnytimeDriver<'a, M> {
     /// `None` once it has filled the memory.
     proof: Option<Box<dyn Driver<M> + 'a>>,
     proof_bytes: usize,
+    widths: BeamWidths,
     turn: Turn,
     last: LastBeam,
     /// The nodes and the time when this beam began, and the most states in any layer yet.
@@ -108,11 +112,13 @@ impl<'a, M: Copy + Send + Sync> AnytimeDriver<'a, M> {
         proof: Box<dyn Driver<M> + 'a>,
         tracer: Option<&'a dyn Tracer<M>>,
     ) -> Self {
+        let widths = kernel.widths();
         let (search, last) = (BeamSearch::widening(kernel, tracer), LastBeam::default());
         Self {
             search,
             proof: Some(proof),
             proof_bytes: 0,
+            widths,
             turn: Turn::Beam,
             last,
             began: None,
@@ -171,7 +177,8 @@ impl<'a, M: Copy + Send + Sync> AnytimeDriver<'a, M> {
         // If few more widenings fit in the time left, one last beam takes all of it.
         let enough = seconds_a_state * depth as f64 * (last * WIDENING.pow(3)) as f64;
         let left = monitor.time_left().filter(|left| left.as_secs_f64() < enough);
-        self.schedule = left.map(|left| WidthSchedule::new(depth, most, seconds_a_state, left));
+        self.schedule =
+            left.map(|left| WidthSchedule::new(self.widths, depth, most, seconds_a_state, left));
         let width =
             self.schedule.as_ref().map_or(most.min(last * WIDENING), |schedule| schedule.width(0));
         self.search.restart(width, monitor);

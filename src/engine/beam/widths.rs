@@ -1,13 +1,12 @@
-//! The width of each layer of a beam that is to end just in time.
+//! The width of each layer of a beam that must end just before a deadline.
 
 use std::time::Duration;
 
+use crate::heuristic::BeamWidths;
+
 /// The beam is planned to take this share of the time that is left.
 const MARGIN: f64 = 0.95;
-/// Width gains most about halfway: the first layers have few good states, and near a goal the guide is sure. So it
-/// rises from this share of its peak, and falls over this last share of the layers. Fitted to random 35-puzzles.
-const FIRST: f64 = 0.2;
-const TAPER: f64 = 0.4;
+/// No layer gets less than this share of the full width.
 const NARROWEST: f64 = 0.01;
 /// How much of the forecast a full layer's time replaces.
 const SMOOTHING: f64 = 0.25;
@@ -23,12 +22,20 @@ pub(super) struct WidthSchedule {
 
 impl WidthSchedule {
     /// For a beam of about so many `layers`, with this much time `left`.
-    pub(crate) fn new(layers: usize, widest: usize, seconds_a_state: f64, left: Duration) -> Self {
+    pub(crate) fn new(
+        widths: BeamWidths,
+        layers: usize,
+        widest: usize,
+        seconds_a_state: f64,
+        left: Duration,
+    ) -> Self {
+        let first = widths.first.clamp(NARROWEST, 1.0);
+        let taper = widths.taper.clamp(f64::MIN_POSITIVE, 1.0);
         let mut later = 2.0 * NARROWEST;
         let share = |to_go: usize| {
             let to_go = to_go as f64 / layers as f64;
             let share =
-                (to_go / TAPER).powi(2).clamp(NARROWEST, 1.0) * (1.0 - (1.0 - FIRST) * to_go);
+                (to_go / taper).powi(2).clamp(NARROWEST, 1.0) * (1.0 - (1.0 - first) * to_go);
             later += share;
             (share, later)
         };
@@ -37,7 +44,7 @@ impl WidthSchedule {
         Self { shares, widest, seconds_a_state, left }
     }
 
-    /// Notes that a layer of so many `states` is done. One far below its `width` says little of a full one's time.
+    /// Notes that a layer of so many `states` is done. A layer far below its `width` counts less in the forecast.
     pub(crate) fn record(&mut self, states: usize, width: usize, left: Duration) {
         let seconds = std::mem::replace(&mut self.left, left).saturating_sub(left).as_secs_f64();
         let weight = SMOOTHING * (states as f64 / width as f64).min(1.0);
@@ -65,10 +72,23 @@ mod tests {
     use super::*;
 
     #[test]
+    fn layers_are_equally_wide_unless_the_heuristic_says_otherwise() {
+        let shares = |widths| {
+            let schedule = WidthSchedule::new(widths, 4, usize::MAX, 1e-6, Duration::from_secs(1));
+            schedule.shares[..4].iter().map(|&(share, _)| share).collect::<Vec<_>>()
+        };
+        assert_eq!(shares(BeamWidths::EVEN), [1.0; 4]);
+        assert_eq!(shares(BeamWidths { first: 0.5, taper: 0.5 }), [0.5, 0.625, 0.75, 0.875 / 4.0]);
+    }
+
+    #[test]
     fn a_beam_ends_just_in_time_however_wrong_the_forecast() {
-        for forecast in [0.2e-6, 1e-6, 5e-6] {
+        let tapered = BeamWidths { first: 0.2, taper: 0.4 };
+        for (widths, forecast) in
+            itertools::iproduct!([BeamWidths::EVEN, tapered], [0.2e-6, 1e-6, 5e-6])
+        {
             let mut left = Duration::from_secs(10);
-            let mut schedule = WidthSchedule::new(100, usize::MAX, forecast, left);
+            let mut schedule = WidthSchedule::new(widths, 100, usize::MAX, forecast, left);
             for depth in 0..=100 {
                 let width = schedule.width(depth);
                 left = left.checked_sub(Duration::from_micros(width as u64)).unwrap();

@@ -12,7 +12,7 @@ use itertools::izip;
 
 use super::estimator::estimate_outlined;
 use super::siblings::{BATCH, Siblings};
-use crate::heuristic::Heuristic;
+use crate::heuristic::{BeamWidths, Heuristic};
 use crate::search::{MOVES_BETWEEN_CHECKS, is_check_due, may_be_many};
 use crate::threads::{into_inner, lock};
 use crate::{Cost, Puzzle, Reason, UNREACHABLE};
@@ -96,6 +96,8 @@ pub trait LayerKernel<M>: Send + Sync {
 
     /// The memory of a state of a layer, and of a child.
     fn node_bytes(&self) -> [usize; 2];
+
+    fn widths(&self) -> BeamWidths;
 }
 
 pub(crate) fn layers<'a, P: Puzzle, H: Heuristic<P>>(
@@ -256,6 +258,10 @@ impl<P: Puzzle, H: Heuristic<P>> LayerKernel<P::Move> for Layers<'_, P, H> {
         for child in children {
             child.hash = FixedState::default().hash_one(state_of(self.puzzle, &self.last, child));
         }
+    }
+
+    fn widths(&self) -> BeamWidths {
+        self.heuristic.beam_widths()
     }
 
     fn node_bytes(&self) -> [usize; 2] {

@@ -6,8 +6,9 @@ use super::lines::Lines;
 use super::manhattan::Manhattan;
 use super::packing::Packing;
 use super::rules::{SlidingTiles, Tiles};
+use super::widths::WIDTHS;
 use crate::Cost;
-use crate::heuristic::{Estimates, Heuristic, Step};
+use crate::heuristic::{BeamWidths, Estimates, Heuristic, Step};
 
 /// Manhattan distance, plus two moves for each tile that must leave its row or column to let
 /// others of that line pass.
@@ -88,5 +89,9 @@ impl Heuristic<Tiles> for LinearConflict {
         origin: &Board,
     ) -> Option<Estimates<'a, Tiles>> {
         Some(Self::towards(puzzle, origin))
+    }
+
+    fn beam_widths(&self) -> BeamWidths {
+        WIDTHS
     }
 }

@@ -6,7 +6,8 @@ use super::guide::layout::Layout;
 use super::guide::{self, Guide};
 use super::packing::Packing;
 use super::rules::SlidingTiles;
-use crate::heuristic::{Children, Heuristic, Stage, Step};
+use super::widths::WIDTHS;
+use crate::heuristic::{BeamWidths, Children, Heuristic, Stage, Step};
 use crate::{Cost, Puzzle};
 
 /// The estimates of another heuristic, with a [guide](Heuristic::guide) that was fitted on 6×6 to 8×8 boards under
@@ -77,6 +78,10 @@ impl<B: Packing, H: Heuristic<SlidingTiles<B>>> Heuristic<SlidingTiles<B>> for G
     #[inline(always)]
     fn guide(&self, h: Cost, &(_, score): &Self::Memo) -> f32 {
         self.guide.rank(score, h)
+    }
+
+    fn beam_widths(&self) -> BeamWidths {
+        WIDTHS
     }
 }
 

@@ -6,8 +6,9 @@ use super::board::Board;
 use super::cells::{Direction, LARGEST, PerCell};
 use super::packing::Packing;
 use super::rules::SlidingTiles;
+use super::widths::WIDTHS;
 use crate::Cost;
-use crate::heuristic::{Estimates, Heuristic, Step};
+use crate::heuristic::{BeamWidths, Estimates, Heuristic, Step};
 
 /// The sum of each tile's distance from its home, updated move by move. A heavy tile's distance counts as many
 /// times as its number.
@@ -84,5 +85,9 @@ impl<B: Packing> Heuristic<SlidingTiles<B>> for Manhattan<B> {
     ) -> Option<Estimates<'a, SlidingTiles<B>>> {
         let back = Self::new(&puzzle.towards(origin));
         Some(Box::new(move |board| back.estimate(puzzle, board).0))
+    }
+
+    fn beam_widths(&self) -> BeamWidths {
+        WIDTHS
     }
 }

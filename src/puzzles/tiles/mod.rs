@@ -36,6 +36,7 @@ mod rules;
 mod sequence;
 mod slopes;
 mod symmetry;
+mod widths;
 
 pub use board::Board;
 pub use cells::Direction;

@@ -8,10 +8,11 @@ use itertools::Itertools;
 use super::packing::Packing;
 use super::partition::Partition;
 use super::symmetry::Symmetry;
+use super::widths::WIDTHS;
 use super::{Board, Direction, Tiles};
 use crate::heuristic::cache::Identity;
 use crate::heuristic::pieces::{PieceGroup, PieceMove, PieceRules, PieceTable, Placement};
-use crate::heuristic::{Heuristic, Stage, Step};
+use crate::heuristic::{BeamWidths, Heuristic, Stage, Step};
 use crate::setup::Setup;
 use crate::{Cost, Error, Result, UNREACHABLE};
 
@@ -269,6 +270,10 @@ impl Heuristic<Tiles> for Partitions {
             }
         }
         0
+    }
+
+    fn beam_widths(&self) -> BeamWidths {
+        WIDTHS
     }
 }
 

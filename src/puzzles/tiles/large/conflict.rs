@@ -4,9 +4,10 @@ use std::hint::select_unpredictable;
 
 use super::{Board, LargeTiles};
 use crate::Cost;
-use crate::heuristic::{Children, Estimates, Heuristic, Stage, Step};
+use crate::heuristic::{BeamWidths, Children, Estimates, Heuristic, Stage, Step};
 use crate::puzzles::tiles::conflict::LinearConflict;
 use crate::puzzles::tiles::lines::Lines;
+use crate::puzzles::tiles::widths::WIDTHS;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Memo {
@@ -93,5 +94,9 @@ impl Heuristic<LargeTiles> for LinearConflict<Board> {
         origin: &Board,
     ) -> Option<Estimates<'a, LargeTiles>> {
         Some(Self::towards(puzzle, origin))
+    }
+
+    fn beam_widths(&self) -> BeamWidths {
+        WIDTHS
     }
 }

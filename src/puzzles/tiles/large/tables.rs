@@ -6,10 +6,11 @@ use itertools::Itertools;
 
 use super::group::{MOST_TILES, TileGroup};
 use super::{Board, LargeTiles};
-use crate::heuristic::{Heuristic, Step, Table};
+use crate::heuristic::{BeamWidths, Heuristic, Step, Table};
 use crate::puzzles::tiles::cells::{LARGEST, PerCell};
 use crate::puzzles::tiles::partition::Partition;
 use crate::puzzles::tiles::symmetry::Symmetry;
+use crate::puzzles::tiles::widths::WIDTHS;
 use crate::setup::Setup;
 use crate::{Cost, Error, Result};
 
@@ -135,6 +136,10 @@ impl Heuristic<LargeTiles> for Tables {
             }
         }
         true
+    }
+
+    fn beam_widths(&self) -> BeamWidths {
+        WIDTHS
     }
 }
 

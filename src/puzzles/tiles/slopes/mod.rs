@@ -16,9 +16,10 @@ use self::table::{MOST_TILES, weight};
 use super::cells::PerCell;
 use super::partition::Partition;
 use super::partitions::{Lookup, Partitions};
+use super::widths::WIDTHS;
 use super::{Board, Direction, Tiles};
 use crate::heuristic::cache::Buffer;
-use crate::heuristic::{Heuristic, Stage, Step};
+use crate::heuristic::{BeamWidths, Heuristic, Stage, Step};
 use crate::setup::Setup;
 use crate::{Cost, Error, Result, hardware};
 
@@ -170,6 +171,10 @@ impl Heuristic<Tiles> for Slopes {
         }
         memo.entries = entries;
         0
+    }
+
+    fn beam_widths(&self) -> BeamWidths {
+        WIDTHS
     }
 }
 
