@@ -41,7 +41,7 @@ impl Token<'_> {
 
     /// An error or warning on this token's line.
     pub fn fault(&self, cause: impl Into<String>) -> Fault {
-        Fault { line: self.line, cause: cause.into() }
+        Fault::new(self.line, cause)
     }
 
     /// The text in the form in which names are compared.

@@ -176,7 +176,7 @@ impl<'a> Parser<'a> {
         let cost = token.number().filter(|&cost| cost <= MAX_COST.into()).map(|cost| cost as u32);
         let cause =
             || format!("found {token} after COST, expected a whole number from 0 to {MAX_COST}");
-        cost.ok_or_else(|| Fault { line, cause: cause() })
+        cost.ok_or_else(|| Fault::new(line, cause()))
     }
 
     /// How many moves `rule` stands for.
@@ -276,13 +276,13 @@ impl<'a> Parser<'a> {
     }
 
     fn ended(&self, expected: &str) -> Fault {
-        Fault { line: self.line, cause: format!("found the end of the file, expected {expected}") }
+        Fault::new(self.line, format!("found the end of the file, expected {expected}"))
     }
 }
 
 fn miscount(line: u64, found: usize, what: &str, count: usize) -> Fault {
     let cause = format!("expected {count} {what}, one for each variable, but found {found}");
-    Fault { line, cause }
+    Fault::new(line, cause)
 }
 
 fn within(token: Token, number: u64, things: &str, limit: usize) -> Result<usize> {

@@ -95,14 +95,14 @@ pub(super) fn read_patterns(text: &str, domains: &[Arc<Domain>]) -> Result<Patte
         }
         if patterns.len() == MAX_PATTERNS {
             let cause = format!("a file may state at most {MAX_PATTERNS} patterns");
-            return Err(Fault { line, cause });
+            return Err(Fault::new(line, cause));
         }
         let mut tokens = Lexer::new(rest, line);
         let list = match tokens.next() {
             Some(kind) if kind.is("sum") => &mut patterns.added,
             Some(kind) if kind.is("max") => &mut patterns.alone,
             _ => {
-                return Err(Fault { line, cause: format!("expected `sum` or `max` after {MARK}") });
+                return Err(Fault::new(line, format!("expected `sum` or `max` after {MARK}")));
             }
         };
         list.push(read_pattern(tokens, line, domains)?);
@@ -139,15 +139,12 @@ fn read_pattern(mut tokens: Lexer, line: u64, domains: &[Arc<Domain>]) -> Result
         }
     }
     if !pattern.0.iter().flatten().any(|&marked| marked) {
-        return Err(Fault {
-            line,
-            cause: "the pattern is empty: list its variables or values".into(),
-        });
+        return Err(Fault::new(line, "the pattern is empty: list its variables or values"));
     }
     if !pattern.fits_key() {
         let cause =
             format!("the pattern has 2^{KEY_BITS} or more combinations of values: list fewer");
-        return Err(Fault { line, cause });
+        return Err(Fault::new(line, cause));
     }
     Ok(pattern)
 }
