@@ -3,9 +3,12 @@
 //! The distances are split into shards, each with its own lock. A thread groups the states that it reaches by
 //! shard, and enters many of them each time it takes a lock.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
 use std::sync::Mutex;
+
+use foldhash::HashMap;
 
 use super::keyed::{Key, KeyedDistances};
 use super::space::HashedSpace;
@@ -20,8 +23,29 @@ const BATCH: usize = 128;
 /// This many states are queued and taken from the queue together.
 const CHUNK: usize = 1 << 10;
 
-/// The states that wait at each distance, in chunks.
-type Queue<State> = BTreeMap<u32, Vec<Chunk<State>>>;
+/// The states that wait at each distance, in chunks. A `BTreeMap` would do, but it is much more code, and every
+/// crate that builds a table compiles this for its own states.
+struct Queue<State> {
+    chunks: HashMap<u32, Vec<Chunk<State>>>,
+    distances: BinaryHeap<Reverse<u32>>,
+}
+
+impl<State> Queue<State> {
+    fn new() -> Self {
+        Self { chunks: HashMap::default(), distances: BinaryHeap::new() }
+    }
+
+    fn at(&mut self, distance: u32) -> &mut Vec<Chunk<State>> {
+        self.chunks.entry(distance).or_insert_with(|| {
+            self.distances.push(Reverse(distance));
+            Vec::new()
+        })
+    }
+
+    fn pop_nearest(&mut self) -> Option<(u32, Vec<Chunk<State>>)> {
+        self.chunks.remove_entry(&self.distances.pop()?.0)
+    }
+}
 
 struct Chunk<State> {
     states: Vec<State>,
@@ -42,7 +66,7 @@ pub(super) fn search<S: HashedSpace<State: Send> + Sync>(
     space.goals().into_iter().try_for_each(|goal| worker.reach(goal, 0))?;
     worker.flush()?;
     // Free moves queue more states at the same distance, which then has another turn.
-    while let Some((distance, chunks)) = { lock(&queue).pop_first() } {
+    while let Some((distance, chunks)) = { lock(&queue).pop_nearest() } {
         let (count, chunks) = (chunks.len(), Mutex::new(chunks));
         if count < 4 {
             worker.expand_all(&chunks, distance)?;
@@ -67,7 +91,7 @@ struct Worker<'a, S: HashedSpace> {
     /// For each shard, the states that wait to be entered, with their keys and distances.
     waiting: Vec<Vec<(S::State, Key, u32)>>,
     /// The states whose distances were lowered and that are not queued yet, by distance.
-    lowered: BTreeMap<u32, Chunk<S::State>>,
+    lowered: HashMap<u32, Chunk<S::State>>,
 }
 
 impl<'a, S: HashedSpace> Worker<'a, S> {
@@ -85,7 +109,7 @@ impl<'a, S: HashedSpace> Worker<'a, S> {
             setup,
             generated: Vec::new(),
             waiting,
-            lowered: BTreeMap::new(),
+            lowered: HashMap::default(),
         }
     }
 
@@ -160,7 +184,7 @@ impl<'a, S: HashedSpace> Worker<'a, S> {
                 }
                 states.push(state);
                 if states.len() == CHUNK {
-                    lock(queue).entry(distance).or_default().extend(self.lowered.remove(&distance));
+                    lock(queue).at(distance).extend(self.lowered.remove(&distance));
                 }
             }
         }
@@ -172,7 +196,7 @@ impl<'a, S: HashedSpace> Worker<'a, S> {
         self.enter_shards(1)?;
         let mut queue = lock(self.queue);
         for (distance, chunk) in std::mem::take(&mut self.lowered) {
-            queue.entry(distance).or_default().push(chunk);
+            queue.at(distance).push(chunk);
         }
         Ok(())
     }
