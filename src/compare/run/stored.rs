@@ -101,10 +101,7 @@ fn own_experiments(design: &Design, runs: &Runs) -> Result<Vec<usize>> {
     let mut own = Vec::new();
     for (place, stored) in runs.experiments.iter().enumerate() {
         match &differences(design, stored)[..] {
-            [] => {
-                refuse_revised(&design.settings, stored)?;
-                own.push(place);
-            }
+            [] => own.push(place),
             [size] if size == "size" => {}
             names => {
                 let theirs = stored
@@ -124,24 +121,6 @@ fn own_experiments(design: &Design, runs: &Runs) -> Result<Vec<usize>> {
         }
     }
     Ok(own)
-}
-
-/// Refuses to go on with a contender whose engine, heuristic or pruning has changed since it was `stored`.
-fn refuse_revised(settings: &Settings, stored: &ExperimentRuns) -> Result<()> {
-    for then in stored.contenders.iter().filter(|it| settings.contenders.contains(&*it.name)) {
-        let now = settings.revisions_of(&then.name);
-        if now != then.revisions {
-            let cause = format!(
-                "{} has changed: these runs used {}, and this program has {}; leave it out, or \
-                 choose another file or folder and give both to `report`",
-                then.name,
-                then.revisions.describe_against([&now].into_iter()).join(", "),
-                now.describe_against([&then.revisions].into_iter()).join(", "),
-            );
-            return Err(Error::input(&stored.source.0, stored.source.1, printable(&cause)));
-        }
-    }
-    Ok(())
 }
 
 fn differences(design: &Design, stored: &ExperimentRuns) -> Vec<String> {
