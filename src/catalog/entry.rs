@@ -242,8 +242,8 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
     /// Declares that the heuristic or pruning `name` has changed, so that its node counts or times
     /// differ from those of stored runs. Each starts at revision 1; raise `number` with every change.
     ///
-    /// Reports give each revision a row of its own, and a comparison refuses to resume the runs of
-    /// another revision. A pattern such as `capped:K` stands for every value of its parameter.
+    /// Reports give each revision a row of its own, and a comparison that resumes runs the changed
+    /// contenders again. A pattern such as `capped:K` stands for every value of its parameter.
     ///
     /// ```
     /// let entry = deepen::catalog::builtin::pancake().revision("gap", 2);

@@ -18,6 +18,7 @@ use super::text::{is_space, without_full_width};
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
+#[cfg_attr(not(feature = "compare"), expect(dead_code))]
 pub struct OptionLine {
     pub(crate) name: String,
     pub(crate) value: String,

@@ -289,7 +289,7 @@ fn runs_of_a_revised_heuristic_are_never_pooled_with_earlier_ones() {
 }
 
 #[test]
-fn only_contenders_without_a_revised_part_resume() {
+fn resuming_runs_only_the_revised_contenders_again() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("runs.jsonl");
     let run = |solver: &Solver, engine: &str, heuristic: &str| {
@@ -303,11 +303,13 @@ fn only_contenders_without_a_revised_part_resume() {
         run(&pancakes(), engine, heuristic).unwrap();
     }
     let (before, revised) = (fs::read(&path).unwrap(), revised_pancakes("gap"));
-    for heuristic in ["gap", "auto"] {
-        let refusal = run(&revised, "ida", heuristic).unwrap_err().to_string();
-        assert!(refusal.contains("these runs used heuristic gap revision 1"), "{refusal}");
-    }
     run(&revised, "bfs", "zero").unwrap();
     run(&revised_pancakes("none"), "ida", "gap").unwrap();
     assert_eq!(fs::read(&path).unwrap(), before);
+    for heuristic in ["gap", "auto", "gap"] {
+        run(&revised, "ida", heuristic).unwrap();
+    }
+    assert_eq!(fs::read_to_string(&path).unwrap().lines().count(), (3 + 2) * 5);
+    let summary = Summary::new(Runs::read([&path]).unwrap()).unwrap();
+    assert_eq!(summary.rows().iter().map(deepen::compare::Row::solved).collect_vec(), [5; 5]);
 }

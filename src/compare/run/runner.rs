@@ -78,7 +78,7 @@ impl Runner {
             for instance in self.design.shard.instances(self.design.instances.len()) {
                 rng.shuffle(&mut order);
                 for &contender in &order {
-                    if self.log.stored.contains(instance, &contender.name, repeat) {
+                    if self.log.stored.contains(&self.design, instance, &contender.name, repeat) {
                         continue;
                     }
                     // One kill may have come from outside, so the run gets a second chance.

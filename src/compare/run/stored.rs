@@ -66,9 +66,17 @@ impl Stored {
         Ok(Self { runs, experiment, settings, own })
     }
 
-    pub(crate) fn contains(&self, instance: usize, contender: &str, repeat: u32) -> bool {
+    /// Whether this run is stored. One of another revision of the contender does not count.
+    pub(super) fn contains(
+        &self,
+        design: &Design,
+        instance: usize,
+        contender: &str,
+        repeat: u32,
+    ) -> bool {
+        let revisions = design.settings.revisions_of(contender);
         let mut experiments = self.own.iter().filter_map(|&place| self.runs.experiments.get(place));
-        experiments.any(|runs| runs.contains(instance as u64, contender, repeat))
+        experiments.any(|runs| runs.contains(instance as u64, (contender, &revisions), repeat))
     }
 
     /// The number of runs in `shard`, and how many of those are not stored.
@@ -78,7 +86,7 @@ impl Stored {
         iproduct!(instances, &design.settings.contenders, repeats).fold(
             (0, 0),
             |(total, missing), (instance, name, repeat)| {
-                (total + 1, missing + u64::from(!self.contains(instance, name, repeat)))
+                (total + 1, missing + u64::from(!self.contains(design, instance, name, repeat)))
             },
         )
     }

@@ -107,8 +107,13 @@ impl ExperimentRuns {
         self.settings.first().map(|(_, settings)| &settings.conditions)
     }
 
-    pub fn contains(&self, instance: u64, contender: &str, repeat: u32) -> bool {
-        self.numbers.get(contender).into_iter().flatten().any(|&number| match repeat {
+    pub fn contains(
+        &self,
+        instance: u64,
+        (name, revisions): (&str, &Revisions),
+        repeat: u32,
+    ) -> bool {
+        self.find(name, revisions).is_some_and(|number| match repeat {
             1 => self.instances.get(&instance).is_some_and(|it| it.has_run(number)),
             _ => self.seen.contains(&(instance, number, repeat)),
         })
@@ -169,10 +174,14 @@ impl ExperimentRuns {
         Ok(())
     }
 
+    fn find(&self, name: &str, revisions: &Revisions) -> Option<usize> {
+        let mut namesakes = self.numbers.get(name).into_iter().flatten().copied();
+        namesakes.find(|&number| self.contenders[number].revisions == *revisions)
+    }
+
     /// The place of the contender with this `name` and these `revisions`, which is added if it is new.
     fn number(&mut self, name: &str, revisions: Revisions) -> Result<usize> {
-        let mut namesakes = self.numbers.get(name).into_iter().flatten();
-        if let Some(&number) = namesakes.find(|&&it| self.contenders[it].revisions == revisions) {
+        if let Some(number) = self.find(name, &revisions) {
             return Ok(number);
         }
         let (number, name) = (self.contenders.len(), Arc::from(name));
