@@ -20,7 +20,7 @@ pub trait Reversible: Puzzle {
     ) -> impl IntoIterator<Item = (Self::State, Self::Move)>;
 }
 
-/// A puzzle that can draw instances.
+/// A puzzle that can generate random instances.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot draw instances: it is not `Random`",
     note = "write `impl deepen::puzzle::Random for {Self}` with the method `random_state`",
@@ -38,10 +38,10 @@ pub trait Random: Puzzle {
     note = "write `impl deepen::puzzle::Symmetries for {Self}` with the methods `symmetries`, `image` and `move_image`"
 )]
 pub trait Symmetries: Puzzle {
-    /// How many there are. They are numbered from 0, which is the identity.
+    /// The number of symmetries. They are numbered from 0, which is the identity.
     fn symmetries(&self) -> usize;
 
-    /// What `symmetry` makes of `state`.
+    /// The image of `state` under `symmetry`.
     fn image(&self, state: &Self::State, symmetry: usize) -> Self::State;
 
     /// The move that does to the image of `state` what `mv` does to `state`.
@@ -57,7 +57,7 @@ pub trait Symmetries: Puzzle {
     note = "write `impl deepen::puzzle::Composable for {Self}`, or prune by hand in `Puzzle::is_redundant`"
 )]
 pub trait Composable: Puzzle {
-    /// Where a sequence is legal, and what it does there.
+    /// A description of a move sequence: the states in which it is legal, and its effect on them.
     type Sequence: Clone;
 
     /// A key that groups sequences: only those with equal effects are compared.
@@ -66,14 +66,15 @@ pub trait Composable: Puzzle {
     /// Every move that is legal in some state, in ascending order.
     fn alphabet(&self) -> Vec<Self::Move>;
 
-    /// The place of `mv` in the [`alphabet`](Self::alphabet). Called for every node, so keep it cheap.
+    /// The index of `mv` in the [`alphabet`](Self::alphabet). Called for every node, so keep it cheap.
     fn letter(&self, mv: Self::Move) -> usize;
 
     /// The sequence of no moves.
     fn empty_sequence(&self) -> Self::Sequence;
 
-    /// `sequence` followed by `mv`, and what `mv` costs in every state where that is legal.
-    /// `None` if it is legal in no state or too long to describe; it is then never pruned.
+    /// Returns `sequence` followed by `mv`, and the cost of `mv`, which must be the same in every state where the
+    /// result is legal. Returns `None` if the result is legal in no state or is too long to describe. Such a sequence
+    /// is never pruned.
     fn extend(&self, sequence: &Self::Sequence, mv: Self::Move) -> Option<(Self::Sequence, Cost)>;
 
     /// What `sequence` does.
@@ -88,9 +89,9 @@ pub trait Composable: Puzzle {
         0
     }
 
-    /// A name for this puzzle's moves. Puzzles of one type with equal names must agree in every
-    /// other method of this trait; their pruning is then learned once. Give one if instances bring
-    /// puzzles that differ only in other ways, such as their goals.
+    /// A key that identifies this puzzle's moves, so that pruning is learned once for all puzzles of the same type and
+    /// key. Such puzzles must agree in every other method of this trait. Provide a key if each instance has its own
+    /// puzzle but the moves are the same, as when only the goals differ.
     fn moves_key(&self) -> Option<String> {
         None
     }

@@ -30,7 +30,8 @@ pub const UNREACHABLE: Cost = Cost::MAX;
 
 /// The rules of a puzzle: its states, its moves and its goal.
 ///
-/// Three methods are enough for every engine that searches forwards. The others make search faster or price the moves.
+/// Three methods are enough for every engine that searches forwards. The others speed up the search or set the costs of
+/// moves.
 ///
 /// ```
 /// use deepen::Puzzle;
@@ -96,24 +97,25 @@ pub trait Puzzle: Send + Sync {
 
     /// Whether some moves may cost 0, as steps do where only pushes count.
     ///
-    /// The first answer is then least by cost, then by length, then in move order. Only engines that
-    /// [allow for them](crate::engine::Descriptor::allows_free_moves), such as A*, serve such a puzzle.
+    /// The first answer is then chosen by lowest cost, then by fewest moves, then by move order. Only engines that
+    /// [allow for them](crate::engine::Descriptor::allows_free_moves), such as A*, can solve a puzzle with free moves.
     fn has_free_moves(&self) -> bool {
         false
     }
 
     /// Move pruning: whether `next` never needs to follow `previous`.
     ///
-    /// Say so only if another sequence, legal wherever this pair is and with the same effect, is
-    /// cheaper, or as cheap and earlier in move order. Then the first answer always survives.
+    /// Return `true` only if another sequence can replace the pair. The replacement must be legal in the same states,
+    /// have the same effect, and be cheaper, or as cheap and earlier in move order. The first answer is then never
+    /// pruned.
     fn is_redundant(&self, _previous: Self::Move, _next: Self::Move) -> bool {
         false
     }
 
     /// The moves that are not redundant after `previous`, in ascending order.
     ///
-    /// This follows from the other methods. Override it only for speed, to give the same moves from
-    /// a table: that spares depth-first search a mispredicted branch for each node.
+    /// The default is derived from the other methods. Override it only for speed: reading the same moves from a table
+    /// saves depth-first search a mispredicted branch at each node.
     #[inline(always)]
     fn moves_after(
         &self,
@@ -126,37 +128,37 @@ pub trait Puzzle: Send + Sync {
 
     /// Whether `state` is known, without search, to reach no goal. A search asks this only of its start.
     ///
-    /// Depth-first engines cannot prove this of a space with cycles: they run until a limit.
+    /// In a space with cycles, depth-first engines cannot prove that a state is unsolvable, and run until a limit.
     fn is_unsolvable(&self, _state: &Self::State) -> bool {
         false
     }
 
     /// The heap memory that `state` owns, so that the memory limit counts it when it is stored.
     ///
-    /// On Linux the command line also reads the size of its process, and keeps the limit without this.
+    /// On Linux the command line also measures its process, so it keeps to the limit even without this method.
     fn heap_bytes(&self, _state: &Self::State) -> usize {
         0
     }
 
-    /// How many numbers [`state_number`](Self::state_number) has, if the puzzle can number its states.
-    /// Engines that store states then use arrays in place of hashing, where those are not too sparse.
+    /// The exclusive upper bound of [`state_number`](Self::state_number), if the puzzle can number its states. Engines
+    /// that store states then use arrays instead of hash tables, unless the arrays would be too sparse.
     fn state_numbers(&self) -> Option<usize> {
         None
     }
 
-    /// The number of `state`: below [`state_numbers`](Self::state_numbers), and that of no other state.
+    /// A unique number for `state`, below [`state_numbers`](Self::state_numbers).
     fn state_number(&self, _state: &Self::State) -> usize {
         0
     }
 
-    /// A number that the costs of any two solutions of one instance differ by a multiple of: 2 for sliding tiles,
-    /// whose blank changes colour with each move. BAE* and NBS then end sooner.
+    /// The costs of any two solutions of one instance differ by a multiple of this number, which lets BAE* and NBS stop
+    /// sooner. It is 2 for sliding tiles: on a chequered board, each move takes the blank to the other colour.
     fn cost_period(&self) -> Cost {
         1
     }
 
-    /// What tells this puzzle from the others of its type, such as its size and goal. Only a puzzle that
-    /// has one gets its [hashed tables](crate::heuristic::CompactDatabase) cached.
+    /// A key that distinguishes this puzzle from others of its type, such as its size and goal. Its
+    /// [hashed tables](crate::heuristic::CompactDatabase) are cached only if it has a key.
     fn cache_key(&self) -> Option<String> {
         None
     }

@@ -10,7 +10,7 @@ pub const FACTORIALS: [u64; 21] = {
     factorials
 };
 
-/// The rank whose digit at each place is the number of larger values before it.
+/// Ranks a permutation in the factorial number system. Each digit is the number of larger values before that index.
 pub fn inversion_rank(values: &[u8]) -> usize {
     let digit = |place: usize| values[..place].iter().filter(|&&it| it > values[place]).count();
     (0..values.len()).map(|place| digit(place) * FACTORIALS[place] as usize).sum()
@@ -21,10 +21,10 @@ pub fn count(n: usize) -> f64 {
     (1..=n).map(|factor| factor as f64).product()
 }
 
-/// Whether `values` holds each number from `first` on exactly once. `noun` names a value in the message.
+/// Checks that `values` holds each number from `first` on exactly once. `noun` names a value in the message.
 ///
 /// # Errors
-/// The place of the first value that is wrong, and why.
+/// The index of the first wrong value, and a message that says what is wrong.
 pub fn check(values: &[u8], first: u8, noun: &str) -> Result<(), (usize, String)> {
     let expected = usize::from(first)..usize::from(first) + values.len();
     for (place, &value) in values.iter().enumerate() {
@@ -64,7 +64,7 @@ pub fn automorphisms(
     extend(relations, &mut Vec::new(), effort, &mut visit);
 }
 
-/// Tries each way to complete the first `images`, and returns the effort that is left.
+/// Tries each way to complete the partial permutation `images`, and returns the effort that is left.
 fn extend(
     relations: &[Vec<u64>],
     images: &mut Vec<u8>,

@@ -1,4 +1,4 @@
-//! Random numbers that never change.
+//! Seeded random numbers that are the same on every platform and in every release.
 
 /// A seeded generator (`SplitMix64`, by Steele, Lea and Flood).
 ///

@@ -2,13 +2,13 @@
 
 use super::{Reversible, Rng};
 
-/// The walk starts from one of the first this many goals, as there may be billions.
+/// The walk starts from a goal among the first `MOST_GOALS`, as there may be billions.
 const MOST_GOALS: usize = 1 << 8;
-/// Likewise for predecessors: a move that overwrites the state has as many as there are states.
+/// The most predecessors to choose from. A move that overwrites the state has as many as there are states.
 const MOST_PREDECESSORS: usize = 1 << 16;
 
-/// The state after `steps` random moves backwards from a goal, or where such a walk gets stuck.
-/// It turns straight back only if it must. `None` if there is no goal.
+/// Walks `steps` random moves backwards from a goal, and returns the state reached. The walk ends early at a state with
+/// no predecessor, and undoes its last step only if it has no other choice. Returns `None` if there is no goal.
 pub fn walk_from_goal<P: Reversible>(puzzle: &P, steps: u64, rng: &mut Rng) -> Option<P::State> {
     let mut choices: Vec<_> = puzzle.goals().into_iter().take(MOST_GOALS).collect();
     let mut state = choices.get(rng.below(choices.len()))?.clone();
