@@ -3,13 +3,13 @@
 use super::{Cancel, Memory, Reservation};
 use crate::Reason;
 
-/// What a growing structure asks for memory. In a search that is the
+/// A source of memory that a structure asks before it grows. In a search, this is the
 /// [`Monitor`](crate::search::Monitor).
 pub trait Budget {
     /// Asks for `bytes` more memory, before allocating it.
     ///
     /// # Errors
-    /// [`Reason::Memory`] if there is not as much.
+    /// [`Reason::Memory`] if the budget has too little left.
     fn reserve(&mut self, bytes: usize) -> Result<(), Reason>;
 
     /// Returns `bytes` of reserved memory, after freeing it.
@@ -18,7 +18,7 @@ pub trait Budget {
     /// Called now and then while a large structure is rebuilt.
     ///
     /// # Errors
-    /// The limit that forbids going on.
+    /// The reason to stop, if a limit has been reached.
     fn check(&mut self) -> Result<(), Reason>;
 }
 
@@ -38,8 +38,8 @@ pub(crate) fn push<T>(items: &mut Vec<T>, item: T, budget: &mut dyn Budget) -> R
     Ok(())
 }
 
-/// Reserves the items that a full vector of `len` should gain, and says how many those are.
-/// Large vectors grow by a quarter, not double, so that most of the budget can be used.
+/// Reserves memory for a full vector of `len` items to grow, and returns the number of items to add. Large vectors grow
+/// by a quarter rather than doubling, so that most of the budget can be used.
 #[inline(never)]
 pub(crate) fn reserve_growth(
     len: usize,
@@ -100,7 +100,7 @@ impl Usage {
     }
 }
 
-/// The budget of work that is no search, such as building a table.
+/// The budget for work outside a search, such as building a table.
 pub(crate) struct Account<'a> {
     usage: Usage,
     memory: &'a Memory,

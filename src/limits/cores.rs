@@ -15,18 +15,18 @@ pub struct Cores {
 }
 
 impl Cores {
-    /// `total` idle cores, and at least one.
+    /// Creates `total` idle cores, or one if `total` is 0.
     pub fn new(total: usize) -> Self {
         Self { total: total.max(1), busy: Arc::default() }
     }
 
-    /// Every core that this process may use. Under Slurm, no more than those of its task.
+    /// Every core that this process may use. Under Slurm, this is at most the task's allocation.
     pub fn all() -> Self {
         let allotted = super::machine::slurm_cores().map_or(usize::MAX, |cores| cores as usize);
         Self::new(std::thread::available_parallelism().map_or(1, NonZero::get).min(allotted))
     }
 
-    /// How many there are.
+    /// The number of cores, busy or idle.
     #[inline]
     pub fn total(&self) -> usize {
         self.total

@@ -17,8 +17,8 @@ pub(super) fn slurm_cores() -> Option<u64> {
     slurm("SLURM_CPUS_PER_TASK").filter(|&cores| cores > 0)
 }
 
-/// The smaller of Slurm's two limits, which it gives in mebibytes. Unless a job asks for cores for each task,
-/// those on the node are its own.
+/// The smaller of Slurm's per-core and per-node memory limits, which it gives in mebibytes. If the job sets no cores
+/// per task, all of its cores on the node count.
 fn slurm_bytes(slurm: impl Fn(&str) -> Option<u64>) -> Option<u64> {
     // A size of 0 grants all of the node's memory, says `man sbatch`.
     let positive = |variable| slurm(variable).filter(|&number| number > 0);
@@ -39,8 +39,8 @@ fn ram_bytes() -> u64 {
     Some(system.total_memory()).filter(|&bytes| bytes > 0).unwrap_or(IF_UNKNOWN)
 }
 
-/// Not from `sysinfo`, which finds no limit unless the process's own group has the memory
-/// controller, though an ancestor's limit binds it all the same.
+/// Reads the control group's limit directly. `sysinfo` finds no limit unless the process's own group has the memory
+/// controller, although an ancestor's limit still applies.
 fn control_group_bytes() -> Option<u64> {
     let membership = std::fs::read_to_string("/proc/self/cgroup").ok()?;
     tightest_limit(Path::new("/sys/fs/cgroup"), &membership)

@@ -51,7 +51,7 @@ impl Memory {
         self
     }
 
-    /// Fails if the process has outgrown a budget that is for all of it.
+    /// Fails if the budget covers the whole process and the process has outgrown it.
     pub(crate) fn check(&self) -> Result<(), Reason> {
         self.check_room_for(0)
     }
@@ -69,7 +69,8 @@ impl Memory {
         if fits() { Ok(()) } else { Err(Reason::Memory) }
     }
 
-    /// A search that gives back many `bytes` at once has ended, and has also freed what it never reserved.
+    /// Measures the process again after a large release of `bytes`. Such a release means that a search has ended, and
+    /// has also freed memory that it never reserved.
     fn note_end_of(&self, bytes: usize) {
         if let Some(resident) = self.shared.resident.get()
             && resident.unreserved() > 0

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use crate::hardware::{resident_bytes, trim_heap};
 use crate::threads::lock;
 
-/// What the program may need for itself beyond a budget that is full, and under the smallest budget.
+/// The memory that the program itself may need on top of a full budget.
 const OVERHEAD: usize = 4 << 20;
 const LEAST_ROOM: usize = 16 << 20;
-/// The next reading comes before a process that grows this fast could pass the limit.
+/// The fastest growth that is assumed. The next reading is taken before such growth could pass the limit.
 const BYTES_A_NANOSECOND: usize = 8;
 const SHORTEST_WAIT: Duration = Duration::from_micros(250);
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
@@ -19,7 +19,7 @@ const LONGEST_WAIT: Duration = Duration::from_millis(100);
 /// Compares the process's resident memory, which includes mapped tables, with a budget.
 #[derive(Debug)]
 pub(super) struct Resident {
-    /// The size of the process at which the budget is spent, and the part of that which is not the budget's.
+    /// The process size at which the budget is used up: the limit plus `margin`, which is the program's own share.
     ceiling: usize,
     margin: usize,
     unreserved: AtomicUsize,
@@ -55,8 +55,8 @@ impl Resident {
         }
     }
 
-    /// Reads after the allocator has given back what is free, which would otherwise count against the
-    /// next search.
+    /// Makes the allocator return its free memory, and then reads the process size. Free memory would otherwise count
+    /// against the next search.
     #[cold]
     pub(super) fn trim_and_read(&self, reserved: usize) {
         let mut next = lock(&self.next_reading);
@@ -64,7 +64,7 @@ impl Resident {
         *next = self.read(reserved);
     }
 
-    /// Gives the time of the next reading.
+    /// Reads the process size, and returns the time of the next reading.
     fn read(&self, reserved: usize) -> Instant {
         let bytes = resident_bytes().unwrap_or(0);
         self.unreserved.store(bytes.saturating_sub(self.margin).saturating_sub(reserved), Relaxed);
