@@ -10,11 +10,11 @@ use crate::Result;
 use crate::puzzle::Composable;
 use crate::setup::Setup;
 
-/// The sequences examined by default. That halves the nodes on the 15-puzzle.
+/// The number of sequences examined by default. It is enough to halve the nodes on the 15-puzzle.
 const DEFAULT_EFFORT: usize = 1 << 19;
 const PRICE_OF_A_SEQUENCE: Duration = Duration::from_nanos(200);
 
-/// An automaton that rejects every short sequence for which there is a better one.
+/// An automaton that rejects short move sequences for which a better equivalent exists.
 ///
 /// It is proved from what the puzzle [states](Composable) about sequences, and keeps the first
 /// answer. Use it only with the puzzle that it was learned from, or one with the same
@@ -26,7 +26,7 @@ pub struct LearnedPruner {
 }
 
 impl LearnedPruner {
-    /// Learns as much as takes about a tenth of a second.
+    /// Learns a pruner with the default effort, which takes about a tenth of a second.
     ///
     /// # Errors
     /// [`Error::Stopped`](crate::Error::Stopped) if the work does not fit the memory budget, or is
@@ -61,8 +61,8 @@ impl LearnedPruner {
     }
 }
 
-/// It prunes what the puzzle's own rule does too. That is safe, as the first answer survives each,
-/// and it leaves the automaton few moves to reject.
+/// Also applies the puzzle's own pruning rule. This is safe because both keep the first answer, and it leaves the
+/// automaton few moves to reject.
 impl<P: Composable> Pruner<P> for LearnedPruner {
     type History = (u32, Option<P::Move>);
 

@@ -1,4 +1,4 @@
-//! Move pruning: sparing depth-first engines the sequences that others make redundant.
+//! Move pruning, which lets depth-first engines skip redundant move sequences.
 
 mod learned;
 mod pruner;

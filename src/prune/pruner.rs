@@ -1,11 +1,12 @@
-//! What a pruner is, and the simplest ones.
+//! The `Pruner` trait and its simplest implementations.
 
 use crate::Puzzle;
 
 /// An automaton that reads a path move by move and rejects redundant ones.
 ///
-/// It may reject a sequence only if another, legal wherever this one is and with the same effect,
-/// is cheaper, or as cheap and earlier in move order. Then the first answer always survives.
+/// A pruner may reject a sequence only if another sequence can replace it. The replacement must be legal in the same
+/// states, have the same effect, and be cheaper, or as cheap and earlier in move order. The first answer is then never
+/// pruned.
 ///
 /// Engines that detect duplicate states ignore the pruner: the two together can lose every
 /// optimal path.

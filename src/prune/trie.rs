@@ -13,10 +13,10 @@ pub(super) const REJECT: u32 = u32::MAX;
 /// The sequence is legal nowhere, or was not examined.
 const UNKNOWN: u32 = u32::MAX - 1;
 const EMPTY: usize = 0;
-/// With a single move, or one that never repeats a state, sequences would grow without end.
+/// The longest sequence examined. Without this limit, a puzzle with one move could extend a sequence for ever.
 const LONGEST: u32 = 64;
-/// Thousands of sequences may have one effect under different preconditions. Comparing with only
-/// the latest prunes less, but keeps the time linear.
+/// Thousands of sequences may have the same effect under different preconditions. A new one is compared with only this
+/// many of the latest, which prunes less but keeps the time linear.
 const MOST_RIVALS: usize = 32;
 
 /// The sequences that are not redundant, by length and then in move order.
@@ -38,7 +38,7 @@ struct Node {
     matters: bool,
 }
 
-/// What is needed to judge later sequences against a node's.
+/// The data for comparing later sequences with this node's sequence.
 struct Candidate<P: Composable> {
     sequence: P::Sequence,
     cost: Cost,
@@ -128,7 +128,7 @@ impl Trie {
         (earlier.parent, earlier.letter) < (node.parent, node.letter)
     }
 
-    /// The transitions between histories. A history is the longest ending of the path that matters.
+    /// Builds the automaton's transition table. Its state is the longest suffix of the path whose node `matters`.
     pub(super) fn automaton(mut self) -> Vec<u32> {
         self.nodes[EMPTY].matters = true;
         let mut rows = (0..).step_by(self.letters.max(1));
