@@ -1,4 +1,4 @@
-//! A cap on set-up work. Prices are nominal, so the machine's load changes nothing.
+//! A limit on set-up work. Work is measured in estimated time, so the machine's load has no effect.
 
 use std::sync::Mutex;
 use std::time::Duration;
@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::Reason;
 use crate::threads::lock;
 
-/// Forecasts are rough, so work may go on to this many times its forecast.
+/// Forecasts are rough, so work may exceed its forecast by this factor.
 const TOLERANCE: u32 = 4;
 
 pub(super) struct Allowance {
@@ -35,7 +35,7 @@ impl Allowance {
         spending.require(total, self.limit)
     }
 
-    /// Whether such work could be announced.
+    /// Checks whether `forecast` would accept this `price`, without adding it to the total.
     pub(super) fn allows(&self, price: Duration) -> Result<(), Reason> {
         let mut spending = lock(&self.spending);
         let total = spending.forecast.saturating_add(price);

@@ -19,7 +19,7 @@ impl CacheLog {
         self.tidied.call_once(tidy);
     }
 
-    /// Counts stored `bytes`. Gives their sum, and starts it again, once that is above `threshold`.
+    /// Adds `bytes` to the total stored. Once the total exceeds `threshold`, returns it and resets it to 0.
     pub(crate) fn count_stored(&self, bytes: u64, threshold: u64) -> Option<u64> {
         let mut untold = lock(&self.untold);
         *untold += bytes;

@@ -19,21 +19,21 @@ use crate::limits::{Account, Cancel, Cores, Memory};
 use crate::threads::{Pool, into_inner, lock};
 use crate::{Error, Reason, Result};
 
-/// Work that is worth this share of a table's price is better off waiting for the table.
+/// Waiting for another thread to build a table is charged at the table's price divided by this number.
 pub(crate) const WAITING_SHARE: u32 = 8;
 
-/// Hears how set-up is going. The library itself never prints.
+/// Receives progress reports from set-up. The library itself never prints.
 pub trait Progress: Send + Sync {
     /// `done` of at most `total` steps of `task` are done. May come from several threads.
     fn advance(&self, _task: &str, _done: u64, _total: u64) {}
 
-    /// `task` has ended, well or not.
+    /// `task` has ended, whether or not it succeeded.
     fn finish(&self, _task: &str) {}
 
     /// Something went wrong that costs only time, such as a cache that cannot be written.
     fn warn(&self, _message: &str) {}
 
-    /// Something happened that is no fault but that the user should know, such as a large table being stored.
+    /// Something happened that the user should know but that is not an error, such as a large table being stored.
     fn inform(&self, _message: &str) {}
 }
 
@@ -55,7 +55,7 @@ pub struct Setup {
     cache: Option<PathBuf>,
     cache_limit: Option<u64>,
     cache_log: Arc<CacheLog>,
-    /// Whether the tables that it stores or loads are protected from eviction.
+    /// Whether the tables that this set-up stores or loads are protected from eviction.
     pins_tables: bool,
     memory: Memory,
     cancel: Cancel,
@@ -65,7 +65,7 @@ pub struct Setup {
     allowance: Option<Arc<Allowance>>,
     /// Whether work is announced already, and need only be counted.
     is_prepaid: bool,
-    /// Present if rankings are validated before tables are built on them: the first fault found.
+    /// Present if rankings are validated before tables are built on them. Holds the first fault found.
     fault: Option<Arc<OnceLock<String>>>,
     table_size: Arc<AtomicU64>,
 }
@@ -103,7 +103,7 @@ impl Setup {
         Self { cache_limit: Some(bytes), ..self }
     }
 
-    /// Draws on this budget. Give searches the same one.
+    /// Takes memory from this budget. Give searches the same budget.
     #[must_use]
     pub fn with_memory(self, memory: Memory) -> Self {
         Self { memory, ..self }
@@ -147,7 +147,7 @@ impl Setup {
         self.threads.unwrap_or_else(|| Cores::all().total())
     }
 
-    /// Who hears of progress.
+    /// The receiver of progress reports.
     pub fn progress(&self) -> &dyn Progress {
         &*self.progress
     }
@@ -159,20 +159,20 @@ impl Setup {
 
     /// Announces set-up work that will take about `price` on one core.
     ///
-    /// Tables and learned pruners call this themselves. Call it before slow work of your own, or
-    /// before each piece of it. A caller with less to spend, such as the
-    /// [catalog](crate::catalog::Entry::heuristic), can then put the work off.
+    /// Tables and learned pruners call this themselves. Call it before slow work of your own, or before each piece of
+    /// that work. A caller that limits set-up time, such as the [catalog](crate::catalog::Entry::heuristic), can then
+    /// postpone the work.
     ///
     /// # Errors
-    /// [`Error::Stopped`] if the work is cancelled or not worth its price yet. Pass the error on.
+    /// [`Error::Stopped`] if the work is cancelled or postponed. Pass the error on.
     pub fn afford(&self, price: Duration) -> Result<()> {
         self.cancel.check()?;
         let allowance = self.allowance.as_ref().filter(|_| !self.is_prepaid);
         Ok(allowance.map_or(Ok(()), |allowance| allowance.forecast(price))?)
     }
 
-    /// Says that the heuristic being built has tables of about these `bytes`, and that it chose that size by the
-    /// [memory](Self::memory) at hand. A comparison then keeps apart the runs of machines that chose otherwise.
+    /// Records that the heuristic being built has tables of about `bytes` bytes, a size that it chose from the
+    /// available [memory](Self::memory). A comparison then keeps runs with different table sizes apart.
     pub fn note_table_size(&self, bytes: usize) {
         self.table_size.fetch_add(bytes as u64, Ordering::Relaxed);
     }
@@ -191,7 +191,8 @@ impl Setup {
         self.allowance.as_ref().map_or(Ok(()), |allowance| allowance.allows(price))
     }
 
-    /// Asked before a table's price, so that a table that can never fit is refused rather than put off.
+    /// Checks that `bytes` fit in memory. Call it before `afford`, so that a table that can never fit is refused rather
+    /// than postponed.
     pub(crate) fn require_room(&self, bytes: usize) -> Result<(), Reason> {
         self.memory.reserve(bytes).map(drop)
     }
@@ -211,7 +212,8 @@ impl Setup {
         &self.cache_log
     }
 
-    /// The set-up for building ahead of time. It shares no tables, as it pins those that it fetches.
+    /// A set-up for building tables ahead of time. It shares no tables with this one, so that each is fetched and
+    /// pinned.
     pub(crate) fn pinning_tables(&self) -> Self {
         Self { pins_tables: true, products: Arc::default(), ..self.clone() }
     }
@@ -243,7 +245,8 @@ impl Setup {
         self.allowance.as_ref().map_or(Ok(()), |allowance| allowance.count(work))
     }
 
-    /// Runs `build` with at most `allowance` to spend. The inner error is the least it would need.
+    /// Runs `build` with at most `allowance` to spend. If that is too little, the inner error is the least it would
+    /// need.
     pub(crate) fn within<T>(
         &self,
         allowance: Duration,
@@ -264,7 +267,8 @@ impl Setup {
         (product, fault.get().cloned())
     }
 
-    /// If validation is on, looks for a fault, and fails on one: building on it might never end.
+    /// If validation is on, runs `find_fault` and fails if it finds one, since a build on a faulty ranking might never
+    /// end.
     pub(crate) fn validate(&self, find_fault: impl FnOnce() -> Option<String>) -> Result<()> {
         let Some(first) = &self.fault else { return Ok(()) };
         let Some(fault) = find_fault() else { return Ok(()) };
@@ -302,7 +306,7 @@ impl Setup {
     /// While another thread makes the value, this one waits for it.
     ///
     /// # Errors
-    /// Those of `make`, and [`Error::Stopped`] if the caller cannot [afford](Self::afford) the wait.
+    /// Any error of `make`, and [`Error::Stopped`] if the caller cannot [afford](Self::afford) the wait.
     pub fn once<T: Any + Send + Sync>(
         &self,
         key: &str,
