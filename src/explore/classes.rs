@@ -1,12 +1,12 @@
-//! A puzzle whose states are the classes of another's under its symmetries.
+//! A puzzle whose states are the symmetry classes of another puzzle.
 
 use crate::puzzle::Reversible;
 use crate::{Cost, Puzzle};
 
-/// The state that stands for the class of another, and the size of that class.
+/// Maps a state to the representative of its symmetry class, and the size of that class.
 pub(super) type Classify<'a, State> = &'a (dyn Fn(&State) -> (State, u64) + Sync);
 
-/// A move is its cost. It can be walked only backwards.
+/// The puzzle of classes, which can only be searched backwards. A move is represented by its cost.
 pub(super) struct ClassPuzzle<'a, P: Puzzle> {
     pub puzzle: &'a P,
     pub classify: Classify<'a, P::State>,

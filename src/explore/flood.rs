@@ -1,9 +1,8 @@
 //! A search back from the goals, a layer at a time.
 //!
-//! It is not the shared [`Dijkstra`](crate::store::Dijkstra), which keeps a cost for each state and
-//! would so double the memory. Here a state is stored only when its distance is certain, so each
-//! layer is a range of ids. Nearly all predecessors are stored already: threads filter those out,
-//! and one thread stores the rest.
+//! The shared [`Dijkstra`](crate::store::Dijkstra) keeps a cost for each state, which would double the memory. Here a
+//! state is stored only when its distance is certain, so each layer is a range of ids. Nearly all predecessors are
+//! duplicates: several threads filter them out, and one thread stores the rest.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -20,7 +19,7 @@ const TASK: &str = "exploring";
 const CHUNK: usize = 64;
 /// Predecessors are looked up this many at a time, so that their cache misses overlap.
 const BATCH: usize = 256;
-/// A thread looks at about this many predecessors, or keeps this many, before the new are stored.
+/// A thread's round ends when it has seen or kept about this many predecessors. The new states are then stored.
 const SEEN_PER_ROUND: usize = 1 << 18;
 const KEPT_PER_ROUND: usize = 1 << 15;
 /// A smaller layer is not worth a thread or a report of progress.
@@ -34,12 +33,12 @@ pub struct Layer {
 }
 
 impl Layer {
-    /// The cost of solving each of them.
+    /// The cost of solving each state of this layer.
     pub fn distance(&self) -> Cost {
         self.distance
     }
 
-    /// How many there are: at least one.
+    /// The number of states in this layer, which is at least one.
     pub fn states(&self) -> u64 {
         self.states
     }

@@ -1,7 +1,8 @@
 //! Breadth-first search in two bits a state (Korf, 2008), on all cores.
 //!
-//! Each rank is marked as new, in the current layer, in the next, or old. A layer is found by
-//! scanning for its mark. Once it outnumbers the new states, those look for a neighbour in it instead.
+//! Each rank is marked as new, in the current layer, in the next layer, or old. A layer is found by scanning for its
+//! mark. In an undirected space, once the current layer outnumbers the new states, the search scans the new states
+//! instead, and checks each for a neighbour in the layer.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -22,7 +23,7 @@ const CHUNK: usize = 1 << 12;
 /// This many states are expanded before their neighbours are looked up, so that cache misses overlap.
 const BATCH: usize = 64;
 
-/// The bytes that the marks of so many states take.
+/// The bytes needed to mark `states` states.
 pub(super) fn bytes_for(states: usize) -> usize {
     states.div_ceil(MARKS_A_WORD) * size_of::<u64>()
 }
@@ -67,8 +68,8 @@ impl<A: Abstraction> Neighbours for A {
     }
 }
 
-/// Tells `go_on` each distance and how many states have it, for as long as it says to. `false` if a
-/// move turned out to cost other than 1.
+/// Calls `go_on` with each distance and its number of states, until `go_on` returns `false`. Returns `false` if some
+/// move does not cost 1.
 pub(super) fn count(
     space: &dyn Neighbours,
     setup: &Setup,
@@ -94,7 +95,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn run(&self, go_on: &mut dyn FnMut(Cost, u64) -> Result<bool>) -> Result<bool> {
         let size = self.space.count();
-        // What pads the last word is old.
+        // The unused marks of the last word are set to old.
         if let (Some(last), used @ 1..) = (self.marks.last(), size % MARKS_A_WORD) {
             last.store(u64::MAX << (2 * used), Relaxed);
         }
@@ -142,7 +143,7 @@ impl Search<'_> {
         Ok(sums.into_iter().sum())
     }
 
-    /// Makes the current layer old and the next one current, and counts that.
+    /// Makes the current layer old and the next one current. Returns the size of the new current layer.
     fn begin_layer(&self, words: Range<usize>) -> u64 {
         let mut states = 0;
         for word in &self.marks[words] {
@@ -177,7 +178,7 @@ impl Search<'_> {
         self.space.expand(batch, &self.marks);
         let Batch { states, neighbours, ends, .. } = batch;
         self.check_ranks(neighbours)?;
-        // No branch predictor can tell which are found, so they are gathered at the front first.
+        // Branches on the marks would be mispredicted, so the matches are first moved to the front without branching.
         let mut found = 0;
         if from == CURRENT {
             for place in 0..neighbours.len() {
@@ -213,7 +214,7 @@ impl Search<'_> {
         self.marks[rank / MARKS_A_WORD].load(Relaxed) >> (rank % MARKS_A_WORD * 2) & 3
     }
 
-    /// The state is new, or another thread has just done the same.
+    /// Puts a state in the next layer. It must be new, or have just been put there by another thread.
     #[inline(always)]
     fn mark_next(&self, rank: usize) {
         self.marks[rank / MARKS_A_WORD].fetch_or(NEXT << (rank % MARKS_A_WORD * 2), Relaxed);

@@ -53,9 +53,9 @@ impl<'a> Exploration<'a> {
     /// Counts the states of `puzzle`, storing each once.
     ///
     /// # Errors
-    /// [`Error::Stopped`] if memory runs out or the work is cancelled, [`Error::Invalid`] if a move
-    /// is free and [undeclared](crate::Puzzle::has_free_moves), and any error of `visit`. The layers
-    /// already reported stand.
+    /// [`Error::Stopped`] if memory runs out or the work is cancelled, [`Error::Invalid`] if a move is free and
+    /// [undeclared](crate::Puzzle::has_free_moves), and any error of `visit`. The layers already reported remain
+    /// correct.
     pub fn states<P: Reversible>(
         &self,
         puzzle: &P,
@@ -68,10 +68,10 @@ impl<'a> Exploration<'a> {
         Ok(())
     }
 
-    /// Counts the patterns of `abstraction`: many times faster, in two bits each, or a byte if
-    /// moves differ in cost.
+    /// Counts the patterns of `abstraction`. This is many times faster than storing states, and takes two bits per
+    /// pattern, or a byte if moves differ in cost.
     ///
-    /// Nothing is kept in the cache, and a shallow count never pays for the whole table.
+    /// Nothing is written to the cache. The whole table is allocated only once the count has reached enough patterns.
     ///
     /// # Errors
     /// As for [`states`](Self::states), and [`Error::Invalid`] for a rank beyond the size.
@@ -107,7 +107,7 @@ impl<'a> Exploration<'a> {
         Ok(())
     }
 
-    /// The set-up whose memory and threads it uses.
+    /// The set-up whose memory and threads the exploration uses.
     pub fn setup(&self) -> &'a Setup {
         self.setup
     }
@@ -117,8 +117,8 @@ impl<'a> Exploration<'a> {
         states / 4.0 <= self.setup.memory().available() as f64
     }
 
-    /// Refuses to count all of so many `states` if even two bits each are too much, and warns of how
-    /// much that is.
+    /// Refuses a complete count if `states` states do not fit in memory at two bits each, and warns with the size
+    /// needed.
     pub(crate) fn require_room(&self, states: f64) -> Result<(), Reason> {
         if self.has_room(states) || self.farthest() < UNREACHABLE - 1 {
             return Ok(());
@@ -143,7 +143,7 @@ impl<'a> Exploration<'a> {
         neighbours: &dyn Neighbours,
         visit: &mut dyn FnMut(Layer) -> Result<()>,
     ) -> Result<()> {
-        /// Each layer of a table costs a scan, which pays once this share of the ranks is reached.
+        /// A table is scanned once for each layer, which pays off once one rank in `DENSE` has been reached.
         const DENSE: usize = 1024;
 
         let ranks = RankPuzzle(abstraction);

@@ -4,7 +4,7 @@ use crate::pdb::Ranks;
 use crate::puzzle::Reversible;
 use crate::{Cost, Puzzle};
 
-/// A state is a rank, and a move is its cost. It can be walked only backwards.
+/// A puzzle that can only be searched backwards. A state is a rank, and a move is represented by its cost.
 pub(super) struct RankPuzzle<'a>(pub(super) &'a dyn Ranks);
 
 impl Puzzle for RankPuzzle<'_> {
