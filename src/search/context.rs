@@ -9,14 +9,14 @@ use crate::{Cost, Reason, UNREACHABLE};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TieBreak {
-    /// The least by move order: the same from every optimal engine.
+    /// The first solution in move order, which is the same for every optimal engine.
     #[default]
     First,
     /// Whichever is found soonest.
     Any,
 }
 
-/// The scheduler's part in a running search.
+/// Lets the scheduler watch and stop a running search.
 pub(crate) trait Supervisor: Sync {
     /// Called on each of the search's threads when it checks its limits. An error stops the search.
     fn check(&self, lower_bound: Cost, statistics: &Statistics) -> Result<(), Reason>;
@@ -31,13 +31,14 @@ pub(crate) struct Context<'a> {
     pub(crate) supervisor: Option<&'a dyn Supervisor>,
     /// The work of earlier searches of this instance, which counts against the limits.
     pub(crate) earlier: Statistics,
-    /// The cost of the best solution of those searches. Only a cheaper one is news.
+    /// The cost of the best solution of the earlier searches. Only cheaper solutions are reported.
     pub(crate) upper_bound: Cost,
     /// The search pauses once it has generated this many nodes.
     pub(crate) pause_after: u64,
     /// Whether the puzzle has already been asked if the start is unsolvable, and has said no.
     pub(crate) is_screened: bool,
-    /// If not, the clock starts only when limits are first checked, so a tiny search never reads it.
+    /// Whether the time is reported. If not, the clock starts at the first check of the limits, so a tiny search never
+    /// reads it.
     pub(crate) reports_time: bool,
 }
 

@@ -12,7 +12,7 @@ pub struct Count {
 impl Count {
     pub(super) const MAX: Self = Self { expanded: u64::MAX, generated: u64::MAX };
 
-    /// Both together: a measure that every expansion adds to.
+    /// Expanded plus generated nodes. This grows with every expansion, even one that has no successors.
     #[inline(always)]
     pub(crate) fn sum(self) -> u64 {
         self.expanded + self.generated

@@ -1,4 +1,4 @@
-//! The course of an anytime search.
+//! The record of how an anytime search improved its solution.
 
 use std::time::Duration;
 
@@ -56,7 +56,7 @@ impl Improvement {
         self.time
     }
 
-    /// How many nodes it had generated.
+    /// How many nodes the search had generated.
     pub fn generated(&self) -> u64 {
         self.generated
     }

@@ -1,9 +1,9 @@
-//! What a search tells of itself while it runs.
+//! The progress reports of a running search.
 
 use super::report::Statistics;
 use crate::Cost;
 
-/// Hears how a search is going, at no cost to each node.
+/// Receives progress reports from a search. It adds no cost per node.
 pub trait Observer: Sync {
     /// The search has proved that no solution costs less than `lower_bound`.
     fn lower_bound(&self, _lower_bound: Cost, _statistics: &Statistics) {}
@@ -11,7 +11,7 @@ pub trait Observer: Sync {
     /// The search has found a solution of this `cost`, cheaper than any it had before.
     fn better_solution(&self, _cost: Cost, _statistics: &Statistics) {}
 
-    /// The search begins an iteration. One that has none only raises its lower bound.
+    /// The search begins an iteration. A search without iterations only reports its lower bound.
     fn iteration_begun(&self, _iteration: Iteration, _statistics: &Statistics) {}
 
     /// The search is still running. Called on the searching thread each time the limits are
@@ -19,7 +19,7 @@ pub trait Observer: Sync {
     fn progress(&self, _statistics: &Statistics) {}
 }
 
-/// One round of a search that goes in rounds, by what sets it apart.
+/// One iteration of a search, identified by the parameter that changes between iterations.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Iteration {
@@ -27,7 +27,7 @@ pub enum Iteration {
     Bound(Cost),
     /// The layer of a beam at this depth.
     Depth(usize),
-    /// A whole beam that begins with this width.
+    /// A whole beam search that begins with this width.
     Width(usize),
     /// A best-first search with this weight.
     Weight(f64),
@@ -39,12 +39,12 @@ pub enum Iteration {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    /// It has made the expansions that it was asked for.
+    /// The search has made the expansions that were requested.
     Paused,
-    /// It has proved that no solution costs less than this. For IDA* that begins an iteration.
+    /// The search has proved that no solution costs less than this. In IDA*, a new iteration then begins.
     LowerBound(Cost),
-    /// It has found a solution of this cost, cheaper than any it had before.
+    /// The search has found a solution of this cost, cheaper than any it had before.
     BetterSolution(Cost),
-    /// It has an outcome, and nothing more will happen.
+    /// The search has an outcome, and no more events will follow.
     Ended,
 }

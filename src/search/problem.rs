@@ -1,4 +1,4 @@
-//! Everything an engine is told.
+//! The input to an engine.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -139,12 +139,12 @@ impl<'a, P: Puzzle, H, R> Problem<'a, P, H, R> {
 
     /// Runs the body of an engine under a [`Monitor`], and makes its report.
     ///
-    /// `search` returns a solution, or `None` if there is none, and passes the monitor's errors on
-    /// with `?`: they become [`Outcome::Stopped`](crate::Outcome::Stopped). So does
-    /// [`Reason::GaveUp`](crate::Reason::GaveUp), with which an incomplete engine ends. It is not
-    /// called if the puzzle knows the start to be unsolvable.
+    /// `search` returns a solution, or `None` if there is none. It should pass the monitor's errors on with `?`, and
+    /// they become [`Outcome::Stopped`](crate::Outcome::Stopped). The same holds for
+    /// [`Reason::GaveUp`](crate::Reason::GaveUp), which an incomplete engine returns when it finds nothing. `search` is
+    /// not called if the puzzle knows that the start is unsolvable.
     ///
-    /// An engine that is to be stepped, or to keep its best solution when it is stopped, is a
+    /// To write an engine that can be stepped, or that keeps its best solution when stopped, implement
     /// [`Driver`](super::Driver) instead.
     ///
     /// # Errors

@@ -10,7 +10,7 @@ use crate::{Cost, Error, Limits, Puzzle, Reason, Result};
 pub struct Report<M> {
     pub(crate) outcome: Outcome<M>,
     pub(crate) statistics: Statistics,
-    /// Only of an anytime search.
+    /// Present only for an anytime search.
     pub(crate) history: Option<Box<History>>,
 }
 
@@ -33,7 +33,7 @@ impl<M> Report<M> {
         }
     }
 
-    /// The report without its moves, and those of its [best](Outcome::best) solution.
+    /// Splits the report into one without moves, and the moves of its [best](Outcome::best) solution.
     #[inline]
     pub(crate) fn split_moves(self) -> (Report<()>, Vec<M>) {
         let mut path = Vec::new();
@@ -57,7 +57,7 @@ impl<M> Report<M> {
         &self.statistics
     }
 
-    /// What an anytime engine found when, and what it proved.
+    /// The solutions that an anytime engine found over time, and the lower bound that it proved.
     pub fn history(&self) -> Option<&History> {
         self.history.as_deref()
     }
@@ -78,7 +78,7 @@ pub enum Outcome<M> {
         reason: Reason,
         /// No solution costs less than this.
         lower_bound: Cost,
-        /// The cheapest solution that the search held. It claims no bound.
+        /// The cheapest solution that the search had found. It has no bound on its suboptimality.
         best: Option<Solution<M>>,
     },
 }
@@ -107,7 +107,7 @@ impl<M> Outcome<M> {
                 && limits.depth().is_none_or(|depth| best.moves.len() <= depth))
     }
 
-    /// Makes such a search a solved one: all that it lacks is the tie-break.
+    /// Marks a stopped search as solved if it holds an optimal solution, since only the tie-break is unfinished.
     #[inline]
     pub(crate) fn accept_optimum(&mut self, limits: &Limits, wants_first: bool) {
         if self.holds_optimum(limits)
@@ -138,8 +138,8 @@ impl<M> Solution<M> {
         Self { moves, cost, suboptimality: None, is_perhaps_not_first: false }
     }
 
-    /// Withdraws the claim to be optimal: the cost is at most `factor` times the least.
-    /// An engine that promises nothing gives infinity.
+    /// Marks the solution as possibly suboptimal: its cost is at most `factor` times the optimum. An engine with no
+    /// such guarantee passes infinity.
     #[must_use]
     pub fn with_suboptimality(self, factor: f64) -> Self {
         Self { suboptimality: Some(factor), ..self }
@@ -149,10 +149,10 @@ impl<M> Solution<M> {
         self.with_suboptimality(f64::INFINITY)
     }
 
-    /// With the claim that follows if no solution costs less than `lower_bound`.
+    /// Sets the suboptimality that follows if no solution costs less than `lower_bound`.
     pub(crate) fn given(self, lower_bound: Cost) -> Self {
         let factor = (self.cost > lower_bound).then(|| self.cost as f64 / lower_bound as f64);
-        // Rounded up, to be true and short.
+        // Rounded up to three decimals, so that the bound still holds and prints briefly.
         Self {
             suboptimality: factor.map(|factor| ((factor * 1e3).ceil() / 1e3).max(1.001)),
             ..self
@@ -164,12 +164,12 @@ impl<M> Solution<M> {
         &self.moves
     }
 
-    /// Their total cost.
+    /// The total cost of the moves.
     pub fn cost(&self) -> Cost {
         self.cost
     }
 
-    /// `None` if no solution is cheaper; else the factor within which this one is of the cheapest.
+    /// `None` if the solution is optimal. Otherwise, its cost is at most this factor times the optimum.
     pub fn suboptimality(&self) -> Option<f64> {
         self.suboptimality
     }
@@ -232,7 +232,7 @@ impl Statistics {
         self.tie_break_expanded
     }
 
-    /// Successors produced in that pass; not part of `generated`.
+    /// Successors produced in the tie-break pass; not part of `generated`.
     pub fn tie_break_generated(&self) -> u64 {
         self.tie_break_generated
     }

@@ -46,22 +46,21 @@ use crate::{Cost, Error, Puzzle, Reason, Result};
 /// # Ok::<(), deepen::Error>(())
 /// ```
 pub trait Driver<M>: Send {
-    /// Searches on, to a solution or to `None` if there is none. It is called again only after a
-    /// pause, and must then go on where it left off.
+    /// Continues the search, and returns a solution, or `None` if there is none. It is called again only after a pause,
+    /// and must then continue where it left off.
     ///
     /// # Errors
-    /// The monitor's, [`Reason::GaveUp`], or whatever keeps the engine from serving this puzzle.
+    /// An error from the monitor, [`Reason::GaveUp`], or an error that says why the engine cannot solve this puzzle.
     fn resume(&mut self, monitor: &mut Monitor) -> Result<Option<Solution<M>>>;
 
-    /// The cheapest solution that it holds, which a stopped search keeps. Tell the monitor of each
-    /// with [`Monitor::found_solution`].
+    /// The cheapest solution found so far, which is kept if the search is stopped. Report each new one with
+    /// [`Monitor::found_solution`].
     fn best(&self) -> Option<Solution<M>> {
         None
     }
 
-    /// Whether it is an anytime search. One that is stopped while it holds a solution has then solved
-    /// the problem, within the factor that its lower bound proves. Its report has a
-    /// [history](Report::history).
+    /// Whether this is an anytime search. If an anytime search is stopped after it has found a solution, the problem
+    /// counts as solved, within the factor that the lower bound proves. Its report has a [history](Report::history).
     fn is_anytime(&self) -> bool {
         false
     }
@@ -106,7 +105,7 @@ enum Stage<'a, M> {
 }
 
 impl<'a, M: Clone> Search<'a, M> {
-    /// The search that `driver` makes of `problem`, before its first step.
+    /// Creates a search that runs `driver` on `problem`. No step is made yet.
     pub fn new<P: Puzzle<Move = M>, H, R>(
         problem: &Problem<'a, P, H, R>,
         driver: impl Driver<M> + 'a,
@@ -146,7 +145,7 @@ impl<'a, M: Clone> Search<'a, M> {
     /// make somewhat more.
     ///
     /// # Errors
-    /// The engine's, if it cannot serve this puzzle. A limit is no error, but an outcome.
+    /// The engine's error, if it cannot solve this puzzle. Reaching a limit is an outcome, not an error.
     pub fn advance(&mut self, expansions: u64) -> Result<Event> {
         if self.monitor.events().get_or_insert_default().is_empty() {
             self.monitor.pause_after(Count { expanded: expansions, ..Count::MAX });

@@ -10,7 +10,7 @@ use crate::{Cost, Puzzle};
 pub enum Cut {
     /// It is beyond the iteration's bound, or cannot lead to a cheaper solution than the best.
     Bound,
-    /// Its state is reached by another path: one that costs no more, or any if the engine never reopens a state.
+    /// Another path reaches the same state at no greater cost, or at any cost if the engine never reopens a state.
     Duplicate,
     /// The heuristic knows that it reaches no goal.
     DeadEnd,
@@ -71,7 +71,7 @@ pub trait Tracer<M>: Sync {
     /// Whether the trace has reached its limit of nodes, and ignores further calls.
     fn is_full(&self) -> bool;
 
-    /// How many more nodes it can take.
+    /// How many more nodes the trace can take.
     fn room(&self) -> usize;
 
     /// Begins a new search tree at the start state. An iterative engine calls it for each iteration.
@@ -83,18 +83,18 @@ pub trait Tracer<M>: Sync {
     /// Expands the node that was generated last, or the start. With a `cut`, drops that node instead.
     fn visit(&self, cut: Option<Cut>);
 
-    /// Expands the `members` of the beam's layer that have these places. Children whose `f` reaches
-    /// `upper_bound` are cut.
+    /// Expands the nodes of the beam's layer whose indices are in `members`. Children whose `f` reaches `upper_bound`
+    /// are cut.
     ///
     /// # Panics
-    /// If a place is beyond the layer.
+    /// If an index is beyond the layer.
     fn expand_layer(&self, members: Range<usize>, upper_bound: Cost);
 
-    /// Makes these `children` the next layer. Each is its parent's place and its move, in ascending
-    /// order. The others were left out for lack of width if the layer `is_full`, and else as duplicates.
+    /// Makes `children` the next layer. Each child is given as its parent's index and its move, in ascending order. The
+    /// other children are cut for lack of width if `is_full` is true, and otherwise as duplicates.
     ///
     /// # Panics
-    /// If a place is beyond the layer.
+    /// If an index is beyond the layer.
     fn choose(&self, children: &mut dyn Iterator<Item = (u32, M)>, is_full: bool);
 }
 

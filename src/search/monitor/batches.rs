@@ -5,7 +5,7 @@ use crate::Reason;
 use crate::search::count::Count;
 
 impl Monitor<'_> {
-    /// The nodes of both passes, without the cost of reading the clock.
+    /// The nodes of the main and tie-break passes. Unlike `statistics`, this does not read the clock.
     #[inline(always)]
     pub(crate) fn count(&self) -> Count {
         self.count
@@ -17,14 +17,14 @@ impl Monitor<'_> {
         self.count = self.count + batch;
     }
 
-    /// Says how much of the count may yet be taken back. The observer does not hear of that part.
+    /// Sets how much of the count is speculative and may be taken back. That part is not reported to the observer.
     #[inline(always)]
     pub(crate) fn set_ahead(&mut self, ahead: Count) {
         self.ahead = ahead;
     }
 
-    /// Takes back work that was done ahead of its turn, and whose turn never came. Several threads
-    /// count all that they do, as much of it is in vain anyway.
+    /// Subtracts speculative work that turned out not to be needed. A search on several threads subtracts nothing,
+    /// since it does much extra work in any case.
     pub(crate) fn take_back(&mut self, ahead: Count) {
         if self.team.is_none() {
             self.count = self.count - ahead;

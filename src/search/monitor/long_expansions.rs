@@ -3,16 +3,16 @@
 use super::Monitor;
 use crate::Reason;
 
-/// The limits are checked after each this many moves of one state.
+/// The number of moves of one state between checks of the limits.
 pub(crate) const MOVES_BETWEEN_CHECKS: usize = 1 << 10;
 
-/// Whether a state can have very many moves of this type. They all differ, so two bytes allow for only 65,536.
-/// The compiler drops the checks from the loops of such puzzles.
+/// Whether a state can have very many moves of this type. A state's moves are distinct, so a two-byte type allows at
+/// most 65,536. For such small types, the compiler removes the checks from the loops.
 pub(crate) const fn may_be_many<Move>() -> bool {
     size_of::<Move>() > 2
 }
 
-/// Whether the limits are to be checked once so many moves of one state are `done`.
+/// Whether the limits should be checked after `done` moves of one state.
 #[inline(always)]
 pub(crate) fn is_check_due<Move>(done: usize) -> bool {
     may_be_many::<Move>() && done.is_multiple_of(MOVES_BETWEEN_CHECKS) && done > 0
@@ -30,7 +30,7 @@ impl Monitor<'_> {
         Ok(())
     }
 
-    /// Asks for the memory of the `items` that may be pushed before the next such check.
+    /// Reserves room in `items` for all that may be pushed before the limits are next checked.
     #[cold]
     pub(crate) fn reserve_until_check<T>(&mut self, items: &mut Vec<T>) -> Result<(), Reason> {
         if items.capacity() - items.len() < MOVES_BETWEEN_CHECKS {

@@ -30,16 +30,17 @@ pub struct Monitor<'a> {
     ahead: Count,
     /// The count at which the tie-break pass began.
     main_pass: Option<Count>,
-    /// The time up to the last pause, and the moment that it ended.
+    /// The time used up to the last pause. `running_since` is when the search resumed.
     time: Duration,
     running_since: Option<Instant>,
-    /// The [sum](Count::sum) at which limits or a pause are next due, and at which limits are.
+    /// The [sum](Count::sum) at which the next pause or check of the limits is due. `next_check` is for the limits
+    /// alone.
     next_poll: u64,
     next_check: u64,
     /// The nodes between checks.
     stride: u64,
     last_check: Duration,
-    /// The search pauses when either count reaches its own.
+    /// The search pauses when its expanded or generated count reaches the value here.
     pause_at: Count,
     lower_bound: Cost,
     upper_bound: Cost,
@@ -48,9 +49,9 @@ pub struct Monitor<'a> {
     /// Present while the search is stepped. Each event pauses it.
     events: Option<VecDeque<Event>>,
     usage: Usage,
-    /// The most memory that earlier searches held, or this one with its other threads.
+    /// The peak memory of earlier searches, or of all threads of this search together.
     peak_bytes: usize,
-    /// For one thread of several: their count, and this one's when it was last added to that.
+    /// In a parallel search: the shared count, and this thread's count when the two were last synchronised.
     team: Option<(&'a SharedCount, Count)>,
 }
 
@@ -63,7 +64,7 @@ impl<'a> Monitor<'a> {
             expanded: earlier.expanded + earlier.tie_break_expanded,
             generated: earlier.generated + earlier.tie_break_generated,
         };
-        // A node may take any time, so under a time limit the stride grows from nothing.
+        // One node may take arbitrarily long, so under a time limit the stride starts at 0 and grows.
         let is_urgent = limits.time().is_some() || limits.cancel().is_cancelled();
         let mut monitor = Self {
             context,
@@ -95,7 +96,7 @@ impl<'a> Monitor<'a> {
     /// Counts one expansion, which is about to begin.
     ///
     /// # Errors
-    /// The limit that forbids it: time, nodes or cancellation. Or [`Reason::Paused`].
+    /// The limit that was reached (time, nodes or cancellation), or [`Reason::Paused`].
     #[inline(always)]
     pub fn expand(&mut self) -> Result<(), Reason> {
         self.poll()?;
@@ -175,7 +176,7 @@ impl<'a> Monitor<'a> {
         limits::push(items, item, self)
     }
 
-    /// From here on, work is counted as the pass that looks for the first answer.
+    /// Counts all further work as part of the tie-break pass, which looks for the first answer.
     pub fn begin_tie_break(&mut self) {
         self.main_pass.get_or_insert(self.count);
     }
@@ -224,7 +225,7 @@ impl<'a> Monitor<'a> {
         self.history.take().map(|history| Box::new(history.with_lower_bound(self.lower_bound)))
     }
 
-    /// The outcome of a search that gave `result`, and if it was stopped held `best`.
+    /// Turns a search's `result` into its outcome. `best` supplies the best solution if the search was stopped.
     #[inline]
     pub(super) fn conclude<M>(
         &mut self,

@@ -11,7 +11,7 @@ use crate::{Error, Reason, Result};
 
 /// Reading the clock costs as much as several nodes, so limits are checked about this often.
 const CHECK_INTERVAL: Duration = Duration::from_millis(1);
-/// A search is spared the slower checks for this long.
+/// The slower checks (memory and the supervisor) are skipped until a search has run this long.
 const SHORT_SEARCH: Duration = Duration::from_micros(250);
 const LONGEST_STRIDE: u64 = 1 << 18;
 
@@ -31,7 +31,7 @@ impl Monitor<'_> {
         self.schedule_poll();
     }
 
-    /// Runs `part` of a search until the count of generated nodes is `until`, and then gives `None`.
+    /// Runs `part` of a search. Returns `None` if it is paused because the generated nodes have reached `until`.
     pub(crate) fn in_turn<T>(
         &mut self,
         until: u64,
@@ -53,7 +53,7 @@ impl Monitor<'_> {
         self.limits().time().map(|limit| limit.saturating_sub(self.elapsed()))
     }
 
-    /// The sum of nodes that is sure to come before the next pause.
+    /// A lower bound on the expanded plus generated nodes before the next pause.
     pub(crate) fn until_pause(&self) -> u64 {
         let Count { expanded, generated } = self.pause_at;
         let left = expanded.saturating_sub(self.count.expanded);

@@ -20,7 +20,7 @@ impl<'a> Monitor<'a> {
         monitor
     }
 
-    /// Goes on with the memory in `usage`, and gives what it held until now.
+    /// Replaces this monitor's memory usage with `usage`, and returns the old one.
     pub(crate) fn swap_memory(&mut self, usage: Usage) -> Usage {
         self.peak_bytes = self.peak_bytes.max(self.usage.peak());
         std::mem::replace(&mut self.usage, usage)
