@@ -16,9 +16,8 @@ const PRICE_OF_A_SEQUENCE: Duration = Duration::from_nanos(200);
 
 /// An automaton that rejects short move sequences for which a better equivalent exists.
 ///
-/// It is proved from what the puzzle [states](Composable) about sequences, and keeps the first
-/// answer. Use it only with the puzzle that it was learned from, or one with the same
-/// [`moves_key`](Composable::moves_key).
+/// It is derived from what the puzzle [states](Composable) about its sequences, and never prunes the first answer. Use
+/// it only with the puzzle that it was learned from, or one with the same [`moves_key`](Composable::moves_key).
 #[derive(Clone, Debug)]
 pub struct LearnedPruner {
     /// A row for each state of the automaton, named by its offset, and a column for each move.
