@@ -1,6 +1,7 @@
 //! A priority queue for large keys: a calendar queue (Brown, 1988).
 //!
-//! Only the items of the nearest day are in order. If keys do not spread over the days, it is a heap.
+//! Items are spread over buckets, called days, and only the nearest day is sorted. If the keys do not spread out, the
+//! queue behaves like a binary heap.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -16,13 +17,16 @@ const KEPT: usize = 1 << 12;
 /// An item that belongs deeper than this in the stack goes to the heap.
 const DEEPEST: usize = 32;
 
-/// Gives the least `f` first. Among those it gives the least `h` if `BY_H`, and else mostly the latest, which is faster.
+/// Pops the least `f` first. Ties go to the least `h` if `BY_H`, and otherwise mostly to the latest item, which is
+/// faster.
 pub(crate) struct Calendar<T, const BY_H: bool> {
-    /// The items whose `f` is at most `today_ends`: a stack with the best on top, and those that came too late for it.
+    /// The items whose `f` is at most `today_ends`, as a sorted stack with the best on top. Items that would have to be
+    /// inserted deep in the stack go to the heap `late` instead.
     today: Vec<Entry<T, BY_H>>,
     late: BinaryHeap<Entry<T, BY_H>>,
     today_ends: Cost,
-    /// The rest, by `f` less `first` over 2 to the power of `shift`. The last list is for all that is beyond.
+    /// The other items, in buckets indexed by `(f - first) >> shift`. The last bucket holds all that lie beyond the
+    /// days.
     days: Vec<Vec<Entry<T, BY_H>>>,
     first: Cost,
     shift: u32,
@@ -79,7 +83,7 @@ impl<T, const BY_H: bool> Calendar<T, BY_H> {
         }
     }
 
-    /// The best item, after its `f` and `h`.
+    /// Removes the best item, and returns its `f`, its `h` and the item.
     #[inline(always)]
     pub(crate) fn pop(&mut self, budget: &mut dyn Budget) -> Option<(Cost, Cost, T)> {
         let Entry { f, h, item } =
@@ -144,7 +148,7 @@ impl<T, const BY_H: bool> Calendar<T, BY_H> {
         self.take_over(day as usize, budget);
     }
 
-    /// Makes a list the stack, which is empty.
+    /// Sorts the items of `day` into the stack `today`, which must be empty.
     fn take_over(&mut self, day: usize, budget: &mut dyn Budget) {
         let list = &mut self.days[day];
         std::mem::swap(&mut self.today, list);
@@ -162,7 +166,7 @@ impl<T, const BY_H: bool> Calendar<T, BY_H> {
         }
     }
 
-    /// Spreads all that is beyond the days over them anew, and says whether it did.
+    /// Redistributes the overflow bucket over the days, and returns whether it did.
     fn spread(&mut self, budget: &mut dyn Budget) -> bool {
         let Some(beyond @ [_, ..]) = self.days.get(DAYS).map(Vec::as_slice) else { return false };
         let (mut least, mut most) = (Cost::MAX, 0);
@@ -170,7 +174,7 @@ impl<T, const BY_H: bool> Calendar<T, BY_H> {
             (least, most) = (least.min(entry.f), most.max(entry.f));
         }
         let count = self.days[DAYS].len();
-        // Without the memory for a second copy, they make one day.
+        // If there is no memory for a second copy, treat all of the items as one day.
         if budget.reserve(2 * count * size_of::<Entry<T, BY_H>>()).is_err() {
             (self.first, self.shift, self.today_ends) = (most, 0, most);
             self.take_over(DAYS, budget);

@@ -17,7 +17,7 @@ const NO_PARENT: Id = Id::MAX;
 pub struct ClosedList<'p, P: Puzzle> {
     states: StateStore<'p, P>,
     g: CostList,
-    /// The last move of each state's path, and the state that it leaves. Ends at the last such state.
+    /// Each state's parent and the move from it. The vector ends at the last state that has a parent.
     parents: Vec<(Id, P::Move)>,
 }
 
@@ -38,8 +38,8 @@ impl<'p, P: Puzzle> ClosedList<'p, P> {
         self.g.get(id as usize)
     }
 
-    /// Records that `state` is reached at the cost `g`, by no recorded move: it may be a start.
-    /// Gives its id if it is new or this is its least cost yet.
+    /// Records that `state` is reached at the cost `g` with no parent, as a start is. Returns its id if the state is
+    /// new or `g` is its least cost so far.
     ///
     /// # Errors
     /// As for [`StateStore::insert`].
@@ -57,7 +57,7 @@ impl<'p, P: Puzzle> ClosedList<'p, P> {
         Ok(improved)
     }
 
-    /// The same, never inlined, so that code which runs rarely shares one copy.
+    /// Like `relax`, but never inlined, so that code which runs rarely shares one copy.
     #[inline(never)]
     pub(crate) fn relax_outlined(
         &mut self,
@@ -68,8 +68,8 @@ impl<'p, P: Puzzle> ClosedList<'p, P> {
         self.relax(state, g, budget)
     }
 
-    /// Records the path through `parent` and then `mv`. Gives the id of the state that it leads to,
-    /// if that is new or this path is the cheapest yet.
+    /// Records the path through `parent` and then `mv`. Returns the id of the state reached, if that state is new or
+    /// this path is the cheapest so far.
     ///
     /// # Errors
     /// As for [`StateStore::insert`].
@@ -118,7 +118,7 @@ impl<'p, P: Puzzle> ClosedList<'p, P> {
         self.g.prefetch(id as usize);
     }
 
-    /// The same for `state`, if it is likely to be stored, and its slot has been prefetched.
+    /// Like `prefetch`, for a `state` that is probably stored. Its hash slot should have been prefetched already.
     #[inline(always)]
     pub(crate) fn prefetch_stored(&self, state: &P::State) {
         if let Some(id) = self.states.likely_id(state) {
@@ -144,7 +144,7 @@ impl<'p, P: Puzzle> ClosedList<'p, P> {
         state: P::State,
         budget: &mut dyn Budget,
     ) -> Result<Id, Reason> {
-        // First, so that no state lacks a cost if memory runs out.
+        // Push the cost first, so that no state lacks a cost if memory runs out.
         if self.g.len() == self.states.len() {
             self.g.push(budget)?;
         }

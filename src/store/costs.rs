@@ -3,7 +3,7 @@
 use crate::limits::{Budget, push};
 use crate::{Cost, Reason, UNREACHABLE, hardware};
 
-/// Two bytes each, until a cost needs more. Most puzzles count moves, and never do.
+/// Costs take two bytes each until one needs more. In most puzzles a cost counts moves, and two bytes are enough.
 pub(super) enum CostList {
     /// Each cost plus one, so that 0 is for [`UNREACHABLE`].
     Narrow(Vec<u16>),
@@ -39,7 +39,7 @@ impl CostList {
         }
     }
 
-    /// Adds one that is [`UNREACHABLE`].
+    /// Appends a cost of [`UNREACHABLE`].
     #[inline(always)]
     pub(super) fn push(&mut self, budget: &mut dyn Budget) -> Result<(), Reason> {
         match self {

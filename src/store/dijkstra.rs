@@ -45,8 +45,7 @@ impl<C: Costs> Dijkstra<C> {
         self.open.len()
     }
 
-    /// Records a path of cost `g`. If it is the cheapest yet, queues its node, and gives what
-    /// `describe` makes of that.
+    /// Records a path of cost `g`. If it is the cheapest so far, queues its node and returns `describe` of that node.
     #[inline(always)]
     pub(crate) fn relax<T>(
         &mut self,
@@ -70,7 +69,7 @@ impl<C: Costs> Dijkstra<C> {
         }
     }
 
-    /// The same, if one is at hand that costs as much as the last.
+    /// Like `settle`, but only takes a node from the current bucket, which costs the same as the last node.
     #[inline(always)]
     pub(crate) fn settle_in_layer(&mut self, budget: &mut dyn Budget) -> Option<(Cost, C::Node)> {
         while self.open.upcoming(0).is_some() {
@@ -82,7 +81,7 @@ impl<C: Costs> Dijkstra<C> {
         None
     }
 
-    /// A node that is reached more cheaply keeps its old place in the queue too, and is skipped there.
+    /// Whether a queue entry is up to date. A node that is reached more cheaply leaves a stale entry in the queue.
     #[inline(always)]
     fn is_current(&self, g: Cost, node: &C::Node, budget: &mut dyn Budget) -> bool {
         if let Some(later) = self.open.upcoming(LOOKAHEAD) {

@@ -1,4 +1,4 @@
-//! Union and find.
+//! A union-find structure.
 
 /// A partition of the numbers below some bound, whose sets can be joined.
 #[derive(Clone, Debug)]

@@ -5,11 +5,11 @@ use std::cell::RefCell;
 use crate::limits::{Budget, push};
 use crate::{Reason, hardware};
 
-/// An array for this many numbers is worth having from the first state on, and is kept for the
-/// thread's next search: getting its pages afresh would take longer than a short search does.
+/// An array of up to this many entries is used from the first state on, and is kept for the thread's next search.
+/// Allocating its pages again would take longer than a short search.
 const SMALL: usize = 1 << 22;
 const MOST_SPARES: usize = 3;
-/// A larger one has at most this many numbers for each state.
+/// A larger array is used only once it would have at most this many entries per stored state.
 const SPARSEST: usize = 16;
 
 thread_local! {
@@ -25,7 +25,7 @@ pub(crate) struct ByNumber {
 }
 
 impl ByNumber {
-    /// An array for so many `numbers`, if it is worth having for so many `states` and fits the budget.
+    /// An array of `numbers` entries, if `states` states would fill it densely enough and it fits the budget.
     pub(crate) fn if_dense(numbers: usize, states: usize, budget: &mut dyn Budget) -> Option<Self> {
         if numbers > SMALL.max(states * SPARSEST) || numbers >= u32::MAX as usize {
             return None;

@@ -12,8 +12,8 @@ const SMALL: Cost = 512;
 /// A priority queue that gives the least `f` first, and among those the least `h`: the order that
 /// reaches a goal soonest.
 ///
-/// An `f` below 512, the usual case, takes constant time, and the latest of equals comes first.
-/// Larger ones go to a calendar queue, which is read only once the buckets are empty.
+/// An `f` below 512, the usual case, takes constant time, and remaining ties go to the latest item. Items with a larger
+/// `f` go to a calendar queue, which is read only once all the others are gone.
 pub struct OpenList<T> {
     len: usize,
     rows: Vec<Row<T>>,
@@ -153,7 +153,7 @@ impl<T> OpenList<T> {
 }
 
 impl<T> Row<T> {
-    /// An inconsistent heuristic returns to a row again and again, so small buckets stay.
+    /// Frees only the large buckets, because an inconsistent heuristic returns to a row again and again.
     #[inline(never)]
     fn free_large_buckets(&mut self, budget: &mut dyn Budget) {
         for bucket in self.buckets.iter_mut().filter(|bucket| bucket.capacity() > 1024) {

@@ -12,10 +12,10 @@ pub(crate) enum Solvability {
     Unsolvable,
 }
 
-/// A breadth-first search that keeps no paths, with its puzzle's type erased. It ends at the first goal, so
-/// it makes no state that is farther from the start than that.
+/// A breadth-first search that keeps no paths, with its puzzle's type erased. It ends at the first goal, so it
+/// generates no state that is farther from the start than that goal.
 pub(crate) trait Reachable: Send {
-    /// Goes on for about so many `nodes`.
+    /// Continues the search for about `nodes` generated nodes.
     fn advance(&mut self, nodes: u64, budget: &mut dyn Budget) -> Result<Solvability, Reason>;
 
     /// The nodes generated so far.

@@ -7,11 +7,11 @@ use bytemuck::Zeroable;
 
 use crate::{Reason, hardware};
 
-/// A power of two of slots, where zero is an empty one. What a slot holds is up to its owner, who
-/// keeps some empty.
+/// A table whose length is a power of two, in which zero marks an empty slot. The owner decides what a slot holds, and
+/// must keep some slots empty.
 pub(crate) struct Slots<T> {
     slots: Vec<T>,
-    /// A hash's top bits are its home, so that growing walks both tables in order.
+    /// A probe starts at the index given by the hash's top bits, so that growing walks both tables in order.
     shift: u32,
 }
 
@@ -42,7 +42,7 @@ impl<T: Zeroable + Copy + Eq> Slots<T> {
         hardware::prefetch(&self.slots, (hash >> self.shift) as usize);
     }
 
-    /// The place of the first slot from the home of `hash` that is empty or matches, and the latter.
+    /// Probes for `hash`. Returns the index of the first slot that is empty or matches, and the slot if it matches.
     #[inline(always)]
     pub(crate) fn probe(&self, hash: u64, is_match: impl Fn(T) -> bool) -> (usize, Option<T>) {
         let mut place = (hash >> self.shift) as usize;

@@ -18,10 +18,10 @@ pub type Id = u32;
 pub struct StateStore<'p, P: Puzzle> {
     puzzle: &'p P,
     states: Vec<P::State>,
-    /// The bits that can number a slot hold the id plus one. The bits above hold a tag from the
-    /// hash, to spare comparing states.
+    /// The low bits of a slot, enough to index the table, hold the id plus one. The high bits hold a tag from the hash,
+    /// which avoids most comparisons of states.
     slots: Slots<u32>,
-    /// Takes the place of the slots for a puzzle that numbers its states: each one's id plus one.
+    /// Replaces the slots if the puzzle numbers its states. Maps each state's number to its id plus one.
     ids: Option<ByNumber>,
 }
 
@@ -53,8 +53,8 @@ impl<'p, P: Puzzle> StateStore<'p, P> {
     /// The id of `state`, and whether it is new.
     ///
     /// # Errors
-    /// The reason why `budget` does not let the store grow. After that, states can still be had
-    /// by their ids, but may no longer be found; insert no more.
+    /// The reason why `budget` does not let the store grow. After an error, indexing by id still works, but `find` may
+    /// miss stored states, and no more may be inserted.
     #[inline(always)]
     pub fn insert(
         &mut self,
@@ -77,7 +77,7 @@ impl<'p, P: Puzzle> StateStore<'p, P> {
         Ok((id, true))
     }
 
-    /// The same, never inlined, so that code which runs rarely shares one copy.
+    /// Like `insert`, but never inlined, so that code which runs rarely shares one copy.
     #[inline(never)]
     pub(crate) fn insert_outlined(
         &mut self,
@@ -123,7 +123,7 @@ impl<'p, P: Puzzle> StateStore<'p, P> {
         self.puzzle
     }
 
-    /// The puzzle is asked too, so that the compiler drops this way for one that has no numbers.
+    /// Also asks the puzzle, so that the compiler removes this path for a puzzle that does not number its states.
     #[inline(always)]
     fn ids(&self) -> Option<&ByNumber> {
         self.puzzle.state_numbers().and(self.ids.as_ref())
