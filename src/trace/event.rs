@@ -36,7 +36,7 @@ pub struct Node<S, M> {
 }
 
 impl<S, M: Copy> Node<S, M> {
-    /// Its number. Nodes count from 0 as they appear, and each iteration has new ones.
+    /// The node's number, counted from 0 in order of appearance. Each iteration creates new nodes.
     pub fn id(&self) -> usize {
         self.id
     }
@@ -61,17 +61,18 @@ impl<S, M: Copy> Node<S, M> {
         self.g
     }
 
-    /// The estimate of the rest, by the problem's heuristic even if the engine ignores that.
+    /// The estimated remaining cost. It comes from the problem's heuristic, even if the engine ignores that heuristic.
     pub fn h(&self) -> Cost {
         self.h
     }
 
-    /// Why it is not to be expanded, if this event tells.
+    /// Why the node is not expanded, if this event cuts it.
     pub fn cut(&self) -> Option<Cut> {
         self.cut
     }
 
-    /// Whether its path begins at a goal, and its estimate is of the way to the start.
+    /// Whether the node belongs to a backward search. Its path then begins at a goal, and `h` estimates the cost to the
+    /// start.
     pub fn is_backward(&self) -> bool {
         self.is_backward
     }

@@ -23,10 +23,10 @@
 //!
 //! The example `step` takes the events as they come, while it [steps](crate::search::Search) a search.
 //!
-//! Any engine gives rows. The built-in ones give nodes too, except those from `pathfinding`. An engine of your
-//! own gives nodes through [`Problem::tracer`](crate::Problem::tracer).
-//! Nodes come in the textbook's order, and are those that the [statistics](crate::search::Statistics) count. The
-//! pass for the first answer is left out of both.
+//! Every engine produces rows. The built-in engines also report nodes, except those from `pathfinding`. An engine of
+//! your own reports nodes through [`Problem::tracer`](crate::Problem::tracer). Nodes come in the order of the textbook
+//! algorithm, and are the ones that the [statistics](crate::search::Statistics) count. The tie-break pass is left out
+//! of both.
 
 mod event;
 mod recorder;

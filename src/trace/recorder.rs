@@ -1,4 +1,4 @@
-//! Working out the states and costs of the nodes that an engine tells of.
+//! Working out the states and costs of the nodes that an engine reports.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -109,7 +109,7 @@ impl<'a, P: Puzzle> Recorder<'a, P> {
     }
 }
 
-/// Does `work` unless the recorder is full. That gives `None` if it ends early, as when the recorder fills up.
+/// Runs `work` unless the recorder is full. `work` returns `None` if it ends early, as when the recorder fills up.
 fn record<P: Puzzle>(
     recorder: &Mutex<Recorder<P>>,
     work: &mut dyn FnMut(&mut Recorder<P>) -> Option<()>,

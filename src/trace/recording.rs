@@ -49,7 +49,7 @@ impl Recording {
         Detail { has_pictures, .. }: Detail,
     ) -> Self {
         let mut recording = Self { rows: trace.rows(statistics), ..Self::default() };
-        // A search that sees at once that its start is a dead end tells of no node.
+        // A search that sees at once that its start is a dead end reports no node.
         let is_idle = statistics.expanded() == 0 && lock(&trace.0.recorder).moves.is_empty();
         if let Some(tracer) = trace.tracer().filter(|_| is_idle) {
             tracer.start(Frontier::Cheapest);
@@ -81,7 +81,7 @@ impl Recording {
     pub(crate) fn on_solution(&self) -> Vec<bool> {
         let costs: foldhash::HashMap<Id, Cost> = self.solution.iter().copied().collect();
         let total = self.solution.last().map_or(0, |&(_, cost)| cost);
-        // Two sides are joined by their costs, and so perhaps not along the edges of their trees.
+        // A bidirectional search joins its sides by cost, so its solution may not follow the edges of the two trees.
         let has_two_sides = self.nodes.iter().any(|node| node.is_backward);
         let (mut is_on, mut root) = (Vec::<bool>::new(), None);
         for node in &self.nodes {

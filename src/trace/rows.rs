@@ -13,7 +13,7 @@ pub struct Round {
 }
 
 impl Round {
-    /// The bound of a depth-first iteration. Otherwise, no solution was known to cost less than this when it began.
+    /// The bound of a depth-first iteration. For any other round, the proven lower bound when the round began.
     pub fn bound(&self) -> Cost {
         match self.iteration {
             Some(Iteration::Bound(bound)) => bound,
@@ -21,7 +21,7 @@ impl Round {
         }
     }
 
-    /// What sets it apart, unless it is a layer.
+    /// The iteration, or `None` if this round is a layer.
     pub fn iteration(&self) -> Option<Iteration> {
         self.iteration
     }
@@ -37,32 +37,32 @@ pub struct Row {
 }
 
 impl Row {
-    /// Which it is.
+    /// The round that this row describes.
     pub fn round(&self) -> Round {
         self.round
     }
 
-    /// Its expansions.
+    /// The nodes expanded in the round.
     pub fn expanded(&self) -> u64 {
         self.expanded
     }
 
-    /// The nodes that it generated.
+    /// The nodes generated in the round.
     pub fn generated(&self) -> u64 {
         self.generated
     }
 
-    /// The time that it took.
+    /// The time that the round took.
     pub fn time(&self) -> Duration {
         self.time
     }
 }
 
 pub(super) struct Rows {
-    /// Each with the work of all before it.
+    /// The rounds begun so far. Each row holds the total work done before its round.
     begun: Vec<Row>,
     lower_bound: Cost,
-    /// Lower bounds with the same quotient by this make one layer.
+    /// Lower bounds belong to one layer if dividing them by this gives the same quotient.
     pub layer_width: Cost,
 }
 
@@ -78,7 +78,7 @@ impl Rows {
         self.begun[self.begun.len() - 1].round
     }
 
-    /// Notes a lower bound, and says whether the current round is now another.
+    /// Records a lower bound, and returns whether that began a new round.
     pub(super) fn raise(&mut self, lower_bound: Cost, now: &Statistics) -> bool {
         let Round { lower_bound: before, iteration } = self.current();
         self.lower_bound = lower_bound;

@@ -18,14 +18,14 @@ pub struct Trace<'a, P: Puzzle>(pub(super) Log<'a, P>);
 pub(super) struct Log<'a, P: Puzzle> {
     pub(super) recorder: Mutex<Recorder<'a, P>>,
     pub(super) rows: Mutex<Rows>,
-    /// The problem's own, which hears all that it would without a trace.
+    /// The problem's own observer, which still receives every report.
     observer: Option<&'a dyn Observer>,
 }
 
 impl<'a, P: Puzzle> Trace<'a, P> {
-    /// An empty trace for `problem`, which is to have its heuristic and observer already. It keeps every row, and
-    /// the first `most_nodes` nodes. With 0 the search runs at full speed. Otherwise it is slower, and IDA* keeps
-    /// to one core, until the trace is full.
+    /// An empty trace for `problem`, whose heuristic and observer must already be set. The trace keeps every row, and
+    /// the first `most_nodes` nodes. If `most_nodes` is 0, the search runs at full speed. Otherwise the search is
+    /// slower, and IDA* uses only one core, until the trace is full.
     pub fn new<H: Heuristic<P>, R>(problem: &Problem<'a, P, H, R>, most_nodes: usize) -> Self {
         Self::erased(
             problem.puzzle(),
@@ -53,14 +53,14 @@ impl<'a, P: Puzzle> Trace<'a, P> {
         })
     }
 
-    /// Makes one layer of all lower bounds that have the same quotient by `width`, for a puzzle whose costs are many.
+    /// Groups lower bounds into layers of this `width`. Use it for a puzzle with many distinct costs.
     #[must_use]
     pub fn with_layer_width(self, width: Cost) -> Self {
         lock(&self.0.rows).layer_width = width.max(1);
         self
     }
 
-    /// The `problem` that it was made for, such that a search of it fills this trace.
+    /// Attaches this trace to the `problem` that it was made for. Searching the returned problem fills the trace.
     pub fn follow<'b, H, R>(&'b self, problem: Problem<'b, P, H, R>) -> Problem<'b, P, H, R> {
         problem.with_observer(self.observer()).with_tracer(self.tracer())
     }
@@ -93,12 +93,12 @@ impl<'a, P: Puzzle> Trace<'a, P> {
         tree.steps.drain(..).map(event).collect()
     }
 
-    /// Whether nodes have been left out, as they were too many. Bounds and solutions never are.
+    /// Whether nodes were left out because there were too many. Bounds and solutions are never left out.
     pub fn is_full(&self) -> bool {
         lock(&self.0.recorder).is_full
     }
 
-    /// A row for each round so far, given the search's latest `statistics`. Their nodes add up to those.
+    /// A row for each round so far, given the search's latest `statistics`. The rows' node counts add up to its totals.
     pub fn rows(&self, statistics: &Statistics) -> Vec<Row> {
         lock(&self.0.rows).until(statistics)
     }

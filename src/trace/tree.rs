@@ -16,7 +16,7 @@ pub(crate) struct Reached {
     pub is_goal: bool,
 }
 
-/// A node. Its id is its place.
+/// A node. Its id is its index in `nodes`.
 pub(crate) struct Entry {
     pub reached: Reached,
     pub parent: Option<usize>,
@@ -45,7 +45,7 @@ pub(crate) enum Step {
 #[derive(Default)]
 pub(super) struct Tree {
     pub nodes: Vec<Entry>,
-    /// Those that are yet to be taken.
+    /// The steps that the caller has not taken yet.
     pub steps: Vec<Step>,
     /// The expanded nodes on a depth-first search's path, and the node that it made last.
     pub path: Vec<usize>,
@@ -60,7 +60,7 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    /// Notes a round. If it `replaces` the last, so does its step, unless that has been taken.
+    /// Records a new round. If it `replaces` the last round, overwrites that round's step, unless the step was taken.
     pub(super) fn begin_round(&mut self, round: Round, replaces: bool) {
         let mut idle = self
             .steps
@@ -144,7 +144,8 @@ impl Tree {
         }
     }
 
-    /// Adds a child, which is `cut` as its engine says, or else as its kind of search does with duplicates.
+    /// Adds a child. If the engine gives no `cut`, the child is cut if this kind of search would treat it as a
+    /// duplicate.
     pub(super) fn generate(&mut self, parent: usize, child: Reached, cut: Option<Cut>) -> usize {
         let Entry { root, frontier, is_backward, .. } = self.nodes[parent];
         let cut = match cut.or_else(|| self.is_duplicate(parent, child).then_some(Cut::Duplicate)) {
