@@ -1,4 +1,4 @@
-//! The flag that may get a line read, to go with its error.
+//! Advice to add to an error: the flag that may make the line readable.
 
 use super::cells::Cells;
 use super::header::numbers_the_columns;

@@ -41,7 +41,7 @@ impl Alphabet {
         }
     }
 
-    /// Whether `word` is one slip away from a name. Short names are that near to too many words.
+    /// Whether `word` is one typing error away from a name. Short names are ignored, as too many words are that close.
     pub fn is_near_name(&self, word: &str) -> bool {
         const SHORTEST: usize = 4;
         let Self::Names { sorted, .. } = self else { return false };

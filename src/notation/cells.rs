@@ -21,7 +21,7 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    /// Becomes the words of `text`. The `signs` occur in values, so they neither separate nor change.
+    /// Replaces the contents with the words of `text`. The `signs` occur in values, so they are kept as they are.
     pub fn split(&mut self, line: u64, text: &str, signs: &str) {
         self.words.clear();
         self.columns.clear();

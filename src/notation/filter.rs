@@ -1,10 +1,10 @@
-//! A puzzle's own look at each line of a file, before lines are gathered into instances.
+//! Lets a puzzle filter each line of a file, before lines are gathered into instances.
 
 use std::fmt;
 use std::sync::Arc;
 
-/// Takes from the lines of one file what only the puzzle can tell from an instance, such as a title or
-/// the other columns of a table. [`Layout::filtered`](super::Layout::filtered) has an example.
+/// Removes text that only the puzzle can distinguish from an instance, such as a title or the other columns of a table.
+/// Each file gets its own filter. [`Layout::filtered`](super::Layout::filtered) has an example.
 pub trait LineFilter: Send {
     /// What to read in place of the line with this `number`, or `None` to skip it as a title, with a warning.
     ///
@@ -12,7 +12,7 @@ pub trait LineFilter: Send {
     /// The cause, if the line is bad. The reader adds the file and the line.
     fn line(&mut self, number: u64, text: &str) -> Result<Option<String>, String>;
 
-    /// Something to tell the user about the last line that was not skipped. It is asked once for each.
+    /// A warning about the last line. It is called once after each line that is not skipped.
     fn warning(&mut self) -> Option<String> {
         None
     }

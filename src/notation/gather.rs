@@ -125,8 +125,8 @@ impl Gatherer {
         }
     }
 
-    /// Takes `text` if it is one instance of single digits and single separators, as programs write
-    /// them. Such a line needs no splitting, and the test has no branch a byte.
+    /// Takes `text` if it is one instance of single digits and single separators, as programs write them. Such a line
+    /// needs no splitting, and the test does not branch on each byte.
     #[inline]
     #[expect(clippy::needless_bitwise_bool, reason = "lazy operators would branch")]
     pub fn take_if_clean(&mut self, line: u64, text: &str) -> bool {
@@ -210,7 +210,7 @@ impl Gatherer {
         if self.is_complete && !may_end { Err(self.wrong_count()) } else { Ok(()) }
     }
 
-    /// Turns the line's words into values, and refuses those that are none.
+    /// Turns the line's words into values, and refuses any word that is not a value.
     fn find_values(&mut self, cells: &Cells) -> Result<(), String> {
         let layout = Arc::clone(&self.layout);
         self.unused = 0;
@@ -309,7 +309,7 @@ impl Gatherer {
         }
     }
 
-    /// A column of numbers is one instance only if it is even, and the file has no whole runs.
+    /// A column of numbers is one instance only if its rows are equally wide and no instance in the file is one word.
     fn refuse_shortened_runs(&mut self) -> Result<(), Fault> {
         let is_column =
             self.rows.len() > 1 && self.rows.iter().all(|row| row.spelling == Spelling::Number);
@@ -329,7 +329,7 @@ impl Gatherer {
         Err(Fault { line: self.line_of(0), cause })
     }
 
-    /// A square that lacks one value must not take it from the line with its size, or the next one's.
+    /// A square that lacks one value must not take that value from a line that states its size or the next square's.
     fn refuse_size_as_value(&self) -> Result<(), Fault> {
         let (cells, side) = (self.words.len(), self.words.len().isqrt());
         let (&[first, second, ..], Some(&last)) = (&self.rows[..], self.rows.last()) else {

@@ -38,10 +38,10 @@ pub(super) fn is_out_of_order(header: &Cells) -> bool {
 pub(super) fn announces_index(layout: &Layout, header: &Cells, row: &Cells) -> bool {
     let is_one_short = header.len() + 1 == row.len();
     if !layout.is_any_size() {
-        // The number of values will bear it out or not.
+        // A wrong guess will show in the number of values.
         return is_one_short || names_index(header);
     }
-    // Here nothing will, so a title that merely looks a little like a header must not count.
+    // With any size allowed, a wrong guess would go unnoticed, so the line must clearly be a header.
     let is_table = header.is_delimited && row.is_delimited;
     let is_numbered = series(header).is_some_and(|(_, numbers)| counts_up(&numbers));
     if names_index(header) {

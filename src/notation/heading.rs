@@ -34,7 +34,7 @@ pub(super) fn numbers(layout: &Layout, cells: &Cells) -> Option<Vec<u64>> {
 pub(super) struct Lookahead {
     /// Blank ones too, but never two in a row.
     lines: Vec<Cells>,
-    /// The first takes every line for values, and each later one skips at least as many.
+    /// The first reading treats every line as values. Each later one skips at least as many lines as the one before.
     readings: Vec<Reading>,
     /// The numbers of the last line, while all lines could be headings.
     last_heading: Option<Vec<u64>>,
@@ -78,7 +78,7 @@ impl Lookahead {
         self.last_heading.is_some()
     }
 
-    /// Takes in a line, and says whether that settles the matter.
+    /// Takes in a line, and returns whether the reading can now be chosen.
     pub fn take(&mut self, cells: &Cells, gatherer: &Gatherer) -> bool {
         if cells.is_empty() && self.lines.last().is_some_and(Cells::is_empty) {
             return false;

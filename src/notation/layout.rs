@@ -1,4 +1,4 @@
-//! How a puzzle's instances stand in a file.
+//! How a puzzle's instances are laid out in a file.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -40,7 +40,7 @@ pub struct Layout {
     /// Whether a drawn instance has empty cells.
     pub(super) has_gaps: bool,
     pub(super) is_counted: bool,
-    /// Whether the text is one instance, and no file.
+    /// Whether the text is a single instance rather than a file.
     pub(super) is_single: bool,
     /// `Some(0)` says that the first line is data, even if it looks like a count or a header.
     pub(super) skipped_lines: Option<u64>,
@@ -60,7 +60,7 @@ pub struct Layout {
     pub(super) instance_noun: String,
 }
 
-/// How many brackets a line opens, less those that it closes. `None` if it says nothing.
+/// How many brackets a line opens, minus those that it closes. `None` means that the line is skipped.
 type Nesting = fn(&str) -> Option<isize>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,7 +69,7 @@ pub(super) enum Shape {
     Line(Option<usize>),
     /// The possible numbers of values, ascending.
     Values(Vec<usize>),
-    /// A size in this range, and then so many values.
+    /// A size in this range, followed by that many values.
     Prefixed(RangeInclusive<usize>),
     Block,
 }
@@ -85,17 +85,16 @@ impl Layout {
         Self::of(Shape::Line(Some(count)))
     }
 
-    /// An instance has one of these numbers of values, and may span lines. It ends at the first
-    /// line's end where it has such a number. A lone number that fits in no instance is taken for
-    /// a count or a size.
+    /// An instance has one of the given numbers of values, and may span lines. It ends with the first line that brings
+    /// it to such a number. A lone number that fits in no instance is read as a count or a size.
     pub fn values(counts: impl IntoIterator<Item = usize>) -> Self {
         Self::of(Shape::Values(
             counts.into_iter().filter(|&n| n > 0).sorted_unstable().dedup().collect(),
         ))
     }
 
-    /// An instance is a number n in `sizes` and then n values, on one line or several. The puzzle
-    /// reads only the values, and writes n too.
+    /// An instance is a number n in `sizes` and then n values, on one line or several. The puzzle's `read` gets only
+    /// the values, but its `write` must include n.
     pub fn prefixed(sizes: RangeInclusive<usize>) -> Self {
         Self::of(Shape::Prefixed(sizes))
     }
@@ -162,9 +161,9 @@ impl Layout {
         Self { has_blank: true, ..self }
     }
 
-    /// An instance of n [numbers](Self::numbers) holds the n lowest. That tells a small instance
-    /// from the first lines of a larger one; checking it remains the puzzle's job. A line with a
-    /// whole number of [values](Self::values) is then never part of an instance.
+    /// An instance of n [numbers](Self::numbers) is a permutation of the n lowest. The reader uses this to distinguish
+    /// a small instance from the first lines of a larger one, but the puzzle must still check it. A line with enough
+    /// [values](Self::values) for a whole instance is then never read as part of a larger one.
     pub fn permutation(self) -> Self {
         Self { permutation: true, ..self }
     }
@@ -179,14 +178,14 @@ impl Layout {
         Self { closed_by_zero: true, ..self }
     }
 
-    /// A file begins with the number of its instances, as in programming contests. Any other
-    /// number of them is an error.
+    /// A file begins with the number of its instances, as in programming contests. It is an error if the file holds
+    /// more or fewer.
     pub fn counted(self) -> Self {
         Self { is_counted: true, ..self }
     }
 
-    /// A number before a whole instance of [values](Self::values) numbers it, even if it could be a
-    /// value. Without this, only a number that cannot be one does, such as `7:`.
+    /// A number before a whole instance of [values](Self::values) is read as the instance's label, even if it could be
+    /// a value. By default, only a number that cannot be a value, such as `7:`, is a label.
     pub fn numbered(self) -> Self {
         Self { numbered: true, ..self }
     }
@@ -196,7 +195,7 @@ impl Layout {
         Self { comment_mark: Some(mark), ..self }
     }
 
-    /// Each line first goes through a filter, which `make` gives for each file.
+    /// Passes each line through a filter first. `make` creates a new filter for each file.
     ///
     /// Outside a [block](Self::block), the filter gets no blank lines, and only the
     /// [chosen columns](Self::columns). It alone decides what is a title.
@@ -229,8 +228,8 @@ impl Layout {
         Self { value_noun: value.into(), instance_noun: instance.into(), ..self }
     }
 
-    /// The first `lines` of a file are ignored. What follows them is not suspected of being a count
-    /// or a header if it is a valid instance, so 0 says that a file has neither.
+    /// Ignores the first `lines` lines of a file. If the next line is a valid instance, it is never taken for a count
+    /// or a header. So 0 declares that a file has neither.
     pub fn skip_lines(self, lines: u64) -> Self {
         Self { skipped_lines: Some(lines), ..self }
     }
@@ -257,12 +256,13 @@ impl Layout {
         Self { rectangles: true, ..self }
     }
 
-    /// An instance that is drawn in a spreadsheet has empty cells between its values, which are no error.
+    /// Allows empty cells between the values of an instance, as when it is drawn in a spreadsheet.
     pub fn with_gaps(self) -> Self {
         Self { has_gaps: true, ..self }
     }
 
-    /// What is expected at each place of an instance, if that differs. An error says it after "found `x`, ".
+    /// Describes the value expected at each position of an instance. An error shows the description after "found `x`,
+    /// ".
     pub fn describing_places(self, places: Vec<String>) -> Self {
         Self { places, ..self }
     }
@@ -276,7 +276,7 @@ impl Layout {
 /// What the command line does with files.
 #[cfg(feature = "cli")]
 impl Layout {
-    /// What a file of so many instances begins with.
+    /// The opening lines of a file that holds `instances` instances.
     pub(crate) fn opening(&self, instances: u64) -> String {
         let options = self.option_lines.iter().map(|it| format!("# {}: {}\n", it.name, it.value));
         options.chain(self.is_counted.then(|| format!("{instances}\n"))).collect()
@@ -321,7 +321,7 @@ impl Layout {
         !is_contest && self.counts().first().is_some_and(|&least| least > 1)
     }
 
-    /// Whether a heading may give `sides`, and the number of values would not tell them.
+    /// Whether a heading may give `sides` that the number of values alone would not imply.
     pub(super) fn can_announce(&self, sides: Sides) -> bool {
         let (counts, cells) = (self.counts(), sides.cells());
         let fits = if counts.len() > 1 { Some(&cells) <= counts.last() } else { counts == [cells] };
@@ -403,7 +403,7 @@ impl Layout {
         format!("{noun} is {values}{blank}")
     }
 
-    /// The same of the value at one place in an instance.
+    /// Like `describe_values`, for the value at one position in an instance.
     pub(super) fn describe_value(&self, place: usize) -> String {
         self.places.get(place).cloned().unwrap_or_else(|| self.describe_values())
     }

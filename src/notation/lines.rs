@@ -14,7 +14,7 @@ pub(super) const LONGEST: usize = 16 << 20;
 const FIRST_READ: usize = 1 << 10;
 const LARGEST_READ: usize = 64 << 10;
 
-/// What the decoder puts in the place of a byte that is no text.
+/// The character that the decoder substitutes for a byte that is not valid text.
 pub(super) const STRAY_BYTE: char = char::REPLACEMENT_CHARACTER;
 
 /// Reads a whole text file, which is UTF-8 unless a byte-order mark says otherwise. The text has no
@@ -28,15 +28,15 @@ pub(super) const STRAY_BYTE: char = char::REPLACEMENT_CHARACTER;
 ///
 /// # Errors
 ///
-/// If `source` fails, has a line over 16 MiB, or has a byte that is no text outside a `#` comment.
+/// If `source` fails, has a line over 16 MiB, or has a byte that is not valid text outside a `#` comment.
 pub fn read_text(source: impl Read, name: &str) -> Result<String> {
     read_text_up_to(u64::MAX, source, name, |start| start.contains('#'))
 }
 
 /// As [`read_text`], for a format with its own limit in bytes, and its own comments and titles.
 ///
-/// A stray byte does no harm in those. `is_remark` is given the start of a line, up to such a byte,
-/// and says whether a comment or a title has begun there.
+/// An invalid byte is allowed in a comment or a title. `is_remark` is given the start of a line, up to such a byte, and
+/// returns whether a comment or a title has begun there.
 ///
 /// # Errors
 ///
@@ -70,7 +70,7 @@ pub fn read_text_up_to(
 
 /// Gives `visit` the number and text of each line in turn, without holding the file in memory.
 ///
-/// Zeros, which a power cut leaves in place of the last bytes, split a line in two of one number.
+/// A power cut can leave zero bytes in a file. They split a line in two, and both parts get the same line number.
 #[cfg(feature = "compare")]
 pub(crate) fn for_each_line(
     source: impl Read,

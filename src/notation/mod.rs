@@ -1,7 +1,7 @@
 //! Text to state and back.
 //!
-//! A puzzle implements [`Notation`] and describes its files with a [`Layout`]. One [`Reader`] then
-//! deals with encodings, separators, comments and titles, and hands it clean [`Words`].
+//! A puzzle implements [`Notation`] and describes its files with a [`Layout`]. A [`Reader`] then deals with encodings,
+//! separators, comments and titles, and hands the puzzle clean [`Words`].
 
 mod advice;
 mod alphabet;
@@ -91,12 +91,12 @@ pub trait Notation: Puzzle + Sized {
         Layout::line()
     }
 
-    /// One instance. It comes with a puzzle, as the size or the map is often part of the input;
-    /// where it is not, that is `self.clone()`.
+    /// Reads one instance. It returns a puzzle as well as a state, because the size or the map is often part of the
+    /// input. If it is not, return `self.clone()`.
     ///
     /// # Errors
     ///
-    /// If the words are no instance. The reader adds the file and line.
+    /// If the words are not a valid instance. The reader adds the file and line.
     fn read(&self, words: &Words) -> Result<(Self, Self::State), Misread>;
 
     /// Text that [`read`](Self::read) turns back into this puzzle and `state`.
@@ -112,7 +112,7 @@ pub trait Notation: Puzzle + Sized {
         self.write(state)
     }
 
-    /// The picture for a terminal, which may hold its codes for colours.
+    /// The picture for a terminal, which may contain ANSI colour codes.
     fn draw_in_colour(&self, state: &Self::State) -> String {
         self.draw(state)
     }
@@ -122,8 +122,8 @@ pub trait Notation: Puzzle + Sized {
         None
     }
 
-    /// For a puzzle whose states are places: the whole map, a character for each cell, with `.` or a space where it
-    /// is free. The page of a trace paints the search on it.
+    /// The whole map, for a puzzle whose states are locations. It has one character per cell, with `.` or a space for a
+    /// free cell. The HTML page of a trace draws the search on it.
     fn draw_map(&self) -> Option<String> {
         None
     }
@@ -133,12 +133,12 @@ pub trait Notation: Puzzle + Sized {
         None
     }
 
-    /// For a puzzle whose lengths are not whole: the cost of a length of 1. Text then shows costs divided by it.
+    /// The cost that stands for a length of 1, for a puzzle with fractional lengths. Output shows costs divided by it.
     fn cost_scale(&self) -> Cost {
         1
     }
 
-    /// The least length of the instance in `words`, where the format states it. Comparisons measure costs against it.
+    /// The optimal length of the instance in `words`, if the format states it. Comparisons measure costs against it.
     fn stated_length(&self, _words: &Words) -> Option<f64> {
         None
     }
@@ -178,9 +178,8 @@ pub trait Notation: Puzzle + Sized {
         out.push_str("unsolvable\n");
     }
 
-    /// The text output, with its final newline, for a search that was stopped when it had proved
-    /// that no solution costs less than `lower_bound`, such as `5 or more`. With `None`, the default,
-    /// the output gives the reason and the bound.
+    /// The text output for a stopped search, such as `5 or more`, with its final newline. The search has proved that no
+    /// solution costs less than `lower_bound`. With `None`, the default, the output gives the reason and the bound.
     fn stopped_text(&self, _start: &Self::State, _: Reason, _lower_bound: Cost) -> Option<String> {
         None
     }

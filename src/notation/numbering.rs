@@ -11,7 +11,7 @@ use super::words::{Words, count};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Numbering {
     Unsettled,
-    /// Unsettled too, but a header says that it has.
+    /// Not settled yet, but a header says that there is such a column.
     Announced,
     None,
     /// `7`, `7.` or `7:`.
@@ -25,7 +25,7 @@ impl Numbering {
         !matches!(self, Self::Unsettled | Self::Announced)
     }
 
-    /// Makes `values` those of the line that begins an instance.
+    /// Fills `values` from the line that begins an instance, leaving out the instance's number.
     pub fn first_values(
         &mut self,
         layout: &Layout,

@@ -27,13 +27,13 @@ pub struct OptionLine {
 }
 
 impl OptionLine {
-    /// The option `name`, which has this `value` in the puzzle at hand. `generate` writes that line.
+    /// The option `name`, whose value in the current puzzle is `value`. The `generate` command writes this line.
     pub fn new(name: impl Into<String>, value: impl Into<String>) -> Self {
         Self { name: name.into(), value: value.into(), default: None, if_missing: None }
     }
 
-    /// Says which value the option has if nothing states it. An experiment is then the same one
-    /// whether it states that value or not.
+    /// Sets the value that the option has if nothing states it. An experiment that states this value is then treated as
+    /// the same as one that does not.
     pub fn with_default(self, default: impl Into<String>) -> Self {
         Self { default: Some(default.into()), ..self }
     }

@@ -79,8 +79,8 @@ impl Options {
         self.memory.clone().unwrap_or_default()
     }
 
-    /// Draws `bytes` from the memory budget, for a puzzle that is large itself. Call it before you allocate
-    /// them. The error calls them `what`.
+    /// Reserves `bytes` from the memory budget, for a puzzle that is itself large. Call it before you allocate them.
+    /// `what` names the allocation in the error message.
     ///
     /// The bytes count until the reservation is dropped. Keep it in the puzzle, or give it to
     /// [`Solver::with_reservation`](crate::catalog::Solver::with_reservation).
@@ -122,7 +122,7 @@ impl Options {
     /// The option `name` as a `T`, such as a number, if it was given.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if it is none.
+    /// [`Error::Invalid`] if the value cannot be parsed as a `T`.
     pub fn parse<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
         let invalid = |value, why| Error::Invalid(format!("found --{name} {value:?}: {why}"));
         self.get(name).map(|value| value.parse().map_err(|why| invalid(value, why))).transpose()

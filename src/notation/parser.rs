@@ -36,7 +36,7 @@ pub(super) struct Parser {
     /// Lines that were held back, and come before any new one.
     queue: VecDeque<Cells>,
     lookahead: Option<Lookahead>,
-    /// False once a line that looked like a heading was none.
+    /// False once a line that looked like a heading has turned out not to be one.
     seeks_headings: bool,
     /// A first line such as `,0,1,2`, until the next shows whether it heads a data frame.
     frame_header: Option<(Cells, String)>,
@@ -81,7 +81,7 @@ impl Parser {
         self.gatherer.is_complete()
     }
 
-    /// What `make` makes of the complete instance, unless the file leaves that in doubt.
+    /// Passes the complete instance to `make` and returns the result, unless the file is ambiguous.
     #[inline]
     pub fn deliver<T>(
         &mut self,
@@ -173,7 +173,7 @@ impl Parser {
         self.take_words(line, text)
     }
 
-    /// The input has ended. Says whether that is all; if not, there is more to take or to deliver.
+    /// Handles the end of the input. Returns `false` if lines remain to be taken or an instance to be delivered.
     pub fn finish(&mut self) -> Result<bool, Fault> {
         if let Some((cells, text)) = self.frame_header.take() {
             self.take_top_line(cells, text)?;
@@ -230,7 +230,8 @@ impl Parser {
         self.check_gap()
     }
 
-    /// The instance is whole without its empty cell. Only a permutation proves that it lacks nothing.
+    /// Checks a complete instance that has an empty cell. Only for a permutation is it certain that no value is
+    /// missing.
     fn check_gap(&mut self) -> Result<(), Fault> {
         let Some((line, column)) = self.gatherer.gap.filter(|_| !self.layout.has_gaps) else {
             return Ok(());

@@ -47,7 +47,7 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Tells `warn` of text that is skipped, such as a title.
+    /// Calls `warn` for each warning, such as a skipped title.
     #[must_use]
     pub fn on_warning(self, warn: impl FnMut(Warning) + Send + 'static) -> Self {
         Self { warn: Box::new(warn), ..self }
@@ -60,8 +60,8 @@ impl<R: Read> Reader<R> {
         Self { live, ..self }
     }
 
-    /// What `make` makes of the next instance's words, or `None` at the end. Usually `make` is
-    /// `|words| puzzle.read(words)`.
+    /// Passes the next instance's words to `make` and returns the result, or `None` at the end of the input. Usually
+    /// `make` is `|words| puzzle.read(words)`.
     ///
     /// # Errors
     ///

@@ -70,7 +70,7 @@ impl Tally {
         self.check_suspect(layout, self.done.checked_sub(1))
     }
 
-    /// A number that is no size of the instance is a count, or else the instance's own number.
+    /// A heading that is not the instance's size must be a count, or else the instance's own number.
     fn explain_headings(&mut self, layout: &Layout, words: &Words) -> Result<(), Fault> {
         let size = words.len() as u64;
         let is_size = |number: u64| {

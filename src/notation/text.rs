@@ -1,10 +1,10 @@
-//! The reader's small tools for text, for a puzzle that parses a format of its own.
+//! The reader's text helpers, for a puzzle that parses a format of its own.
 
 use std::fmt;
 
 use crate::Cost;
 
-/// A user's text in backticks, for a message. It is cut short, and has nothing that a terminal would obey.
+/// Puts a user's text in backticks, for a message. Long text is truncated, and control characters are escaped.
 pub fn quote(text: &str) -> String {
     const LONGEST: usize = 40;
     let shown: String = text.chars().take(LONGEST).flat_map(char::escape_debug).collect();

@@ -7,7 +7,7 @@ use super::header::{announces_index, is_out_of_order, is_series, numbers_the_col
 use super::layout::Layout;
 use super::text::is_digits;
 
-/// More lines than this above the first instance are no title, but the wrong file.
+/// More title lines than this suggest that the wrong file was given.
 const MOST_TITLES: usize = 50;
 
 /// The titles skipped so far.
@@ -33,7 +33,7 @@ impl Titles {
         Ok(Fault { line, cause })
     }
 
-    /// Takes the last title for the header of `row`, and says whether it tells of an index.
+    /// Treats the last title as the header of `row`, and returns whether it announces an index column.
     pub fn end_above(
         &mut self,
         layout: &Layout,

@@ -6,7 +6,7 @@ use super::layout::Layout;
 use super::text::is_digits;
 use super::words::Words;
 
-/// Makes `values` those of the words from `first` on.
+/// Fills `values` from the words of `cells`, starting at index `first`.
 pub(super) fn cut(layout: &Layout, cells: &Cells, first: usize, values: &mut Words) {
     let words = cells.words.range(first..cells.len());
     let is_alone = words.len() == 1;

@@ -38,7 +38,7 @@ impl Sides {
         self.rows.saturating_mul(self.columns)
     }
 
-    /// Only its first row tells which way an oblong lies.
+    /// Whether the first row may have this `width`. Only that row shows the orientation of a non-square rectangle.
     pub(super) fn can_begin_with(self, width: usize) -> bool {
         width == self.columns || self.rows == self.columns && width == self.cells()
     }
@@ -60,8 +60,8 @@ impl Words {
         &self.text
     }
 
-    /// The rows and columns that a line above a [rectangle](super::Layout::rectangles) gave it, unless it is
-    /// a square whose size the number of words tells.
+    /// The rows and columns stated on a line above a [rectangle](super::Layout::rectangles). It is `None` for a square
+    /// whose size follows from the number of words.
     pub fn sides(&self) -> Option<(usize, usize)> {
         self.sides.map(|sides| (sides.rows, sides.columns))
     }
@@ -80,7 +80,7 @@ impl Words {
         self.range(0..self.len())
     }
 
-    /// The words as whole numbers. One that is none, or does not fit `T`, is a [`Misread`].
+    /// The words as whole numbers. A word that is not a whole number, or does not fit `T`, gives a [`Misread`].
     pub fn numbers<T: TryFrom<i128>>(&self) -> impl ExactSizeIterator<Item = Result<T, Misread>> {
         let mut next = 0;
         self.ends.iter().enumerate().map(move |(index, &end)| {
@@ -98,7 +98,7 @@ impl Words {
     ///
     /// # Errors
     ///
-    /// If there are more or fewer words, or one is no number that fits `T`.
+    /// If there are more or fewer words, or a word is not a number that fits `T`.
     pub fn to_array<T, const N: usize>(&self) -> Result<[T; N], Misread>
     where
         T: TryFrom<i128> + Copy + Default,
@@ -121,7 +121,7 @@ impl Words {
         Ok(array)
     }
 
-    /// The `N` words if each is one digit. The test has no branch a word.
+    /// The `N` words, if each is one digit. The test does not branch on each word.
     #[inline]
     fn single_digits<const N: usize>(&self) -> Option<[u8; N]> {
         let text = Some(self.text.as_bytes()).filter(|text| text.len() + 1 == 2 * N)?;
@@ -182,7 +182,7 @@ impl Words {
         self.text.truncate(self.ends.last().map_or(0, |&end| end as usize));
     }
 
-    /// Becomes `line`, which is single digits with one `separator` between them.
+    /// Replaces the words with those of `line`, which is single digits with one `separator` between them.
     pub(super) fn set_digits(&mut self, line: &str, separator: u8) {
         self.clear();
         if separator == b' ' {
@@ -194,7 +194,7 @@ impl Words {
     }
 }
 
-/// Why some words are no instance. Say what was found and what was expected.
+/// Why some words are not a valid instance. Say what was found and what was expected.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}")]
 pub struct Misread {
