@@ -35,7 +35,7 @@ use crate::setup::Setup;
 /// ```
 ///
 /// # Panics
-/// With the counterexamples, if the check fails; or if there is no start.
+/// If the check fails, with the counterexamples as the message. Also if there is no start.
 #[track_caller]
 pub fn assert_sound<P: Puzzle>(puzzle: &P, starts: impl IntoIterator<Item = P::State>) {
     match Checker::new(puzzle).starts(starts).run(&Scope::new(), &Setup::new()) {

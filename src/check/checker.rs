@@ -49,7 +49,7 @@ impl<'a, P: Puzzle> Checker<'a, P> {
         Self::bare(puzzle).heuristic("builtin", |_, _| Ok(BuiltinHeuristic))
     }
 
-    /// The same without a heuristic.
+    /// Like `new`, but without a heuristic.
     pub(crate) fn bare(puzzle: &'a P) -> Self {
         let adapter = Rc::new(Adapter::new(puzzle));
         Self { list: Checklist::new(adapter.clone()), adapter }.pruner("builtin", BuiltinPruner)
@@ -108,7 +108,7 @@ impl<'a, P: Puzzle> Checker<'a, P> {
         self.notation_with(&Options::new())
     }
 
-    /// The same for a puzzle opened with `options`, on which its layout may depend.
+    /// Like `notation`, for a puzzle opened with `options`, on which its layout may depend.
     pub(crate) fn notation_with(mut self, options: &Options) -> Self
     where
         P: Notation,
@@ -165,8 +165,8 @@ impl<'a, P: Puzzle> Checker<'a, P> {
     ///
     /// # Errors
     /// [`Error::Unsupported`](crate::Error::Unsupported) if there is no state to start from,
-    /// [`Error::Stopped`](crate::Error::Stopped) if the check is cancelled or its states do not fit
-    /// the memory budget, and any error in building a heuristic that is not one of price or memory.
+    /// [`Error::Stopped`](crate::Error::Stopped) if the check is cancelled or its states do not fit the memory budget,
+    /// and any error in building a heuristic. A heuristic that would take too much time or memory is skipped instead.
     pub fn run(self, scope: &Scope, setup: &Setup) -> Result<Verdict> {
         run::check(self.list, scope, setup)
     }

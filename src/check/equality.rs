@@ -1,4 +1,4 @@
-//! `Eq` and `Hash`, tested without a hash table, which would hide the very mistake.
+//! Tests of `Eq` and `Hash`. They use no hash table, which would hide the mistakes that they look for.
 
 use itertools::Itertools;
 
@@ -10,7 +10,7 @@ use super::state::State;
 const ROOTS: usize = 8;
 /// The states generated around each root. Each is compared with all before it.
 const NEIGHBOURS: usize = 2000;
-/// Fewer different states say too little about the hash.
+/// The fewest distinct states from which the quality of the hash is judged.
 const ENOUGH_TO_JUDGE: usize = 64;
 
 /// A failure if there is one, or else perhaps a note on a weak hash.

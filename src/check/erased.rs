@@ -47,20 +47,20 @@ impl<'a> ErasedPuzzle<'a> {
         self.rules.compare(one, other)
     }
 
-    /// The first goals that the puzzle lists, true or not.
+    /// The first goals that the puzzle lists, unverified.
     pub(super) fn listed_goals(&self, most: usize) -> Vec<State<'_>> {
         let Some(reversible) = &self.reversible else { return Vec::new() };
         reversible.goals(most).into_iter().map(|slot| self.state(slot)).collect()
     }
 
-    /// The predecessors that the puzzle lists, true or not.
+    /// The predecessors that the puzzle lists, unverified.
     pub(super) fn listed_predecessors(&self, state: &State) -> Vec<(State<'_>, Move)> {
         let Some(reversible) = &self.reversible else { return Vec::new() };
         let listed = reversible.predecessors(state.slot(), MOST_PREDECESSORS);
         listed.into_iter().map(|(before, mv)| (self.state(before), mv)).collect()
     }
 
-    /// Those of them that the moves confirm, so that a wrong one leads to no further finding.
+    /// The listed predecessors that the forward moves confirm, so that a wrong one causes no further finding.
     pub(super) fn predecessors(&self, state: &State) -> Vec<(State<'_>, Move)> {
         let mut listed = self.listed_predecessors(state);
         listed.retain(|(before, mv)| before.leads_to(*mv, state));

@@ -20,7 +20,7 @@ pub(super) struct HeuristicTest<'a> {
     pub(super) heuristic: &'a dyn DynHeuristic,
 }
 
-/// An update that differs from the estimate, after so many steps.
+/// An incremental update that differs from the full estimate after `steps` moves.
 struct Mismatch {
     steps: usize,
     updated: Cost,

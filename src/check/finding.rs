@@ -47,7 +47,7 @@ pub enum Kind {
     Notation,
     /// One of the [`Symmetries`](crate::puzzle::Symmetries) does not keep the goals, the moves or their costs.
     Symmetry,
-    /// A heuristic is not consistent, though it says that it is, or has estimates from any state.
+    /// A heuristic is inconsistent, although it claims consistency or offers estimates from any origin.
     WrongConsistent,
     /// [`Puzzle::state_number`](crate::Puzzle::state_number) is too large, or is the same for two states.
     StateNumber,
@@ -65,7 +65,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// A finding that no state shows.
+    /// A finding that has no example state.
     pub(super) fn stateless(kind: Kind, message: String) -> Self {
         Self { kind, message, state: None, moves: Vec::new() }
     }
@@ -85,12 +85,12 @@ impl Finding {
         &self.message
     }
 
-    /// The state that shows it: in the puzzle's notation if that was declared, else as `Debug`.
+    /// The state that shows the mistake. It is written in the puzzle's notation if one was declared, else with `Debug`.
     pub fn state(&self) -> Option<&str> {
         self.state.as_deref()
     }
 
-    /// The moves from that state which the message speaks of.
+    /// The moves that the message refers to, starting from that state.
     pub fn moves(&self) -> &[String] {
         &self.moves
     }

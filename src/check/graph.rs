@@ -34,7 +34,7 @@ pub(super) struct Graph<'a> {
     states: IndexSet<State<'a>, FixedState>,
     nodes: Vec<Node>,
     edges: Vec<Edge>,
-    /// If so, the search for distances need not load a state for each edge.
+    /// If all moves cost 1, the search for distances need not load a state for each edge.
     has_unit_costs: bool,
     /// The search back from the goals, once [measured](Self::measure).
     distances: Dijkstra,

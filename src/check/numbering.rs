@@ -9,7 +9,8 @@ pub(super) struct Numbering {
 }
 
 impl Numbering {
-    /// The number of a value, or the next one if it is new. `has_number` says if it has a given one.
+    /// The number of a value, or the next free number if it is new. `has_number(n)` says whether the value has number
+    /// `n`.
     pub(super) fn number(&mut self, mut hash: u64, has_number: &dyn Fn(usize) -> bool) -> usize {
         while let Some(&number) = self.by_hash.get(&hash) {
             if has_number(number) {

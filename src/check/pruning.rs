@@ -1,8 +1,8 @@
 //! The contract of a [`Pruner`](crate::Pruner).
 //!
-//! A sound pruner accepts the first path between any two states: the cheapest, then least in move
-//! order. To blame it, that path must be known for certain. So it comes from a fully explored part
-//! of the graph or from a [`Neighbourhood`], never from a part that might lack a better one.
+//! A sound pruner accepts the first path between any two states: the cheapest, then least in move order. To report a
+//! pruner, that path must be known for certain. So it comes from a fully explored part of the graph or from a
+//! [`Neighbourhood`], never from a part that might lack a better path.
 
 use itertools::Itertools;
 
@@ -15,7 +15,7 @@ use super::state::State;
 use super::traits::{DynPruner, Move};
 use crate::{Cost, Result, UNREACHABLE};
 
-/// Only so many moves of a path are tested. The rest are tested as the paths of later states.
+/// The most moves of a path that are tested. The rest are tested as the paths of later states.
 const LONGEST: usize = 64;
 /// The number of states whose first paths to all their neighbours are tested.
 const CENTRES: usize = 16;

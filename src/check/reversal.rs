@@ -10,7 +10,7 @@ use super::state::State;
 use super::traits::Move;
 use crate::Result;
 
-/// So many predecessors are scanned faster than they are hashed.
+/// Up to this many predecessors, a linear scan is faster than hashing.
 const SHORT_LIST: usize = 64;
 
 pub(super) fn goals(graph: &Graph, samples: &Samples) -> Result<Option<Finding>> {

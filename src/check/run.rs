@@ -86,7 +86,7 @@ impl TestRunner<'_> {
         self.verdict.skipped.push(what.into());
     }
 
-    /// Those that can be built. The verdict says why the others cannot, and calls each a `noun`.
+    /// Builds each item that can be built. The verdict says why the others were skipped, and calls each a `noun`.
     fn build_all<T: ?Sized>(
         &mut self,
         noun: &str,

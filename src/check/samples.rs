@@ -17,13 +17,13 @@ pub(super) struct Samples<'a> {
     /// The goals that the puzzle lists, as many as the scope allows.
     pub(super) listed_goals: Vec<State<'a>>,
     pub(super) has_all_goals: bool,
-    /// A few of those.
+    /// A few of the listed goals.
     pub(super) goals: Vec<State<'a>>,
     pub(super) random: Vec<State<'a>>,
     /// A random state that the notation refuses. Such states are left out: a table could not look
     /// them up.
     pub(super) refused: Option<Finding>,
-    /// A seed that gave two random states.
+    /// A seed that gave two different random states.
     pub(super) unrepeatable: Option<Finding>,
 }
 

@@ -23,14 +23,14 @@ impl Scope {
         Self { states: 400_000, seed: 0, setup_time: Duration::from_secs(3) }
     }
 
-    /// Keeps about this many states, from 100 to 100 million, and twelve times as many moves.
-    /// A puzzle that has no more is explored wholly. Time and memory grow in proportion.
+    /// Limits the check to about this many states, from 100 to 100 million, and twelve times as many moves. A puzzle
+    /// within these limits is explored completely. Time and memory grow in proportion.
     #[must_use]
     pub fn with_states(self, states: usize) -> Self {
         Self { states: states.clamp(100, 100_000_000), ..self }
     }
 
-    /// Draws other samples.
+    /// Sets the seed from which samples are drawn.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }

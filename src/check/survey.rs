@@ -22,14 +22,14 @@ const WALKS: usize = 24;
 const WALK_STEP: usize = 4;
 /// The searches from all samples together may generate this many nodes for each state in scope.
 const SEARCH_EFFORT: usize = 2;
-/// For weighted A*, where A* gives up.
+/// The weight of the weighted A* search that is tried when A* gives up.
 const FALLBACK_WEIGHT: f64 = 5.0;
 
 pub(super) struct Coverage {
     pub(super) is_whole: bool,
     /// The states whose distance in the graph is the true one, if the guide is admissible.
     pub(super) exact: Vec<Id>,
-    /// The number of samples that are not among those.
+    /// The number of samples whose true distance is unknown.
     pub(super) unmeasured: usize,
 }
 
@@ -100,7 +100,7 @@ fn walk_back(graph: &mut Graph, goal: Id, steps: usize, size: usize, rng: &mut R
     Ok(here)
 }
 
-/// Expands every state both ways and adds every goal. False if the graph reaches `size` first.
+/// Expands every state forwards and backwards, and adds every goal. False if the graph reaches `size` first.
 fn expand_all<'a>(graph: &mut Graph<'a>, goals: &[State<'a>], size: usize) -> Result<bool> {
     let (mut forward, mut backward, mut goals) = (0..usize::MAX, 0..usize::MAX, goals.iter());
     while graph.size() <= size {

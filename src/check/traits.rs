@@ -36,7 +36,7 @@ pub(super) trait DynPuzzle {
     fn cost_period(&self) -> Cost;
     fn is_unsolvable(&self, state: Slot) -> bool;
     fn heap_bytes(&self, state: Slot) -> usize;
-    /// Its number and how many there are, if states have numbers.
+    /// The state's number and the bound on all numbers, if the puzzle numbers its states.
     fn state_number(&self, state: Slot) -> Option<(usize, usize)>;
 
     // The innermost loops of three tests, which would be slow with a virtual call for each turn.
@@ -95,7 +95,7 @@ pub(super) struct Reading {
 pub(super) trait DynHeuristic {
     fn estimate(&self, state: Slot) -> Cost;
     fn is_consistent(&self) -> bool;
-    /// Its estimates from `origin`, if it has such.
+    /// The heuristic's estimates from `origin`, if it offers them.
     fn estimates_from(&self, origin: Slot) -> Option<Box<dyn Fn(Slot) -> Cost + '_>>;
     fn estimate_with_memo(&self, state: Slot) -> (Cost, Box<dyn DynMemo + '_>);
     /// A solution, searched for with this heuristic.
@@ -106,7 +106,7 @@ pub(super) trait DynHeuristic {
 pub(super) trait DynMemo {
     /// The updated estimate for `child`. This must be the memo of `parent`.
     fn update(&self, parent: Slot, mv: Move, child: Slot) -> Cost;
-    /// The same, and this becomes the memo of `child`.
+    /// Like `update`, but also turns this memo into the memo of `child`.
     fn advance(&mut self, parent: Slot, mv: Move, child: Slot) -> Cost;
 }
 
@@ -115,5 +115,5 @@ pub(super) trait DynPruner {
     fn rejects(&self, path: &[Move]) -> bool;
 }
 
-/// Lists of moves are cut off here, and a check is refused if it has to expand a state with so many.
+/// Lists of moves are cut off at this length. A check is refused if it must expand a state with this many moves.
 pub(super) const MOST_MOVES: usize = 1 << 17;

@@ -27,7 +27,7 @@ impl Verdict {
         !self.findings.iter().any(Finding::is_failure)
     }
 
-    /// For a `#[test]`.
+    /// Asserts that the check passed, for use in a `#[test]`.
     ///
     /// # Panics
     /// With the whole verdict, unless the check [passed](Self::passed).
@@ -113,9 +113,9 @@ impl fmt::Display for Verdict {
 
 /// A heuristic's mean estimate beside the mean true distance of the same states.
 ///
-/// After a whole exploration those are all solvable states. Otherwise they are the samples that a
-/// short A* search solved with the strongest heuristic, and say nothing about states beyond
-/// the [greatest distance](Self::greatest_distance) among them.
+/// After a complete exploration, all solvable states are measured. Otherwise, only the samples that a short A* search
+/// solved with the strongest heuristic are measured. The result then says nothing about states beyond the
+/// [greatest distance](Self::greatest_distance) among those samples.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Quality {
     pub(super) heuristic: String,
@@ -136,17 +136,17 @@ impl Quality {
         self.states
     }
 
-    /// The mean of their estimates.
+    /// The mean estimate of the measured states.
     pub fn mean_estimate(&self) -> f64 {
         self.mean_estimate
     }
 
-    /// The mean of their true distances.
+    /// The mean true distance of the measured states.
     pub fn mean_distance(&self) -> f64 {
         self.mean_distance
     }
 
-    /// The greatest of their true distances.
+    /// The greatest true distance among the measured states.
     pub fn greatest_distance(&self) -> Cost {
         self.greatest_distance
     }
