@@ -32,7 +32,7 @@ pub(super) fn count(value: f64) -> String {
     scaled(value, 1000.0, &["", "k", "M", "G", "T"])
 }
 
-/// A mean cost, with two decimals where they tell anything.
+/// A mean cost, with two decimals unless it is large.
 pub(super) fn cost(value: f64) -> String {
     if value < 1e5 { format!("{value:.2}") } else { number(value) }
 }
@@ -67,7 +67,7 @@ pub(crate) fn range(range: &RangeInclusive<u64>) -> String {
     if first == last { first.to_string() } else { format!("{first}-{last}") }
 }
 
-/// Text from a user on one line, without the characters that steer a terminal or that XML forbids.
+/// Text from a user on one line, without control characters or the characters that XML forbids.
 pub(crate) fn printable(text: &str) -> String {
     let replace = |c: char| match c {
         '\n' | '\r' | '\t' => ' ',
@@ -83,7 +83,7 @@ pub(crate) fn markup(text: &str) -> String {
     html_escape::encode_double_quoted_attribute(&printable(text)).into_owned()
 }
 
-/// A header and rows for a terminal. The first so many columns hold `names`, and the rest numbers.
+/// A header and rows for a terminal. The first `names` columns hold names, and the rest hold numbers.
 pub(crate) fn aligned(lines: &[Vec<String>], names: usize) -> String {
     let mut lines = lines.iter().map(|line| line.iter().map(|cell| printable(cell)));
     let mut table = Table::new();

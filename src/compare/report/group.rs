@@ -19,13 +19,13 @@ pub(super) struct Group {
     pub label: String,
     pub puzzle: String,
     pub options: Option<Conditions>,
-    /// Those that answered most come first, and of these the fastest.
+    /// Sorted by the most instances answered, and then by speed.
     pub rows: Vec<Row>,
     /// The row that ratios of time and nodes refer to.
     pub baseline: Option<usize>,
-    /// The row that ratios of cost refer to, as no optimum is known.
+    /// The row that ratios of cost refer to when no optimum is known.
     pub cheapest: Option<usize>,
-    /// The number of instances, and of those solved by every contender that solved any.
+    /// The number of instances. `common` counts those solved by every contender that solved any.
     pub count: u64,
     pub common: u64,
     /// The number of instances that some contender solved.
@@ -98,7 +98,7 @@ impl Group {
         group
     }
 
-    /// A sentence that names the contenders because of which solved instances are left out of the means.
+    /// A sentence that names the contenders whose unsolved instances are left out of the others' means.
     pub fn narrowing(&self) -> Option<String> {
         let narrows = |row: &&Row| (1..self.solved_by_any).contains(&row.solved());
         let rows =
@@ -135,7 +135,7 @@ impl Group {
     }
 }
 
-/// Each name, with the revisions and conditions that tell it from others of that name.
+/// The contenders' names, each with the revisions and conditions that distinguish it from others of that name.
 fn names(contenders: &[ContenderInfo]) -> Vec<String> {
     let name = |own: &ContenderInfo| {
         let namesakes = contenders.iter().filter(|other| other.name == own.name);
@@ -151,7 +151,7 @@ fn names(contenders: &[ContenderInfo]) -> Vec<String> {
     contenders.iter().map(name).collect()
 }
 
-/// Forgets the size of a contender's tables unless it has several. Says whether any has.
+/// Clears the table size of each contender that has only one size. Returns whether any contender has several.
 fn tell_tables_apart(joined: &mut Joined) -> bool {
     let known = joined.timings.iter().filter(|run| run.table_bytes > 0);
     let sizes: BTreeSet<_> = known.map(|run| (run.contender, run.table_bytes)).collect();
@@ -177,7 +177,7 @@ fn cells(joined: &mut Joined) -> Vec<Cell> {
     cells
 }
 
-/// One row, or one for each size of its tables.
+/// A contender's row, or one row for each size of its tables.
 fn rows_of(name: &str, contender: ContenderInfo, cells: Vec<Cell>, count: u64) -> Vec<Row> {
     if cells.iter().all(|cell| cell.run.table_bytes == 0) {
         return vec![Row { name: name.to_owned(), ..Row::new(contender, cells, count) }];
@@ -201,8 +201,8 @@ fn rows_of(name: &str, contender: ContenderInfo, cells: Vec<Cell>, count: u64) -
 
 /// Marks the cells that count towards the means, and returns how many instances all solved.
 ///
-/// A contender that solved nothing is left out, or it would leave nothing to compare. If the rest
-/// still share no instance, each counts its own.
+/// A contender that solved nothing is ignored, or there would be nothing to compare. If the others still have no solved
+/// instance in common, each counts the instances that it solved.
 fn mark_common(cells: &mut [Cell]) -> u64 {
     fn solvers(cells: &[Cell]) -> impl Iterator<Item = usize> {
         cells.iter().filter(|cell| cell.is_solved()).map(|cell| cell.run.contender)

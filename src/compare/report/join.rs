@@ -14,7 +14,7 @@ use crate::compare::store::experiment_runs::{
 };
 use crate::compare::store::settings::Conditions;
 
-/// Runs on one list of instances, of which each experiment may have only the first ones.
+/// Runs on one list of instances. Each experiment may cover only a prefix of the list.
 #[derive(Default)]
 pub(super) struct Joined {
     pub puzzle: String,
@@ -31,7 +31,7 @@ pub(super) struct Joined {
     digests: BTreeSet<String>,
 }
 
-/// Joins what can be, without the `hidden` contenders.
+/// Joins the experiments that ran on the same instances, leaving out the `hidden` contenders.
 pub(crate) fn join(
     experiments: Vec<ExperimentRuns>,
     hidden: &BTreeSet<Arc<str>>,

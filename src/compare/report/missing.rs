@@ -20,7 +20,7 @@ pub(super) struct Missing {
 }
 
 impl Missing {
-    /// For each contender, if it is known what was planned.
+    /// The missing runs of each contender, or `None` if the plan is not known.
     pub fn of(joined: &Joined) -> Option<Vec<Self>> {
         let planned = joined.planned?;
         let all = |repeats: u32| Self {

@@ -82,7 +82,7 @@ impl Group {
     }
 }
 
-/// The instances that `row` solved and whose optimum is known, with that.
+/// The instances that `row` solved and whose optimum is known, each with its optimum.
 fn rated(row: &Row) -> impl Iterator<Item = (&Cell, f64)> {
     row.cells.iter().filter(|cell| cell.is_solved()).filter_map(|cell| Some((cell, cell.optimum?)))
 }

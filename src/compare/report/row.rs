@@ -85,7 +85,7 @@ impl Row {
         &self.name
     }
 
-    /// The puzzle, and whatever tells its instances from those of other rows: `pancake, size 10`.
+    /// The puzzle, and whatever distinguishes this row's instances from those of other rows: `pancake, size 10`.
     pub fn group(&self) -> &str {
         &self.group
     }
@@ -100,7 +100,7 @@ impl Row {
         self.ended(Ending::Unsolvable)
     }
 
-    /// The number of instances that a limit stopped, or that it gave up or failed on.
+    /// The number of instances on which the contender hit a limit, gave up or failed.
     pub fn stopped(&self) -> u64 {
         self.ended(Ending::Stopped)
     }
@@ -110,8 +110,8 @@ impl Row {
         mean(self.counted().map(|run| self.length(run.cost)))
     }
 
-    /// The mean ratio of its cost to the optimum, over the instances that it solved and whose optimum is
-    /// known. If none is known, the ratio to the cheapest contender's cost, unless it is the only one.
+    /// The mean ratio of the contender's cost to the optimum, over the solved instances whose optimum is known. If no
+    /// optimum is known, the ratio is to the cheapest contender's cost, provided that there is another contender.
     pub fn cost_ratio(&self) -> Option<f64> {
         self.cost_ratio
     }
@@ -131,7 +131,7 @@ impl Row {
         self.times.as_ref().map(Sample::median)
     }
 
-    /// Nodes generated in a second, over all its instances, stopped ones too.
+    /// Nodes generated per second, over all instances, including stopped ones.
     pub fn nodes_per_second(&self) -> Option<f64> {
         let runs = self.cells.iter().map(|cell| cell.run);
         let generated = mean(runs.clone().map(|run| run.generated as f64))?;
@@ -143,17 +143,17 @@ impl Row {
         self.cells.iter().map(|cell| cell.run.peak_bytes).max()
     }
 
-    /// The time to build or load its tables. Of several shards, the longest.
+    /// The time to build or load the contender's tables. With several shards, this is the longest of their times.
     pub fn setup_seconds(&self) -> Option<f64> {
         self.contender.setup.values().copied().reduce(f64::max)
     }
 
-    /// How many times faster it is than the baseline.
+    /// How many times faster the contender is than the baseline.
     pub fn speedup(&self) -> Option<Speedup> {
         self.speedup
     }
 
-    /// How many times fewer nodes it generates than the baseline.
+    /// How many times fewer nodes the contender generates than the baseline.
     pub fn node_ratio(&self) -> Option<Speedup> {
         self.node_ratio
     }

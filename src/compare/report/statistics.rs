@@ -21,7 +21,7 @@ impl Sample {
         self.0.iter().sum::<f64>() / self.0.len() as f64
     }
 
-    /// The sample standard deviation, which takes two values.
+    /// The sample standard deviation, which needs at least two values.
     pub fn deviation(&self) -> Option<f64> {
         let mean = self.mean();
         let squares: f64 = self.0.iter().map(|value| (value - mean).powi(2)).sum();
@@ -70,8 +70,7 @@ impl Speedup {
         self.factor
     }
 
-    /// The 95% confidence interval, by Student's t on the logarithms of the ratios.
-    /// One instance gives none.
+    /// The 95% confidence interval, by Student's t on the logarithms of the ratios. It is `None` for a single instance.
     pub fn interval(&self) -> Option<(f64, f64)> {
         self.interval
     }

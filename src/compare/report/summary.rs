@@ -71,7 +71,7 @@ impl Summary {
     ///
     /// # Errors
     ///
-    /// [`Error::Invalid`] if there are more or fewer than instances, the runs refute one, or there are
+    /// [`Error::Invalid`] if there is not exactly one length per instance, the runs contradict a length, or there are
     /// several groups.
     pub fn with_optimal(mut self, lengths: impl IntoIterator<Item = f64>) -> Result<Self> {
         let [group] = &mut self.groups[..] else {
@@ -85,8 +85,8 @@ impl Summary {
         Ok(Self::of(self.groups))
     }
 
-    /// One row for each contender of each group. Within a group, those that answered most come first, and
-    /// of these the fastest.
+    /// One row for each contender of each group. Within a group, rows are sorted by the most instances answered, and
+    /// then by speed.
     pub fn rows(&self) -> &[Row] {
         match &self.groups[..] {
             [group] => &group.rows,
@@ -121,7 +121,7 @@ impl Summary {
     }
 }
 
-/// Refuses `lengths` unless they are one for each of so many `instances`.
+/// Checks that there is exactly one length per instance.
 pub(crate) fn check_optimal(
     mut lengths: impl ExactSizeIterator<Item = f64>,
     instances: u64,
@@ -137,7 +137,7 @@ pub(crate) fn check_optimal(
     Err(Error::Invalid(cause))
 }
 
-/// Each puzzle, with the options in which it differs from its namesakes, or else with a number.
+/// A label for each group: its puzzle, with the options that distinguish it from other groups, or else with a number.
 fn labels(all: &[Joined]) -> Vec<String> {
     let label = |own: &Joined| {
         let others =

@@ -76,7 +76,7 @@ pub(super) struct Contenders {
 }
 
 impl Contenders {
-    /// Combinations that come to the same run once. Those that cannot run are left out.
+    /// Builds the contenders. Equivalent combinations are merged, and those that cannot run are left out.
     ///
     /// There are no `instances` yet if they are to be generated.
     pub fn new(
@@ -159,7 +159,7 @@ impl Contenders {
         Ok(total)
     }
 
-    /// One search. Being cancelled is no result, so that is an error.
+    /// Runs one search. Cancellation is returned as an error, so that it is not stored as a result.
     pub fn solve<'a>(
         &self,
         strategy: &'a Strategy,
@@ -182,12 +182,12 @@ impl Contenders {
     }
 }
 
-/// The first of each run of `instances` that share their puzzle.
+/// One instance from each stretch of consecutive `instances` that share a puzzle.
 fn one_of_each_puzzle(instances: &[Instance]) -> impl Iterator<Item = &Instance> {
     instances.iter().dedup_by(|one, next| one.has_puzzle_of(next))
 }
 
-/// The pruning that `auto` settles on, or else the built-in one if some of the `instances` lack that.
+/// The pruning that `auto` settles on, or the built-in one if some of the `instances` do not support it.
 fn usual_pruning<'a>(solver: &'a Solver, instances: &[Instance]) -> Result<&'a str> {
     let preferred = solver.preferred_pruning()?;
     let strategy = Strategy::new().with_pruning(preferred);

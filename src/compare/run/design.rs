@@ -1,4 +1,4 @@
-//! An experiment with nothing left open, and its identity.
+//! An experiment with every default resolved, and its identity.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -28,7 +28,7 @@ pub(crate) struct Design {
     /// The values that options of the puzzle have where the settings leave them out.
     pub(super) defaults: Conditions,
     pub(crate) instances: Vec<Instance>,
-    /// The least length of each instance, or of none.
+    /// The optimal length of each instance. Empty if none were given.
     pub(crate) optimal: Vec<f64>,
     pub(super) contenders: Contenders,
     pub(crate) shard: Shard,
@@ -113,8 +113,8 @@ fn conditions(solver: &Solver, contenders: &Contenders) -> Result<Conditions> {
     Ok(Conditions(given.chain(options).collect()))
 }
 
-/// Adds the options that the instances' files stated, and gives their defaults. An option that has
-/// its default is left out, so that saying it or not makes the same experiment.
+/// Adds the options that the instances' files stated, and returns their defaults. An option at its default value is
+/// left out, so that stating the default does not make a different experiment.
 fn add_stated_options(conditions: &mut Conditions, instances: &[Instance]) -> Result<Conditions> {
     let lines = instances[0].layout().option_lines;
     if !lines.is_empty() {

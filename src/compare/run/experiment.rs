@@ -13,7 +13,7 @@ use crate::compare::{Runs, Shard};
 use crate::setup::Setup;
 use crate::{Limits, Result, TieBreak};
 
-/// For experiments whose size the user did not choose, and so cannot have chosen a limit for.
+/// The time limit when the user left the engines or instances to their defaults, and set no limit.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(1);
 
 /// Every combination of some engines, heuristics and prunings, on the same instances.
@@ -83,9 +83,8 @@ impl<'a> Experiment<'a> {
         self
     }
 
-    /// Compares these prunings. The default is `auto`. A contender whose engine and heuristic are
-    /// named then has the one that `auto` settles on from its first run on, so
-    /// that its node counts do not depend on other runs.
+    /// Compares these prunings. The default is `auto`. With `auto`, a contender whose engine and heuristic are named
+    /// uses the puzzle's preferred pruning from its first run, so that its node counts do not depend on other runs.
     #[must_use]
     pub fn with_prunings(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.choices.prunings = names.into_iter().map(Into::into).collect();
@@ -111,8 +110,8 @@ impl<'a> Experiment<'a> {
         Self { limits, ..self }
     }
 
-    /// Builds tables with `setup`, whose [`Progress`](crate::setup::Progress) also hears of the
-    /// runs done and of contenders left out.
+    /// Builds tables with `setup`. Its [`Progress`](crate::setup::Progress) is also told of finished runs and of
+    /// contenders that are left out.
     #[must_use]
     pub fn with_setup(self, setup: Setup) -> Self {
         Self { setup, ..self }
@@ -124,8 +123,8 @@ impl<'a> Experiment<'a> {
         Self { shard, ..self }
     }
 
-    /// Stores each run at `path` as it ends, and skips the runs that are already there. Those may
-    /// be of other contenders, of fewer repeats, or on the first instances only.
+    /// Stores each run at `path` as it ends, and skips the runs that are already there. The stored runs may come from a
+    /// version of the experiment with other contenders, fewer repeats, or only the first instances.
     ///
     /// If `path` is a folder or ends in `/`, each shard writes a file of its own in it.
     #[must_use]
@@ -133,8 +132,8 @@ impl<'a> Experiment<'a> {
         Self { output: Some(path.into()), ..self }
     }
 
-    /// Does the runs, one at a time, and returns them with those that were stored before. A run that
-    /// ends in an error or a panic is a result.
+    /// Does the runs, one at a time, and returns them with those that were stored before. A run that ends in an error
+    /// or a panic is recorded as failed, and the experiment continues.
     ///
     /// # Errors
     ///

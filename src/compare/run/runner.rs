@@ -68,8 +68,8 @@ impl Runner {
         outcome.and(closed).map(|()| self.log.stored.runs)
     }
 
-    /// Contenders take turns on each instance, so that a machine that drifts slows all alike. Their
-    /// order is shuffled, so that none always inherits the caches that another has warmed.
+    /// Contenders take turns on each instance, so that a drift in the machine's speed affects all alike. Their order is
+    /// shuffled, so that none always inherits the caches that another has warmed.
     fn run_all(&mut self) -> Result<()> {
         let all = self.design.contenders.all.clone();
         let (mut order, mut rng, mut postponed) = (Vec::from_iter(&all), Rng::new(0), Vec::new());
@@ -116,7 +116,7 @@ impl Runner {
     fn take_turn(&mut self, turn: Turn, experiment: &str) -> Result<()> {
         self.design.contenders.setup.progress().advance(TASK, self.done, self.total);
         if let Some(journal) = self.log.journal() {
-            // If the disk is full, the record will say so.
+            // If the disk is full, writing the record will report it.
             let _ = journal.begin([experiment, &turn.digest()]);
         }
         let began = Instant::now();
@@ -193,8 +193,8 @@ impl Log {
         self.file.as_mut()?.journal.as_mut()
     }
 
-    /// A run is stored even if it contradicts another, as either may be the wrong one. That way
-    /// the file fails every later reading too.
+    /// Stores a run even if it contradicts another, as either may be the wrong one. Every later reading of the file
+    /// then reports the contradiction too.
     fn store(&mut self, design: &Design, turn: Turn, record: Record) -> Result<()> {
         let record = Record {
             experiment: Some(self.stored.experiment.clone()),

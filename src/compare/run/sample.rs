@@ -12,7 +12,7 @@ const COUNT: u64 = 20;
 const SEED: u64 = 0;
 const WALKS: [u64; 17] = [1, 2, 3, 4, 6, 8, 11, 15, 20, 26, 34, 44, 60, 80, 120, 200, 400];
 
-/// A scramble is easy if no contender needs more nodes on more than one of the first instances.
+/// A scramble length is easy if each contender exceeds this many nodes on at most one of the first `TRIED` instances.
 const EASY_NODES: u64 = 500_000;
 const TRIED: u64 = 8;
 

@@ -7,7 +7,7 @@ use crate::{Error, Result};
 
 /// One of several parts of an experiment, written `K/N`: the instances K, K + N, K + 2N and so on.
 ///
-/// All contenders meet an instance in the same shard, so their times come from one machine.
+/// All contenders run a given instance in the same shard, so their times come from one machine.
 ///
 /// ```
 /// use deepen::compare::Shard;

@@ -1,4 +1,4 @@
-//! What is stored of a design already: by itself, or by an earlier and smaller one.
+//! The runs of a design that are already stored, by the same experiment or by an earlier, smaller one.
 
 use std::fs;
 use std::path::{self, Path};
@@ -17,13 +17,13 @@ use crate::compare::{Runs, Shard};
 use crate::{Error, Result};
 
 pub(crate) struct Stored {
-    /// With those of other sizes that share the output.
+    /// Includes the runs for other puzzle sizes that share the output.
     pub runs: Runs,
     /// The identifier for new runs. An experiment keeps its first one while it grows.
     pub(crate) experiment: String,
     /// The settings that new runs record.
     pub(crate) settings: Box<RawValue>,
-    /// The places among the runs of the experiments that the design goes on with.
+    /// The indices in `runs` of the experiments that this design continues.
     own: Vec<usize>,
 }
 
@@ -59,7 +59,7 @@ impl Stored {
         let experiment = first.unwrap_or_else(|| design.experiment.clone());
         let own = if own.is_empty() { vec![runs.experiments.len()] } else { own };
         let stored = runs.experiment(&design.puzzle, Some(&experiment), ("", 0))?;
-        // It may have spelled out a default, and keeps to that.
+        // The stored experiment may have spelled out a default, so keep its conditions as they are.
         let conditions = stored.conditions().unwrap_or(&design.settings.conditions).clone();
         let settings = Settings { conditions, ..design.settings.clone() }.to_json()?;
         stored.plan(&settings)?;
@@ -100,11 +100,11 @@ fn is_folder(path: &Path) -> bool {
 fn read_others(path: &Path, except: Option<&Path>) -> Result<Runs> {
     let mut files = if path.is_dir() { run_files(path)? } else { vec![path.to_owned()] };
     files.retain(|file| file.is_file() && Some(file.as_path()) != except);
-    // A half-written line in another shard's file may well be being written.
+    // Drop the warnings: another shard may still be writing its half-written line.
     Ok(Runs { warnings: Vec::new(), ..Runs::read(files)? })
 }
 
-/// The places of the experiments that `design` goes on with. Any other must differ in size alone.
+/// The indices of the experiments that `design` continues. Any other experiment must differ only in puzzle size.
 fn own_experiments(design: &Design, runs: &Runs) -> Result<Vec<usize>> {
     let mut own = Vec::new();
     for (place, stored) in runs.experiments.iter().enumerate() {

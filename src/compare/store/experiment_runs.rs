@@ -26,7 +26,7 @@ pub(crate) struct ExperimentRuns {
     pub puzzle: String,
     /// Records from `solve` have none, nor any settings.
     pub identifier: Option<String>,
-    /// Each of the settings that it has had while it grew, by their JSON.
+    /// Each version of the settings as the experiment grew, keyed by its JSON.
     pub settings: IndexMap<String, Settings>,
     pub contenders: Vec<ContenderInfo>,
     pub instances: HashMap<u64, InstanceInfo>,
@@ -46,7 +46,7 @@ pub(crate) struct InstanceInfo {
     /// Whether some record has only its number, as those of `solve` in earlier releases do.
     pub is_unverified: bool,
     pub referee: Referee,
-    /// The least length that was given with it.
+    /// The optimal length that was given with the instance.
     pub optimal: Option<f64>,
     /// A bit for each contender whose first repeat is stored. That spares most records a second look-up.
     has_run: [u64; MAX_CONTENDERS / 64],
@@ -68,7 +68,7 @@ pub(crate) struct ContenderInfo {
     /// Why it was stopped, and the first instance that it failed on, with the message.
     pub reasons: BTreeSet<String>,
     pub failure: Option<(u64, String)>,
-    /// Seconds of set-up in each process that ran it, by the time at which that started.
+    /// Seconds of set-up in each process that ran the contender, keyed by the process's start time.
     pub setup: BTreeMap<Option<u64>, f64>,
     /// The seconds of its searches, and those in which they had no processor.
     pub seconds: f64,
@@ -227,7 +227,7 @@ impl InstanceInfo {
         self.has_run[contender / 64] & (1 << (contender % 64)) != 0
     }
 
-    /// Says whether it was not marked before.
+    /// Marks the contender's first repeat as stored, and returns whether it was unmarked before.
     fn mark_run(&mut self, contender: usize) -> bool {
         let is_new = !self.has_run(contender);
         self.has_run[contender / 64] |= 1 << (contender % 64);
@@ -322,7 +322,7 @@ impl Timing {
             repeat: record.repeat.unwrap_or(1),
             ending: record.outcome,
             cost: record.cost.unwrap_or_default(),
-            // The time covers the pass for the first answer, so the work must too.
+            // The time includes the tie-break pass, so the node counts must too.
             expanded: record.expanded.saturating_add(record.tie_break_expanded.unwrap_or(0)),
             generated: record.generated.saturating_add(record.tie_break_generated.unwrap_or(0)),
             seconds: record.seconds.max(SHORTEST),

@@ -1,7 +1,7 @@
-//! A hidden file beside a run file, which locks that and names the run under way.
+//! A hidden file beside a run file. It acts as the run file's lock, and names the run in progress.
 //!
-//! A process that is killed leaves it behind. The lock is not on the run file itself, as others could then
-//! not read that on Windows.
+//! A killed process leaves the journal behind. The run file itself is not locked, because on Windows other processes
+//! could then not read it.
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
@@ -14,8 +14,8 @@ use crate::threads::lock;
 /// The journal that names a run, and its length without that run.
 static CURRENT: Mutex<(Weak<File>, u64)> = Mutex::new((Weak::new(), 0));
 
-/// Takes the run under way out of its journal. A signal from outside is ending the process, which must
-/// not count against that run.
+/// Removes the current run from its journal. Called when an outside signal ends the process, so that the run is not
+/// blamed for the kill.
 #[cfg(feature = "cli")]
 pub(crate) fn withdraw_current_run() {
     let (file, length) = &*lock(&CURRENT);
@@ -24,7 +24,7 @@ pub(crate) fn withdraw_current_run() {
     }
 }
 
-/// Each line is a digest of an experiment and one of a run. They are all as long, so one can overwrite another.
+/// Each line holds the digests of an experiment and a run. Lines are equally long, so one can overwrite another.
 pub(crate) struct Journal {
     file: Arc<File>,
     path: PathBuf,

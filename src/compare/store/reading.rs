@@ -26,8 +26,8 @@ impl Runs {
     ///
     /// # Errors
     ///
-    /// [`Error::Input`] for a line that is no record or does not fit its experiment,
-    /// [`Error::Failed`] for answers that disagree, and [`Error::Io`].
+    /// [`Error::Input`] for a line that is not a record or does not fit its experiment, [`Error::Failed`] for answers
+    /// that disagree, and [`Error::Io`].
     pub fn read(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
         let mut runs = Self::default();
         for path in paths {
@@ -92,7 +92,7 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn line(&mut self, number: u64, text: &str) -> Result<()> {
         let mut text = text;
-        // A line comes in parts where it has zeros, and what follows those may be the end of a torn record.
+        // Zero bytes split a line into parts, and the part after them may be the end of a torn record.
         if std::mem::replace(&mut self.last_line, number) == number
             && !text.trim().is_empty()
             && !text.starts_with(OPENING)
@@ -165,7 +165,7 @@ impl Parser<'_> {
     }
 }
 
-/// The record in `text`, or why it is none.
+/// Parses the record in `text`, or says why it is not one.
 fn parse(text: &str) -> Result<Record<'_>, String> {
     #[derive(Deserialize)]
     struct Versioned {

@@ -28,8 +28,8 @@ pub(super) const FAILED: &str = "failed";
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Record<'a> {
     pub(crate) schema: u32,
-    /// A digest of the puzzle, settings and version that the experiment began with. It comes early so
-    /// that even a half-written line tells whose it is.
+    /// A digest of the puzzle, settings and version that the experiment began with. It comes early in the line, so that
+    /// even a half-written line shows which experiment it belongs to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) experiment: Option<String>,
     #[serde(borrow)]
@@ -51,7 +51,7 @@ pub(crate) struct Record<'a> {
     /// JSON has no infinity, so [`UNBOUNDED`] stands for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) suboptimality: Option<f64>,
-    /// Present if a limit ended the pass for the first answer.
+    /// Present if a limit ended the tie-break pass.
     #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
     pub(crate) perhaps_not_first: Option<bool>,
     /// No report needs the moves, so they are not read.
@@ -82,7 +82,7 @@ pub(crate) struct Record<'a> {
     pub(crate) seconds: f64,
     pub(crate) setup_seconds: f64,
     pub(crate) peak_bytes: u64,
-    /// Stands for the instance and the puzzle's options. Only `solve` writes it, as `compare` stores both.
+    /// A digest of the instance and the puzzle's options. Only `solve` writes it, as `compare` stores both in full.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) digest: Option<String>,
     /// Present if a part has been revised. Only `solve` writes it, as `compare` has it in the settings.
@@ -98,13 +98,13 @@ pub(crate) struct Record<'a> {
     /// The instance, in the puzzle's notation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) text: Option<String>,
-    /// The instance's least length, if that was given with it.
+    /// The instance's optimal length, if that was given with it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) optimal: Option<f64>,
     /// The processor time of all the process's threads.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) cpu_seconds: Option<f64>,
-    /// The size of the heuristic's tables, if that follows the memory at hand.
+    /// The size of the heuristic's tables, if it depends on the available memory.
     #[serde(skip_serializing_if = "Option::is_none", default, deserialize_with = "whole")]
     pub(crate) table_bytes: Option<u64>,
     /// Like the machine, kept as JSON: it is the same on every line, and is parsed once.

@@ -32,7 +32,7 @@ enum Kind {
 }
 
 impl Referee {
-    /// Hears `record`. The error tells of two claims that contradict each other.
+    /// Adds the claim of `record`. The error describes two claims that contradict each other.
     pub fn hear(&mut self, contender: &Arc<str>, record: &Record) -> Result<(), String> {
         let cost = record.cost.unwrap_or_default();
         let kind = match (record.outcome, record.suboptimality) {
@@ -44,7 +44,7 @@ impl Referee {
         self.weigh(contender, kind)
     }
 
-    /// Hears all that matters of what `other` has heard.
+    /// Adds the claims behind the lower and upper bounds of `other`.
     pub fn merge(&mut self, other: &Self) -> Result<(), String> {
         let mut claims = other.lower.iter().chain(&other.upper);
         claims.try_for_each(|(_, claim)| self.weigh(&claim.contender, claim.kind))

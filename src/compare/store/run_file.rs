@@ -23,7 +23,7 @@ pub(crate) struct RunFile {
 impl RunFile {
     /// Opens or creates the file of `experiment`, and adds what it holds to `runs`.
     ///
-    /// It changes the file only after `admit` has taken those.
+    /// The file is changed only after `admit` has accepted those runs.
     pub fn open<T>(
         path: &Path,
         experiment: &str,
@@ -74,7 +74,7 @@ impl RunFile {
         self.was_torn.then(|| format!("{}: dropped a half-written last line", self.path.display()))
     }
 
-    /// Drops all after the last whole record. On Windows, a handle for appending cannot.
+    /// Truncates the file after the last whole record. It opens a new handle, since on Windows an appending one cannot.
     fn cut(&self) -> io::Result<()> {
         self.length
             .map_or(Ok(()), |length| File::options().write(true).open(&self.path)?.set_len(length))
@@ -132,7 +132,7 @@ fn worth_keeping<'a>(end: &'a [u8], experiment: &str) -> &'a [u8] {
     let line_start = written.iter().rposition(|byte| b"\r\n".contains(byte)).map_or(0, |at| at + 1);
     let (earlier, line) = written.split_at(line_start);
     let line = String::from_utf8_lossy(line);
-    // Where no earlier record tells whose file this is, the line itself must.
+    // If no earlier record shows that the file is this experiment's, the line itself must show it.
     let opening = format!(r#"{{"schema":{SCHEMA},"experiment":"{experiment}""#);
     let may_be_ours = !earlier.trim_ascii().is_empty()
         || line.starts_with(&opening)

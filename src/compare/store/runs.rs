@@ -56,20 +56,20 @@ impl Runs {
         self
     }
 
-    /// Has a summary show only the contenders with these `names`. An engine's name stands for all of its.
+    /// Makes a summary show only the contenders with these `names`. An engine's name selects all of its contenders.
     ///
     /// # Errors
-    /// If a name is no contender's.
+    /// If a name matches no contender.
     pub fn only(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
         let shown = self.called(names)?;
         self.hidden.extend(self.names().difference(&shown).cloned());
         Ok(self)
     }
 
-    /// Has a summary leave out the contenders with these `names`, which are as for [`only`](Self::only).
+    /// Makes a summary leave out the contenders with these `names`, which are matched as in [`only`](Self::only).
     ///
     /// # Errors
-    /// If a name is no contender's.
+    /// If a name matches no contender.
     pub fn without(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
         self.hidden.extend(self.called(names)?);
         Ok(self)

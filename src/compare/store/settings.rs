@@ -41,12 +41,12 @@ impl Settings {
     }
 }
 
-/// Limits, tie-break, threads and the puzzle's options. Reports show them without knowing them.
+/// Limits, tie-break, threads and the puzzle's options. Reports show them without interpreting them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Conditions(pub BTreeMap<String, Value>);
 
 impl Conditions {
-    /// Those that say what the puzzle is, and those that say how it is searched.
+    /// Splits the conditions into those that define the puzzle and those that control the search.
     pub fn split(&self) -> [Self; 2] {
         let is_puzzles =
             |name: &str| ["rules", "size", "goal"].contains(&name) || name.starts_with("--");
@@ -58,32 +58,32 @@ impl Conditions {
         self.0.contains_key("rules")
     }
 
-    /// Those that `all` have alike.
+    /// The conditions that have the same value in `all`.
     pub fn shared<'a>(mut all: impl Iterator<Item = &'a Self>) -> Self {
         let mut shared = all.next().cloned().unwrap_or_default();
         all.for_each(|other| shared.0.retain(|name, value| other.0.get(name) == Some(value)));
         shared
     }
 
-    /// Those that `others` do not have alike.
+    /// The conditions that `others` lacks, or has with a different value.
     pub fn without(&self, others: &Self) -> Self {
         let mut rest = self.clone();
         rest.0.retain(|name, value| others.0.get(name) != Some(value));
         rest
     }
 
-    /// The names of those in which `other` differs.
+    /// The names of the conditions in which `other` differs.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
         let names = self.0.keys().merge(other.0.keys()).dedup().map(String::as_str);
         names.filter(|&name| self.0.get(name) != other.0.get(name))
     }
 
-    /// All of them in words, such as `time limit 10.0 s`.
+    /// Describes each condition, such as `time limit 10.0 s`.
     pub fn describe(&self) -> impl Iterator<Item = String> {
         self.0.keys().map(|name| self.describe_one(name))
     }
 
-    /// In words, those that are not the same in all of `others`.
+    /// Describes the conditions in which any of `others` differs.
     pub fn describe_against<'a>(&'a self, others: impl Iterator<Item = &'a Self>) -> Vec<String> {
         let names =
             others.flat_map(|other| self.differences(other)).sorted_indirectly(Ord::cmp).dedup();

@@ -58,7 +58,7 @@ impl Axis {
         if self.unit.is_some() { value.log10() } else { value }
     }
 
-    /// Which of so many equal `parts` of the axis `value` lies in.
+    /// Divides the axis into `parts` equal parts, and returns the index of the one that `value` falls in.
     pub fn part(&self, value: f64, parts: u32) -> i32 {
         ((self.place(value) - self.low) / (self.high - self.low) * f64::from(parts)).round() as i32
     }

@@ -56,7 +56,7 @@ pub(super) fn staircase(x: &Axis, points: impl Iterator<Item = Point>) -> Vec<Po
     corners
 }
 
-/// A few of `corners`. Each of so many `lines` has places of its own, so that close lines do not hide them.
+/// Picks a few `corners` to mark. The positions are staggered between the `lines`, so that markers do not overlap.
 pub(super) fn markers(corners: &[Point], line: usize, lines: usize) -> Vec<Point> {
     const MARKERS: usize = 5;
     let places =

@@ -36,7 +36,7 @@ pub enum Plot {
 }
 
 impl Plot {
-    /// The sentences under it, which say what it leaves out.
+    /// The notes under the plot, which say what it leaves out.
     fn notes(self, group: &Group) -> Vec<String> {
         let mut sentences = match self {
             Self::Quality | Self::Anytime => scope::means(group),

@@ -34,7 +34,7 @@ pub(super) fn final_costs(group: &Group) -> Option<Figure<'_>> {
     chart(group, x, "mean cost", series.collect(), aids.collect())
 }
 
-/// For `wastar:2/gap`, all but the parameter, and that.
+/// Splits a name such as `wastar:2/gap` into the parts around the parameter, and the parameter itself.
 fn sweep(row: &Row) -> Option<([&str; 2], f64)> {
     let (engine, rest) = row.name().split_once('/').unwrap_or((row.name(), ""));
     let (stem, parameter) = engine.split_once(':')?;
@@ -86,7 +86,7 @@ fn course(row: &Row) -> Vec<Point> {
     points
 }
 
-/// With a level line at the mean optimum, if that is known.
+/// A chart with a horizontal line at the mean optimum, if that is known.
 fn chart<'a>(
     group: &Group,
     x: Axis,

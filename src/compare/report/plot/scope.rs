@@ -1,4 +1,4 @@
-//! The sentences under a plot, which say what it leaves out. A plot often travels without its table.
+//! The notes under a plot, which say what it leaves out. A plot is often shown without its table.
 
 use crate::compare::report::group::Group;
 use crate::compare::report::row::Row;

@@ -10,7 +10,7 @@ use crate::compare::{Row, Speedup, Summary};
 /// Stands for a figure that does not exist.
 const NONE: &str = "-";
 
-/// What a column tells of. Formats that lack room split the table by it, or leave some out.
+/// The topic of a column. Formats that lack room split the table by topic, or leave some topics out.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Topic {
     Name,
@@ -122,7 +122,7 @@ fn quality(row: &Row) -> Option<String> {
         _ if row.solved() == 0 => return None,
         None => return Some("optimal".to_owned()),
         Some(bound) if bound >= UNBOUNDED => "no bound".to_owned(),
-        // Upwards, so that it stays true.
+        // Rounded up, so that the bound still holds.
         Some(bound) => format!("≤{}×", (bound * 1000.0 - 1e-6).ceil() / 1000.0),
     };
     Some(row.cost_ratio().map_or_else(|| bound.clone(), |ratio| format!("{ratio:.3}× ({bound})")))

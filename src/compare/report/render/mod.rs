@@ -18,7 +18,7 @@ use crate::compare::Summary;
 pub enum Format {
     /// A table and its notes, for a terminal.
     Table,
-    /// The same in GitHub's Markdown.
+    /// The table and its notes in GitHub's Markdown.
     Markdown,
     /// One line for each contender, with every figure unrounded.
     Csv,

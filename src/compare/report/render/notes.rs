@@ -80,8 +80,8 @@ fn method(group: &Group) -> Vec<String> {
 }
 
 impl Summary {
-    /// Sentences on what may make the figures mislead: runs that are missing or failed, a contender that
-    /// narrows the means to few instances, unlike conditions, or a busy machine.
+    /// Warnings about what may make the figures misleading: missing or failed runs, a contender that restricts the
+    /// means to few instances, differing conditions, or a busy machine.
     pub fn cautions(&self) -> Vec<String> {
         let contenders = self.each_row().map(|row| &row.contender);
         let mut notes = self.notes_by_group(cautions);
