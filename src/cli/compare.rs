@@ -102,7 +102,7 @@ struct ClusterArgs {
     sbatch: Vec<String>,
 }
 
-/// An instance, and the least length that its file states.
+/// An instance, and the optimal length that its file states.
 type Stated = (Instance, Option<f64>);
 
 /// The experiment of one size.
@@ -156,7 +156,7 @@ impl Compare {
         session: &Session,
     ) -> Result<Experiment<'a>> {
         let limits = self.limits.limits(|| Cores::new(1), &session.cancel);
-        // One thread is for fair searches. Nobody should wait longer for tables because of it.
+        // Searches default to one thread for fairness, but tables are still built on all cores.
         let builders =
             self.limits.resources.threads.map_or_else(|| Cores::all().total(), usize::from);
         let mut experiment = Experiment::new(solver)
@@ -318,7 +318,7 @@ fn stored(parts: &[Part], path: Option<&Path>) -> Result<Runs> {
     parts.iter().try_fold(path.map_or_else(|| Ok(Runs::default()), Stored::read)?, add)
 }
 
-/// The numbers of those of so many `shards` that lack runs.
+/// The numbers of the shards, from 1 to `shards`, that still lack runs.
 fn unfinished(parts: &[Part], folder: &Path, shards: u32) -> Result<Vec<u32>> {
     let (mut runs, mut numbers) = (Stored::read(folder)?, BTreeSet::new());
     for Part { design, .. } in parts {

@@ -75,7 +75,7 @@ pub(super) fn output_error(error: io::Error) -> Error {
     Error::io(OUTPUT, error)
 }
 
-/// Whether `error` only says that the reader of the results has had enough, as `head` does.
+/// Whether `error` only means that the reader of standard output has closed the pipe, as `head` does.
 pub(super) fn is_closed_pipe(error: &Error) -> bool {
     matches!(error, Error::Io { place, source }
         if place == OUTPUT && source.kind() == ErrorKind::BrokenPipe)

@@ -28,7 +28,7 @@ pub(super) struct InputArgs {
 }
 
 impl InputArgs {
-    /// The instances in `files`, where `-` is standard input. So is an empty list.
+    /// The instances in `files`. The name `-`, or an empty list, means standard input.
     pub fn open<'a>(&self, files: &[PathBuf], solver: &Solver, session: &'a Session) -> Input<'a> {
         let mut layout = solver.layout().requiring_options();
         if let Some(lines) = self.skip_lines {
@@ -70,8 +70,8 @@ impl<'a> Input<'a> {
             && io::stdin().is_terminal()
     }
 
-    /// What `make` makes of the next instance, or `None` after the last file. If the instance has
-    /// yet to arrive, `before_waiting` is called first.
+    /// Passes the next instance to `make` and returns the result, or `None` after the last file. If the instance has
+    /// not arrived yet, `before_waiting` is called first.
     pub fn read<T>(
         &mut self,
         make: impl Fn(&Words) -> Result<T, Misread>,
@@ -99,7 +99,8 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// Gives `visit` each instance with its number, from 1. Having none to `purpose` is an error.
+    /// Calls `visit` with each instance and its number, from 1. An input with no instance is an error, whose message
+    /// includes `purpose`.
     pub fn for_each(
         mut self,
         solver: &Solver,

@@ -19,8 +19,8 @@ const GRACE: Duration = Duration::from_secs(5);
 static RUNNING: Mutex<Weak<Cancel>> = Mutex::new(Weak::new());
 static EXIT_CODE: AtomicU8 = AtomicU8::new(CTRL_C);
 
-/// A switch that the signals trigger for as long as it is kept. A signal that the program handles or
-/// ignores itself is left alone.
+/// Returns a `Cancel` that the signals trigger for as long as it is kept. A signal that the program handles or ignores
+/// itself is left alone.
 pub(super) fn watch() -> Arc<Cancel> {
     static HANDLER: Once = Once::new();
     let cancel = Arc::new(Cancel::new());
@@ -67,7 +67,7 @@ fn interrupt(exit_code: u8) {
     EXIT_CODE.store(exit_code, SeqCst);
     let running = lock(&RUNNING).clone();
     if running.upgrade().map(|cancel| cancel.cancel()).is_some() {
-        // At once, as SIGKILL may follow, and again in case the next run has begun meanwhile.
+        // Withdraw the run now, as SIGKILL may follow, and again after the wait in case another run has begun.
         withdraw_current_run();
         thread::sleep(GRACE);
         if running.strong_count() == 0 {

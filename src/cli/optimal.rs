@@ -55,7 +55,7 @@ pub(super) fn read(file: &Path, session: &Session) -> Result<Vec<f64>> {
     Ok(costs)
 }
 
-/// Whether `line` cannot be a damaged cost, as `3l`, `n/a`, `31 moves` and `about 31` can.
+/// Whether `line` is a title rather than a damaged cost such as `3l`, `n/a`, `31 moves` or `about 31`.
 fn is_title(line: &str) -> bool {
     let words: Vec<_> = line.split(' ').collect();
     let has_name =

@@ -52,7 +52,7 @@ impl Session {
             .with_threads(limits.cores().total())
             .with_cancel(limits.cancel().clone())
             .with_progress(self.console.clone());
-        // A limit that cannot be read has stopped the command by now.
+        // An invalid limit has already stopped the command, so the error can be ignored.
         let setup = cache_limit().into_iter().flatten().fold(setup, Setup::with_cache_limit);
         match cache::default_folder() {
             Some(folder) => setup.with_cache(folder),

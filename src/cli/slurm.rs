@@ -68,7 +68,7 @@ cd {directory} || exit 1
     /// over the script's directives, so `arguments` have the last word.
     pub fn submit(&self, folder: &str, arguments: &[String], wait: bool) -> Result<()> {
         let (script, mut sbatch) = (self.script()?, Command::new("sbatch"));
-        // Unlike `--output`, `--chdir` takes a `%` in the name for what it is.
+        // Unlike `--output`, `--chdir` takes a `%` in the name literally.
         sbatch.arg(format!("--chdir={folder}")).stdin(Stdio::piped());
         if wait {
             // Standard output is for the report.
@@ -87,7 +87,7 @@ cd {directory} || exit 1
         if status.success() {
             return written.unwrap_or(Ok(())).map_err(|error| Error::io("sbatch", error));
         }
-        // With `--wait` the status is also the highest of the tasks', so the two look alike.
+        // With `--wait`, a failed task also sets the status, so it cannot be distinguished from a refused job.
         let mut cause = if wait {
             format!("the job was refused, or a task failed ({status}); its logs are in {folder}")
         } else {
@@ -100,7 +100,7 @@ cd {directory} || exit 1
     }
 }
 
-/// `path` from the root, as text for a script.
+/// `path` made absolute, as text for a script.
 pub(super) fn absolute(path: &Path) -> Result<String> {
     let absolute = std::path::absolute(path).map_err(|error| Error::io(path.display(), error))?;
     absolute.into_os_string().into_string().map_err(|_| {

@@ -110,7 +110,7 @@ struct Solving<'a> {
     limits: Limits,
     setup: Setup,
     any_stopped: AtomicBool,
-    /// Whether a search was stopped, and not for its depth.
+    /// Whether a search was stopped for a reason other than the depth limit.
     any_too_hard: AtomicBool,
     hinted: AtomicBool,
 }
@@ -231,7 +231,7 @@ impl Solving<'_> {
     }
 }
 
-/// Tells of each solution of an anytime search as it is found.
+/// Reports each solution of an anytime search as it is found.
 struct News<'a> {
     console: &'a Console,
     number: u64,
@@ -246,7 +246,7 @@ impl Observer for News<'_> {
     }
 }
 
-/// The answer, then a picture of it all, or of the start and of the state after each move.
+/// Writes the answer, then either one picture of the whole solution or a picture of each state along it.
 fn show(number: u64, answer: &Answer, out: &mut String) {
     answer.write_case(number, out);
     if let Some(picture) = answer.drawing() {

@@ -10,7 +10,7 @@ use std::time::Duration;
 /// How long a read waits before it lets its caller look for an interrupt.
 const POLL: Duration = Duration::from_millis(50);
 
-/// A writer that is merely a step behind catches up in this time, and no typist notices it.
+/// A wait long enough for a slightly slower writer to catch up, and too short for someone typing to notice.
 const MOMENT: Duration = Duration::from_millis(1);
 
 type Piece = io::Result<Vec<u8>>;
@@ -18,7 +18,7 @@ type Piece = io::Result<Vec<u8>>;
 pub(super) enum Source {
     /// A regular file, which never keeps its reader waiting.
     File(Box<dyn Read + Send>),
-    /// Anything else is read by a thread of its own, which can be left behind.
+    /// Anything else is read by its own thread, which can be abandoned while it is blocked.
     Live { pieces: Receiver<Piece>, current: Cursor<Vec<u8>>, failure: Option<io::Error> },
 }
 

@@ -19,7 +19,7 @@ use crate::limits::Cancel;
 use crate::threads::join;
 use crate::{Error, Result};
 
-/// Items read before any is worked on, where they are at hand. `auto` counts them as work in sight.
+/// How many items are read before work begins, if they are available. `auto` counts them as upcoming work.
 const BATCH: usize = 4096;
 
 /// A worker gives back what is left of its chunk after this long.
@@ -29,7 +29,7 @@ const SLICE: Duration = Duration::from_millis(2);
 pub(super) type Work<'a, T> = Box<dyn FnMut(u64, &T, &Output<T>) -> Result<()> + 'a>;
 type StartWork<'a, T> = dyn Fn() -> Work<'a, T> + Sync + 'a;
 
-/// Its threads come from no pool, as they spend their lives waiting for input and for the printer.
+/// The pipeline uses its own threads rather than a pool, because they often wait for input or for the printer.
 pub(super) struct Pipeline<'a, T> {
     queue: Queue<T>,
     most_workers: usize,
@@ -37,9 +37,9 @@ pub(super) struct Pipeline<'a, T> {
 }
 
 impl<'a, T: Send> Pipeline<'a, T> {
-    /// A worker calls `start_work` when it gets items, and drops the result when it has to wait for
-    /// more. The pipeline stops when `cancel` is triggered, and triggers it after an error.
-    /// Items before one that is begun are worked on even then, so that its text can be printed in its place.
+    /// A worker calls `start_work` when it gets items, and drops the result when it has to wait for more. The pipeline
+    /// stops when `cancel` is triggered, and triggers it after an error. Even then, all items before the last one begun
+    /// are still processed, so that the output has no gap.
     pub fn new(most_workers: usize, cancel: &Cancel, start_work: &'a StartWork<'a, T>) -> Self {
         Self { queue: Queue::new(cancel.clone()), most_workers, start_work }
     }
@@ -98,7 +98,7 @@ impl<'a, T: Send> Pipeline<'a, T> {
     /// Returns a good size for the next chunk.
     fn work_through(&self, mut chunk: Chunk<T>, work: &mut Work<T>) -> usize {
         let output = Output { queue: &self.queue, text: &chunk.text };
-        // A long chunk follows very easy items, beside which reading the clock is expensive.
+        // A long chunk means very easy items, for which reading the clock each time would be expensive.
         let clock_every = (chunk.items.len() / 64).clamp(1, 8).next_power_of_two();
         let started = Instant::now();
         let (mut done, mut elapsed, mut result) = (0, Duration::ZERO, Ok(()));
@@ -112,7 +112,7 @@ impl<'a, T: Send> Pipeline<'a, T> {
                 elapsed = started.elapsed();
             }
         }
-        // Dropped together, so that threads seldom fight over the counts that the items share.
+        // Drop the items together, so that threads seldom contend for their shared reference counts.
         chunk.items.drain(..done);
         self.queue.finish(chunk, done as u64, result);
         let size = if elapsed < SLICE / 2 { 2 * done } else { done / 2 };

@@ -130,7 +130,7 @@ impl<T> Queue<T> {
         self.wake_all();
     }
 
-    /// A guard without which the other threads would wait for ever for one that panicked.
+    /// A guard that abandons the queue on a panic, so that the other threads do not wait for ever.
     pub fn abandon_on_panic(&self) -> impl Drop {
         struct Guard<'a, T>(&'a Queue<T>);
         impl<T> Drop for Guard<'_, T> {
@@ -198,9 +198,8 @@ impl<T> Queue<T> {
         }
     }
 
-    /// Moves the text that is next in order to `text`, after a short wait if no page is finished:
-    /// a page that grows wakes nobody.
-    /// Also gives the result of the whole work, once nothing more will be printed.
+    /// Moves the next text in order to `text`. If no page is finished, it first waits briefly, since a page that is
+    /// still growing sends no wake-up. Also returns the result of the whole work, once nothing more will be printed.
     pub fn collect(&self, text: &mut String) -> (Tally, Option<Result<()>>) {
         let mut state = self.lock();
         let is_ready = state.pages.get(&state.head).is_some_and(|page| page.ending.is_some());
@@ -229,7 +228,7 @@ impl<T> State<T> {
         self.closed && self.done == self.added
     }
 
-    /// Whether an item waits that comes before one that is begun.
+    /// Whether an item is still waiting although a later one has been begun.
     fn has_gap(&self) -> bool {
         let (waiting, begun) = (self.waiting.keys().next(), self.pages.keys().next_back());
         waiting.zip(begun).is_some_and(|(waiting, begun)| waiting < begun)

@@ -30,7 +30,7 @@ pub(super) fn render(puzzle: &str, instance: &str, all: &[Traced]) -> String {
         "map": map.map(|map| map.lines().collect_vec()),
         "searches": all.iter().map(search).collect_vec(),
     });
-    // JSON has this sign only within strings, where it could end the element.
+    // In JSON, `<` occurs only within strings. Escape it, or it could end the script element.
     let data = data.to_string().replace('<', r"\u003c");
     let title = markup(&format!(
         "{} on {puzzle}",
@@ -79,7 +79,7 @@ fn search(traced: &Traced) -> Value {
             ])
         },
     );
-    // Beyond the last node, bounds would be steps in which nothing is seen.
+    // Leave out the bounds after the last recorded node, which would play as empty steps.
     let shown = recording.last_before_gap().map_or(recording.steps.len(), |last| last + 1);
     let steps = recording.steps[..shown].iter().map(|step| match *step {
         Step::Bound(round) => {

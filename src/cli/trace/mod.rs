@@ -132,7 +132,7 @@ impl Trace {
         Ok(status)
     }
 
-    /// A trace ends at the solution that its search comes to. A second pass would lead to one that it has not shown.
+    /// A trace uses no tie-break pass, which could end at a solution that the trace has not shown.
     fn strategy(&self, engine: &str) -> Strategy {
         let strategy = Strategy::new().with_engine(engine).with_tie_break(TieBreak::Any);
         strategy.with_heuristic(&self.heuristic).with_pruning(&self.pruning)
@@ -177,7 +177,7 @@ impl Trace {
         }))
     }
 
-    /// What the output lacks, or for events does not say.
+    /// A warning about nodes missing from the output. For JSON Lines, it also gives the outcome of an unsolved search.
     fn warning(&self, traced: &Traced) -> Option<String> {
         let advice = if traced.recording.is_full { "; --max-nodes shows more" } else { "" };
         let gap = traced.gap().filter(|_| self.format != Format::Table).map(|gap| gap + advice);

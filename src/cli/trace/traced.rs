@@ -62,7 +62,7 @@ impl Traced<'_> {
         }
     }
 
-    /// What is missing from its nodes, if anything is.
+    /// Describes which nodes are missing from the trace, if any are.
     pub fn gap(&self) -> Option<String> {
         let (shown, statistics) = (self.recording.nodes.len() as u64, self.answer.statistics());
         if self.recording.rows.is_empty() {
@@ -88,7 +88,7 @@ impl Traced<'_> {
     }
 }
 
-/// What tells a round from others with its bound, such as `width 4`.
+/// What distinguishes a round from others with the same bound, such as `width 4`.
 pub(super) fn round_name(round: Round) -> Option<String> {
     match round.iteration()? {
         Iteration::Bound(_) => None,
