@@ -59,7 +59,7 @@ pub(super) struct ViewArgs {
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
 
-    /// Show only these contenders; an engine's name stands for all of its
+    /// Show only these contenders; an engine's name stands for every contender with that engine
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = parse_name)]
     only: Vec<String>,
 

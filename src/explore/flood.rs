@@ -173,7 +173,7 @@ type Kept<P> = Vec<(<P as crate::Puzzle>::State, Cost)>;
 struct Filter<'a, P: Reversible> {
     puzzle: &'a P,
     store: &'a StateStore<'a, P>,
-    dearest_move: Cost,
+    greatest_cost: Cost,
     setup: &'a Setup,
     batch: Kept<P>,
     seen: usize,
@@ -186,11 +186,21 @@ impl<'a, P: Reversible> Filter<'a, P> {
     fn new(
         puzzle: &'a P,
         store: &'a StateStore<'a, P>,
-        dearest_move: Cost,
+        greatest_cost: Cost,
         setup: &'a Setup,
     ) -> Result<Self> {
         let (batch, kept, memory) = (Vec::new(), Vec::new(), setup.memory().reserve(0)?);
-        Ok(Self { puzzle, store, dearest_move, setup, batch, seen: 0, kept, heap_bytes: 0, memory })
+        Ok(Self {
+            puzzle,
+            store,
+            greatest_cost,
+            setup,
+            batch,
+            seen: 0,
+            kept,
+            heap_bytes: 0,
+            memory,
+        })
     }
 
     /// Expands states from `next` up to `end`, until the round is over.
@@ -222,7 +232,7 @@ impl<'a, P: Reversible> Filter<'a, P> {
         self.seen += self.batch.len();
         self.batch.iter().for_each(|(state, _)| self.store.prefetch_stored(state));
         for (state, cost) in self.batch.drain(..) {
-            if cost <= self.dearest_move && self.store.find(&state).is_none() {
+            if cost <= self.greatest_cost && self.store.find(&state).is_none() {
                 self.heap_bytes += self.puzzle.heap_bytes(&state);
                 self.kept.push((state, cost));
             }

@@ -1,5 +1,8 @@
 //! Lines to instances: what is a title, a header, a count or a size, and what is data.
 
+mod contests;
+mod filtered;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -104,39 +107,6 @@ impl Parser {
             self.queue.push_front(std::mem::take(&mut self.cells));
             self.gatherer = Gatherer::new(Arc::clone(&self.layout));
         }
-    }
-
-    /// Whether the input has said that it ends here: by a closing `0`, or by its count.
-    #[inline]
-    pub fn is_closed(&self) -> bool {
-        self.gatherer.is_closed || self.has_all_cases()
-    }
-
-    /// Takes in a line that comes after the input has said that it ends.
-    pub fn take_after_end(&mut self, line: u64, text: &str) -> Result<(), Fault> {
-        let mut cells = Cells::default();
-        cells.split(line, text, &self.signs);
-        self.queue.push_back(cells);
-        self.check_after_end()
-    }
-
-    fn check_after_end(&mut self) -> Result<(), Fault> {
-        let layout = Arc::clone(&self.layout);
-        while let Some(cells) = self.queue.pop_front() {
-            let warning = self.ending().take(&layout, &cells)?;
-            self.warnings.extend(warning);
-        }
-        Ok(())
-    }
-
-    pub fn warn_of_ignored_text(&mut self, line: u64) {
-        let warning = self.ending().ignore(line);
-        self.warnings.extend(warning);
-    }
-
-    fn ending(&mut self) -> &mut Ending {
-        let cases = self.has_all_cases().then_some(self.tally.done);
-        self.ending.get_or_insert_with(|| Ending::new(&self.layout, cases))
     }
 
     /// The fault of the complete instance that its puzzle refused.
@@ -321,54 +291,6 @@ impl Parser {
         self.take_top_line(cells, text)
     }
 
-    fn take_block_line(&mut self, line: u64, text: &str) -> Result<(), Fault> {
-        if self.layout.columns.is_some() {
-            let cause = format!("a {} has no columns to choose from", self.layout.instance_noun);
-            return Err(Fault { line, cause });
-        }
-        if self.awaits_count() {
-            self.cells.split(line, text, "");
-            return self.take_count().and_then(|()| self.refuse_words_after_count());
-        }
-        if self.filter.is_none() {
-            return self.gatherer.take_block_line(line, text);
-        }
-        let kept = self.filter(line, text)?;
-        kept.map_or(Ok(()), |kept| self.gatherer.take_block_line(line, &kept))
-    }
-
-    /// Takes in what the filter makes of the line whose words are in [`cells`](Self::cells).
-    fn take_filtered(&mut self, line: u64, text: &str) -> Result<(), Fault> {
-        let chosen = self.layout.columns.clone().map(|columns| {
-            let cells = self.cells.by_column().into_iter().take(*columns.end());
-            cells.skip(columns.start().saturating_sub(1)).collect::<Vec<_>>().join("\t")
-        });
-        // A line with nothing in those columns may still be a title or a header.
-        let text = chosen.as_deref().filter(|chosen| !chosen.is_empty()).unwrap_or(text);
-        let has_stray_byte = self.cells.words.text().contains(STRAY_BYTE);
-        let blame = |fault| if has_stray_byte { Fault::stray_byte(line) } else { fault };
-        let Some(kept) = self.filter(line, text).map_err(blame)? else { return Ok(()) };
-        if !kept.is_empty() {
-            self.select_columns()?;
-        }
-        self.cells.split(line, &kept, &self.signs);
-        self.take_data()
-    }
-
-    /// What the filter keeps of a line, unless it skips the line as a title.
-    fn filter(&mut self, line: u64, text: &str) -> Result<Option<String>, Fault> {
-        let Some(filter) = &mut self.filter else { return Ok(Some(text.into())) };
-        let kept = filter.line(line, text).map_err(|cause| Fault { line, cause })?;
-        if kept.is_some() {
-            self.warnings.extend(filter.warning().map(|cause| Fault { line, cause }));
-        } else {
-            let mut cells = Cells::default();
-            cells.line = line;
-            self.skip_title(cells, quote(text.trim_matches(is_space)))?;
-        }
-        Ok(kept)
-    }
-
     /// Skips a line above the first instance if it is a title, and queues it if not.
     fn take_top_line(&mut self, whole: Cells, text: String) -> Result<(), Fault> {
         let layout = Arc::clone(&self.layout);
@@ -447,35 +369,6 @@ impl Parser {
             self.tally.begin(&self.layout, &self.cells);
         }
         self.gatherer.take(&self.cells).map_err(|fault| self.with_advice(fault))
-    }
-
-    fn awaits_count(&self) -> bool {
-        self.layout.is_counted && self.cases.is_none()
-    }
-
-    #[inline]
-    fn has_all_cases(&self) -> bool {
-        self.cases.is_some_and(|(cases, _)| cases == self.tally.done)
-    }
-
-    /// Takes the first word, if there is one, for the number of instances.
-    fn take_count(&mut self) -> Result<(), Fault> {
-        let (line, Some(word)) = (self.cells.line, self.cells.words.iter().next()) else {
-            return Ok(());
-        };
-        let noun = &self.layout.instance_noun;
-        let cause = || format!("found {}, expected the number of {noun}s", quote(word));
-        self.cases = Some((word.parse().map_err(|_| Fault { line, cause: cause() })?, line));
-        self.cells.drop_first();
-        Ok(())
-    }
-
-    fn refuse_words_after_count(&self) -> Result<(), Fault> {
-        self.cells.words.iter().next().map_or(Ok(()), |word| {
-            let cause =
-                format!("found {} after the count, expected the end of the line", quote(word));
-            Err(Fault { line: self.cells.line, cause })
-        })
     }
 
     fn skip_title(&mut self, cells: Cells, text: String) -> Result<(), Fault> {
