@@ -53,6 +53,11 @@ impl<'a> Answer<'a> {
         options.chain([self.puzzle.write(self.start)]).collect()
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn puzzle_type(&self) -> std::any::TypeId {
+        self.puzzle.own_type()
+    }
+
     /// How the search ended. For the moves, see [`moves`](Self::moves).
     pub fn outcome(&self) -> &Outcome<()> {
         self.found.report.outcome()

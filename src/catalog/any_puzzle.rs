@@ -112,6 +112,12 @@ pub(super) trait AnyPuzzle: Any + Send + Sync {
 pub(super) struct Typed<P>(pub P);
 
 impl dyn AnyPuzzle {
+    /// Tells the two types of a puzzle with [two sizes](super::Catalog::with_two_sizes) apart.
+    #[cfg(feature = "compare")]
+    pub(super) fn own_type(&self) -> std::any::TypeId {
+        (self as &dyn Any).type_id()
+    }
+
     /// The puzzle itself, for the closures of its own entry.
     pub(super) fn typed<P: Any>(&self) -> &P {
         &known::<Typed<P>>((self as &dyn Any).downcast_ref()).0

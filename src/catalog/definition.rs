@@ -178,7 +178,7 @@ impl Definition {
             plan.tie_break = Some(plan.tie_break_for(engine)?);
             plan.heuristic = plan.named(Kind::Heuristic, engine);
             plan.pruning = plan.named(Kind::Pruner, engine);
-            if self.engines[engine.number].descriptor.needs_two_way_heuristic {
+            if self.engines[engine.number].descriptor.needs_front_to_end_heuristic {
                 plan.heuristic = Some(self.two_way_heuristic(plan.heuristic, &engine.name)?);
             }
         }

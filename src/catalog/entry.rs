@@ -216,7 +216,7 @@ impl<P: Playable, K: Kit<P>> Entry<P, K> {
     }
 
     /// Declares that the heuristic `name` [works between any two states](Heuristic::estimates_from), as
-    /// `zero` does. `bae`, `nbs` and any other engine that [needs one](Descriptor::needs_two_way_heuristic)
+    /// `zero` does. `bae`, `nbs` and any other engine that [needs one](Descriptor::needs_front_to_end_heuristic)
     /// take only such heuristics, and by default the last.
     pub fn two_way(mut self, name: &str) -> Self {
         self.definition.two_way.push(name.to_owned());

@@ -159,6 +159,11 @@ impl Instance {
         sizes.iter().rfind(|(known, _)| *known == number).map(|&(_, bytes)| bytes)
     }
 
+    #[cfg(feature = "compare")]
+    pub(crate) fn puzzle_type(&self) -> std::any::TypeId {
+        self.variant.puzzle.own_type()
+    }
+
     /// How a file of such instances is laid out.
     #[cfg(feature = "compare")]
     pub(crate) fn layout(&self) -> crate::notation::Layout {

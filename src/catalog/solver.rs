@@ -255,10 +255,15 @@ impl Solver {
         &self.main.opened.options
     }
 
-    /// The revisions above 1 of the engine, heuristic and pruning with these names, in either size of the puzzle.
-    pub(crate) fn revisions(&self, names: [&str; 3]) -> std::collections::BTreeMap<String, u32> {
+    /// The revisions above 1 of the engine, heuristic and pruning with these names, for puzzles of these `types`.
+    pub(crate) fn revisions(
+        &self,
+        names: [&str; 3],
+        types: &[std::any::TypeId],
+    ) -> std::collections::BTreeMap<String, u32> {
         let mut revisions = std::collections::BTreeMap::new();
-        for variant in [&self.main].into_iter().chain(self.larger.as_ref().map(|(_, it)| it)) {
+        let variants = [&self.main].into_iter().chain(self.larger.as_ref().map(|(_, it)| it));
+        for variant in variants.filter(|variant| types.contains(&variant.puzzle.own_type())) {
             for (part, number) in variant.opened.definition.revisions_of(names, &*variant.puzzle) {
                 if number > revisions.get(&part).copied().unwrap_or(1) {
                     revisions.insert(part, number);

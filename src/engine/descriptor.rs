@@ -32,7 +32,7 @@ pub struct Descriptor {
     pub uses_guide: bool,
     /// Whether it calls [`Heuristic::estimates_from`](crate::Heuristic::estimates_from). If so, the
     /// catalog gives it only heuristics that are declared [two-way](crate::catalog::Entry::two_way).
-    pub needs_two_way_heuristic: bool,
+    pub needs_front_to_end_heuristic: bool,
     /// Whether it honours [`TieBreak::First`](crate::TieBreak::First).
     pub gives_first_answer: bool,
     /// Whether it is correct, and ends, where [moves may cost 0](crate::Puzzle::has_free_moves). If
@@ -55,7 +55,7 @@ impl Descriptor {
         uses_heuristic: true,
         uses_pruner: false,
         uses_guide: false,
-        needs_two_way_heuristic: false,
+        needs_front_to_end_heuristic: false,
         gives_first_answer: true,
         allows_free_moves: false,
         is_anytime: false,

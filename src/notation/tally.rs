@@ -14,6 +14,8 @@ pub(super) struct Tally {
     /// The numbers of the headings above the instance being read, each with its line.
     headings: Vec<(u64, u64)>,
     begins_with_heading: bool,
+    /// Whether the file has a header of names, so that its first row of numbers is data.
+    pub is_below_header: bool,
     /// The last heading that was no size.
     count: Option<Count>,
     /// The first line, if it was read as an instance but may be something else.
@@ -43,7 +45,10 @@ impl Tally {
     pub fn begin(&mut self, layout: &Layout, cells: &Cells) {
         let may_be_count = layout.is_any_size() && cells.len() <= 2 && layout.knows_values();
         let may_be_header = cells.is_delimited && numbers_the_columns(cells);
-        if layout.skipped_lines.is_none() && (may_be_count || may_be_header) {
+        if layout.skipped_lines.is_none()
+            && !self.is_below_header
+            && (may_be_count || may_be_header)
+        {
             self.suspect = Some(cells.clone());
         }
     }

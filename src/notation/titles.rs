@@ -33,6 +33,11 @@ impl Titles {
         Ok(Fault { line, cause })
     }
 
+    /// Whether the last title names each column of `row`.
+    pub fn has_header_of(&self, row: &Cells) -> bool {
+        self.last.as_ref().is_some_and(|title| title.is_delimited && title.len() == row.len())
+    }
+
     /// Treats the last title as the header of `row`, and returns whether it announces an index column.
     pub fn end_above(
         &mut self,

@@ -144,3 +144,13 @@ fn easy_large_boards_build_no_large_table() {
     assert_eq!(deepen.run("solve tiles", &boards).success(), plain);
     assert_eq!(std::fs::read_dir(deepen.cache.path()).unwrap().count(), 0);
 }
+
+#[test]
+fn only_small_boards_have_the_revised_pdb() {
+    let boards = [3, 6].map(two_moves_away).concat();
+    let options =
+        "--goal blank-first --heuristic pdb --node-limit 0 --memory-limit 1M --format jsonl";
+    let runs = records(&Deepen::new().run(&format!("solve tiles {options}"), boards).out);
+    assert_eq!(runs[0]["revisions"]["heuristic pdb"], 2);
+    assert!(runs[1]["heuristic"] == "pdb" && runs[1]["revisions"].is_null(), "{runs:?}");
+}

@@ -56,9 +56,10 @@ impl Design {
                 "that is {runs} runs, and the limit is {MOST_RUNS}"
             )));
         }
+        let types = instances.iter().map(Instance::puzzle_type).unique().collect_vec();
         let revisions = contenders.all.iter().filter_map(|Contender { name, strategy, .. }| {
             let names = [strategy.engine(), strategy.heuristic(), strategy.pruning()];
-            let revisions = Revisions(solver.revisions(names));
+            let revisions = Revisions(solver.revisions(names, &types));
             (!revisions.is_empty()).then(|| (name.clone(), revisions))
         });
         let mut settings = Settings {

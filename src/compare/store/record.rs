@@ -158,7 +158,8 @@ impl<'a> Record<'a> {
             answer.problem(solver.options(), solver.has_option_lines()),
         ));
         let names = [answer.engine(), answer.heuristic(), answer.pruning()];
-        let revisions = Some(Revisions(solver.revisions(names))).filter(|it| !it.is_empty());
+        let revisions = Some(Revisions(solver.revisions(names, &[answer.puzzle_type()])))
+            .filter(|it| !it.is_empty());
         Self { digest, revisions, ..Self::new(solver.name(), instance, answer) }
     }
 

@@ -35,7 +35,7 @@ impl Bae {
 
     pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
         about: "BAE*: bidirectional heuristic search; for reversible puzzles",
-        needs_two_way_heuristic: true,
+        needs_front_to_end_heuristic: true,
         ..Descriptor::DEFAULT
     };
 }

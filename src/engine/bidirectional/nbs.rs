@@ -35,7 +35,7 @@ impl Nbs {
 
     pub(crate) const DESCRIPTOR: Descriptor = Descriptor {
         about: "near-optimal bidirectional search; for reversible puzzles",
-        needs_two_way_heuristic: true,
+        needs_front_to_end_heuristic: true,
         ..Descriptor::DEFAULT
     };
 }

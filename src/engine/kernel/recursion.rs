@@ -36,12 +36,28 @@ pub(super) struct Recursion<'a, P, H, R> {
     pub count: Count,
     /// It gives up when the [sum](Count::sum) of its count reaches this.
     pub most_nodes: u64,
+    /// If not, the pruner sees every node as the start.
+    pub is_pruning: bool,
 }
 
 impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> Recursion<'a, P, H, R> {
-    pub(super) fn new(parts: (&'a P, &'a H, &'a R), bound: Cost, most_nodes: u64) -> Self {
+    pub(super) fn new(
+        parts: (&'a P, &'a H, &'a R),
+        is_pruning: bool,
+        bound: Cost,
+        most_nodes: u64,
+    ) -> Self {
         let ((puzzle, heuristic, pruner), count) = (parts, Count::default());
-        Self { puzzle, heuristic, pruner, bound, next_bound: UNREACHABLE, count, most_nodes }
+        Self {
+            puzzle,
+            heuristic,
+            pruner,
+            bound,
+            next_bound: UNREACHABLE,
+            count,
+            most_nodes,
+            is_pruning,
+        }
     }
 
     /// The result below `root` and the work it took, unless that is too much.
@@ -67,7 +83,8 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> Recursion<'a, P, H, R> {
             return Some(Ending::OutOfNodes);
         }
         self.count.expanded += 1;
-        for (mv, history) in pruner.moves(puzzle, &node.state, node.history) {
+        let history = if self.is_pruning { node.history } else { pruner.start() };
+        for (mv, history) in pruner.moves(puzzle, &node.state, history) {
             let child = node.child(puzzle, heuristic, mv, history, self.bound);
             self.count.generated += 1;
             if may_be_many::<P::Move>() && self.count.generated > MOVES_BETWEEN_CHECKS as u64 {

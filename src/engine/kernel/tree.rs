@@ -226,11 +226,16 @@ impl<'a, P: Puzzle, H: Heuristic<P>, R: Pruner<P>> TreeKernel<'a, P::Move> for T
     }
 
     fn recurse(&mut self, bound: Cost, most_nodes: u64) -> Option<(Probe<P::Move>, Count)> {
-        if const { size_of::<NodeOf<P, H, R>>() > LARGEST_RECURSIVE_NODE } || !self.is_pruning {
+        if const { size_of::<NodeOf<P, H, R>>() > LARGEST_RECURSIVE_NODE } {
             return None;
         }
-        Recursion::new((self.puzzle, self.heuristic, self.pruner), bound, most_nodes)
-            .run(self.root())
+        Recursion::new(
+            (self.puzzle, self.heuristic, self.pruner),
+            self.is_pruning,
+            bound,
+            most_nodes,
+        )
+        .run(self.root())
     }
 
     fn set_subtree(&mut self, path: &[P::Move], monitor: &mut Monitor) -> Result<(), Reason> {

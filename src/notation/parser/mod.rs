@@ -301,6 +301,7 @@ impl Parser {
         if self.queue.is_empty() && !is_heading && is_title(&layout, shown) {
             return self.skip_title(whole, text);
         }
+        self.tally.is_below_header |= self.titles.has_header_of(&whole);
         if self.titles.end_above(&layout, &whole, &mut self.warnings)? {
             self.gatherer.numbering = Numbering::Announced;
         }

@@ -47,7 +47,6 @@ where
         .two_way("linear-conflict")
         // This is the time with linear conflicts, which `auto` uses until tables are worth building.
         .node_time(|_| Duration::from_nanos(30))
-        .states(|puzzle| puzzle.frame.states())
         .reversible()
         .random()
         .prefer(|_| Strategy::new().with_engine("ida"))
@@ -71,8 +70,11 @@ pub fn tiles() -> Entry<Tiles, impl Kit<Tiles>> {
         .heuristic("pdb", Tiles::pattern_database)
         // The tables of revision 1 ignored the blank.
         .revision("pdb", 2)
+        // `auto` knows the same tables by their sizes.
+        .baseline("pdb")
         .for_auto(tables_for_auto)
         .explored_as(Boards::new)
+        .states(|puzzle| puzzle.frame.states())
         .symmetric()
         .composable()
 }
@@ -91,6 +93,7 @@ pub fn large_tiles() -> Entry<LargeTiles, impl Kit<LargeTiles>> {
     };
     common(make)
         .about("sliding tiles of up to 8x8, and heavy ones")
+        .states(|puzzle| puzzle.frame.states())
         .option(COSTS[0], COSTS[1], COSTS[2])
         // On smaller heavy boards a beam does better without the guide, which ignores the costs.
         .for_beams(|puzzle| (!puzzle.is_heavy || puzzle.frame.cells() >= 25).then(|| GUIDED.into()))

@@ -42,7 +42,7 @@ fn only_an_engine_that_uses_a_guide_gets_the_heuristic_for_beams() {
 
 #[test]
 fn an_engine_that_needs_a_two_way_heuristic_gets_no_other() {
-    let descriptor = Descriptor { needs_two_way_heuristic: true, ..Descriptor::DEFAULT };
+    let descriptor = Descriptor { needs_front_to_end_heuristic: true, ..Descriptor::DEFAULT };
     let (solver, own) =
         (entry(descriptor).open(&Options::new()).unwrap(), Strategy::new().with_engine("own"));
     assert_eq!(solver.resolve(&own).unwrap().heuristic(), "gap");
@@ -56,7 +56,7 @@ fn an_engine_is_listed_with_its_own_description() {
 }
 
 #[test]
-fn the_runs_of_an_engine_are_not_resumed_by_its_next_revision() {
+fn the_next_revision_of_an_engine_is_run_again() {
     let folder = tempfile::tempdir().unwrap();
     let run = |revision| {
         let solver = entry(Descriptor { revision, ..Descriptor::DEFAULT }).open(&Options::new())?;
@@ -68,6 +68,5 @@ fn the_runs_of_an_engine_are_not_resumed_by_its_next_revision() {
             .run()
     };
     assert_eq!([run(2).unwrap().len(), run(2).unwrap().len()], [1, 1]);
-    let refusal = run(3).unwrap_err().to_string();
-    assert!(refusal.contains("these runs used engine own revision 2"), "{refusal}");
+    assert_eq!([run(3).unwrap().len(), run(3).unwrap().len()], [2, 2]);
 }

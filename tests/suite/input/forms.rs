@@ -177,6 +177,7 @@ fn whole_numbers_may_have_a_point() {
 fn a_header_that_is_a_valid_instance_needs_the_flag() {
     let file = format!("0,1,2,3,4,5,6,7,8\n{}", EIGHT.replace(' ', ","));
     read("tiles", &file).fails(1, &["f:1:", "a header or the first board", "--skip-lines 1"]);
+    read("pancake", "top,middle,bottom\n1,2,3\n3,1,2").is(&["1 2 3", "3 1 2"], &["f:1: skipped"]);
 }
 
 #[test]
