@@ -131,6 +131,9 @@ fn solve(puzzle: &Path, instances: &Path, folder: &Path) -> Vec<String> {
     let cache = tempfile::tempdir_in(folder).expect("a temporary folder");
     let mut command = Command::new(env!("CARGO_BIN_EXE_deepen"));
     command.arg("solve").args([puzzle, instances]).args(["--format", "jsonl"]);
+    if puzzle == "tiles" {
+        command.args(["--goal", "blank-first"]);
+    }
     let output = command.env("DEEPEN_CACHE", cache.path()).output().expect("the command starts");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let cost = |line| {

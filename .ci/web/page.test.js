@@ -11,6 +11,7 @@ import { events, FOLDER, HOSTILE, trace } from "./deepen.js";
 /** @import { Locator, Page } from "playwright-core" */
 
 const TILES = "tiles --goal blank-first --engines ida,astar,bfs --heuristic manhattan";
+const HARD = "# goal: blank-first\n8 0 6 5 4 7 2 3 1";
 const BOARD = "1 3 4 6 2 5 0 7 8";
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-quic"] });
@@ -128,7 +129,7 @@ test("a chosen node shows its board, its costs and why it was cut", () =>
   }));
 
 test("an iteration that is resumed keeps its bound", () =>
-  withPage("tiles --goal blank-first --engines anytime --heuristic manhattan --max-nodes 2000", "8 0 6 5 4 7 2 3 1", async (page) => {
+  withPage("tiles --engines anytime --heuristic manhattan --max-nodes 2000", HARD, async (page) => {
     const captions = await page.evaluate(() =>
       Array.from({ length: 1500 }, () => {
         document.getElementById("step")?.click();
@@ -173,7 +174,7 @@ test("on a grid it paints the cells of both sides", () =>
   }));
 
 test("it holds 20,000 nodes an engine, and says that there are more", () =>
-  withPage("tiles --goal blank-first --engines ida,astar,bfs --heuristic manhattan", "8 0 6 5 4 7 2 3 1", async (page) => {
+  withPage(TILES, HARD, async (page) => {
     await page.keyboard.press("End");
     await shows(page.locator(".caption").last(), "the trace stops after 20000 nodes");
     await screenshot(page, "large");
