@@ -224,8 +224,7 @@ impl Subject for Instance {
     }
 
     fn known_states(&self) -> f64 {
-        let Variant { opened, other_entry, puzzle, .. } = &*self.variant;
-        (other_entry.as_ref().unwrap_or(&opened.definition).states)(&**puzzle)
+        (self.variant.entry().states)(&*self.variant.puzzle)
     }
 
     fn cost_scale(&self) -> crate::Cost {

@@ -59,7 +59,7 @@ impl Variant {
         }
     }
 
-    fn entry(&self) -> &Definition {
+    pub(super) fn entry(&self) -> &Definition {
         self.other_entry.as_ref().unwrap_or(&self.opened.definition)
     }
 

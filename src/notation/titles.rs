@@ -131,12 +131,13 @@ fn has_damaged_runs(layout: &Layout, cells: &Cells) -> bool {
 /// Whether the comment in `text` is like `#7` and a whole instance, and so may only number that.
 pub(super) fn is_numbered_instance(layout: &Layout, text: &str, signs: &str) -> bool {
     let Some(rest) = text.trim_start().strip_prefix('#') else { return false };
+    if !layout.knows_values() || !rest.starts_with(|c: char| c.is_ascii_digit()) {
+        return false;
+    }
     let mut cells = Cells::default();
     cells.split(0, rest, signs);
     let is_value = |word| layout.alphabet.contains(word) || layout.is_blank(word);
-    rest.starts_with(|c: char| c.is_ascii_digit())
-        && layout.knows_values()
-        && layout.counts().contains(&(cells.len() - 1))
+    layout.counts().contains(&(cells.len() - 1))
         && !layout.counts().contains(&cells.len())
         && cells.words.iter().skip(1).all(is_value)
 }
