@@ -52,8 +52,11 @@ pub trait Action {
 }
 
 /// A pattern, given as a class and the symmetry that takes that class's first pattern to it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Member(pub u32);
+
+/// Stands for a neighbour until it has been looked up again.
+const UNKNOWN: Member = Member(u32::MAX);
 
 impl Member {
     #[inline(always)]
@@ -101,31 +104,27 @@ impl Coordinate {
         }
         let mut it =
             Self { moves, symmetries, neighbours: Vec::new(), members: HashMap::default(), memory };
-        let (mut open, mut expanded) = (VecDeque::new(), 0);
-        let meet = |members: &mut HashMap<_, _>, open: &mut VecDeque<_>, state, done: usize| {
-            if let Some(&member) = members.get(&action.key(&state, 0)) {
-                return Ok(member);
-            }
-            let class =
-                u32::try_from((done + open.len()) << SYMMETRY_BITS).or(Err(Reason::Memory))?;
-            for symmetry in 0..symmetries {
-                members
-                    .entry(action.key(&state, symmetry))
-                    .or_insert(Member(class | symmetry as u32));
-            }
-            open.push_back(state);
-            Ok::<_, Reason>(Member(class))
-        };
-        meet(&mut it.members, &mut open, action.goal(), 0)?;
+        let (mut open, mut expanded, mut keys) = (VecDeque::new(), 0, Vec::with_capacity(moves));
+        it.add_class(action, &action.goal(), 0)?;
+        open.push_back(action.goal());
         while let Some(state) = open.pop_front() {
             expanded += 1;
-            for mv in 0..moves {
-                it.neighbours.push(meet(
-                    &mut it.members,
-                    &mut open,
-                    action.apply(&state, mv),
-                    expanded,
-                )?);
+            keys.clear();
+            keys.extend((0..moves).map(|mv| action.key(&action.apply(&state, mv), 0)));
+            // The look-ups have a loop of their own, so that their cache misses overlap.
+            let first = it.neighbours.len();
+            it.neighbours
+                .extend(keys.iter().map(|key| it.members.get(key).map_or(UNKNOWN, |&it| it)));
+            for (mv, key) in keys.iter().enumerate() {
+                if it.neighbours[first + mv] == UNKNOWN {
+                    // An earlier move may just have led to the same class.
+                    if !it.members.contains_key(key) {
+                        let child = action.apply(&state, mv);
+                        it.add_class(action, &child, expanded + open.len())?;
+                        open.push_back(child);
+                    }
+                    it.neighbours[first + mv] = it.members[key];
+                }
             }
             if expanded % REVIEW_EVERY == 0 {
                 setup.count(PRICE_OF_A_STEP * (REVIEW_EVERY * (moves + symmetries)) as u32)?;
@@ -135,6 +134,21 @@ impl Coordinate {
         it.neighbours.shrink_to_fit();
         it.account(0)?;
         Ok(it)
+    }
+
+    /// Notes the images of `state`, which is the first pattern of the class with this `number`.
+    fn add_class<A: Action>(
+        &mut self,
+        action: &A,
+        state: &A::State,
+        number: usize,
+    ) -> Result<(), Reason> {
+        let class = u32::try_from(number << SYMMETRY_BITS).or(Err(Reason::Memory))?;
+        for symmetry in 0..self.symmetries {
+            let member = Member(class | symmetry as u32);
+            self.members.entry(action.key(state, symmetry)).or_insert(member);
+        }
+        Ok(())
     }
 
     /// A coordinate without symmetries, from the `neighbours` of each pattern in turn.

@@ -270,6 +270,9 @@ impl<'a> Neighbours<'a> {
                 words[other / 64] >> (other % 64) & 1 == 0
             });
             places.truncate(kept);
+            if kept == 0 {
+                break;
+            }
         }
         let found = &mut found[place * self.used.len()..][..self.used.len()];
         found.copy_from_slice(&self.used);
