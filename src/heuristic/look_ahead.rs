@@ -8,6 +8,8 @@ use crate::{Cost, Puzzle};
 /// It need not find a solution, nor keep to the order of the moves. So it can use tricks that would change the
 /// first answer, such as solving the state's inverse. IDA* skips each subtree that is refuted, and searches the
 /// others itself. Its answer therefore stays the same, on any number of threads.
+/// With [`TieBreak::Any`](crate::TieBreak::Any), IDA* also [reorders its subtrees](crate::engine::Ida).
+///
 /// It is not used under a limit on depth, nor while a search is traced or advanced a few expansions at a time.
 ///
 /// ```

@@ -21,8 +21,9 @@ const WIDEST_BYTES: usize = 1 << 13;
 const NODES_PER_WIDENING: u64 = 1 << 10;
 /// Batches narrow to one node once the slots take this share of the memory budget.
 const MEMORY_SHARE: usize = 64;
-/// A heuristic's look-ahead serves the iterations that begin after this many nodes. It saves little in smaller ones.
-pub(super) const LOOK_AHEAD_FROM: u64 = 100_000;
+/// A heuristic's look-ahead starts after this many nodes. It gains nothing in a smaller search, since the subtree with
+/// the solution is searched twice.
+const LOOK_AHEAD_FROM: u64 = 10_000;
 /// A look-ahead checks no limit, so it gives up after this many nodes.
 const MOST_NODES_AHEAD: u64 = 1 << 18;
 
@@ -60,10 +61,14 @@ pub(crate) struct DepthFirst<'a, M: Copy> {
     /// The levels lie one after another in the kernel's slots. Empty between subtrees.
     levels: Vec<Level>,
     next_bound: Cost,
+    /// The nodes of the latest subtree. The monitor's count has those of other threads too.
+    pub(super) generated: u64,
     pub(crate) tracer: Option<&'a dyn Tracer<M>>,
     order: Option<Box<TextbookOrder<'a, M>>>,
     /// Whether the goal that is next is to be expanded like any other node.
     passes_goal: bool,
+    /// Whether the heuristic's look-ahead is allowed, and has yet to be started.
+    awaits_look_ahead: bool,
     /// The reach of the heuristic's look-ahead, once that is started.
     reach: Option<Cost>,
 }
@@ -77,16 +82,26 @@ impl<'a, M: Copy + Ord> DepthFirst<'a, M> {
             kernel,
             levels: Vec::new(),
             next_bound: UNREACHABLE,
+            generated: 0,
             tracer,
             order: None,
             passes_goal: false,
+            awaits_look_ahead: false,
             reach: None,
         }
     }
 
-    /// From now on, skips the subtrees that the heuristic's [look-ahead](crate::heuristic::LookAhead) refutes.
-    pub(super) fn start_look_ahead(&mut self) {
-        self.reach = self.kernel.start_look_ahead();
+    /// Once the search is large, skips the subtrees that the heuristic's [look-ahead](crate::heuristic::LookAhead) refutes.
+    pub(super) fn allow_look_ahead(&mut self) {
+        self.awaits_look_ahead = self.reach.is_none();
+    }
+
+    /// The reach of the look-ahead, if there is one and its time has come.
+    pub(super) fn reach(&mut self, monitor: &Monitor) -> Option<Cost> {
+        if self.awaits_look_ahead && monitor.count().generated >= LOOK_AHEAD_FROM {
+            (self.reach, self.awaits_look_ahead) = (self.kernel.start_look_ahead(), false);
+        }
+        self.reach
     }
 
     /// Whether a search was paused, and has yet to end.
@@ -148,6 +163,7 @@ impl<'a, M: Copy + Ord> DepthFirst<'a, M> {
             self.kernel.set_subtree(path, monitor)?;
             monitor.push(&mut self.levels, Level::new(0..1, Count::default()))?;
             (self.next_bound, self.order) = (UNREACHABLE, TextbookOrder::begin(self.tracer));
+            self.generated = 0;
         }
         let node_bytes = self.kernel.node_bytes();
         let widest = WIDEST.min(WIDEST_BYTES / node_bytes);
@@ -170,7 +186,7 @@ impl<'a, M: Copy + Ord> DepthFirst<'a, M> {
             self.passes_goal = false;
 
             let width = match self
-                .reach
+                .reach(monitor)
                 .map_or(Ahead::NotAsked, |reach| self.look_ahead(next, bound, reach, monitor))
             {
                 Ahead::NotAsked => width(widest.min(roomy_slots.saturating_sub(end)), monitor),
@@ -184,6 +200,7 @@ impl<'a, M: Copy + Ord> DepthFirst<'a, M> {
             };
             let done = self.kernel.expand(next..end.min(next + width), end, bound, monitor)?;
             monitor.add(done.count);
+            self.generated += done.count.generated;
             self.next_bound = self.next_bound.min(done.next_bound);
             let batch = next..next + done.count.expanded as usize;
             self.levels[depth] = Level { batch: next, next: batch.end, end, above };
@@ -219,6 +236,7 @@ impl<'a, M: Copy + Ord> DepthFirst<'a, M> {
         let Refutation { lower_bound, expanded, generated } =
             self.kernel.refute(slot, slack, MOST_NODES_AHEAD.min(monitor.nodes_left()));
         monitor.add(Count { expanded, generated });
+        self.generated += generated;
         match generated {
             _ if lower_bound > slack => Ahead::Refuted { f: g.saturating_add(lower_bound) },
             0 => Ahead::NotAsked,

@@ -9,9 +9,13 @@ use crate::{Cost, Puzzle, Result, UNREACHABLE};
 
 /// IDA*: depth-first searches under a rising cost bound, in memory linear in the depth.
 ///
-/// The engine for spaces with few cycles and few distinct costs. It always gives the first answer,
+/// The engine for spaces with few cycles and few distinct costs. It gives the first answer,
 /// on any number of [cores](crate::Limits::with_cores). It proves an instance unsolvable only if
 /// every path ends; otherwise it runs until a limit.
+///
+/// With [`TieBreak::Any`](crate::TieBreak::Any) and a heuristic that [looks ahead](crate::heuristic::LookAhead),
+/// a large search begins each iteration with the subtrees that were largest in the one before. That
+/// usually meets a solution sooner, but it may be another of the cheapest.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Ida;

@@ -1,9 +1,10 @@
 //! The iterations of a depth-first engine, each searched in the way that suits its size.
 
-use super::bounded::{DepthFirst, LOOK_AHEAD_FROM};
+use super::bounded::DepthFirst;
 use super::parallel::SplitIteration;
+use super::subtrees::Subtrees;
 use crate::engine::kernel::{Probe, TreeKernel};
-use crate::search::{Iteration, Monitor, Solution, Tracer};
+use crate::search::{Iteration, Monitor, Solution, TieBreak, Tracer};
 use crate::{Cost, Reason};
 
 /// The plain recursion handles this many nodes at the start of a search, which also bounds its
@@ -14,8 +15,10 @@ const PARALLEL_FROM: u64 = 50_000;
 
 pub(super) struct Iterations<'a, M: Copy> {
     serial: DepthFirst<'a, M>,
-    /// The iteration in progress, if it is split between threads.
+    /// The iteration in progress, if it is split into subtrees.
     split: Option<Box<SplitIteration<'a, M>>>,
+    /// Those of the last iteration that was split.
+    last_subtrees: Option<Subtrees<M>>,
     recursive_nodes_left: u64,
 }
 
@@ -27,6 +30,7 @@ impl<'a, M: Copy + Ord + Send + Sync> Iterations<'a, M> {
         Self {
             serial: DepthFirst::new(kernel, tracer),
             split: None,
+            last_subtrees: None,
             recursive_nodes_left: RECURSIVE_UP_TO,
         }
     }
@@ -51,22 +55,28 @@ impl<'a, M: Copy + Ord + Send + Sync> Iterations<'a, M> {
         {
             return Ok(probe);
         }
-        if monitor.count().generated >= LOOK_AHEAD_FROM && !self.serial.is_paused() && !is_traced {
-            self.serial.start_look_ahead();
+        if self.split.is_none() && !self.serial.is_paused() && !is_traced {
+            self.serial.allow_look_ahead();
+            self.split = self.subtrees(monitor).map(|it| Box::new(SplitIteration::new(bound, it)));
         }
-        let is_large = monitor.count().generated >= PARALLEL_FROM;
-        if !is_large
-            || monitor.limits().cores().total() == 1
-            || self.serial.is_paused()
-            || is_traced
-        {
+        let Some(split) = &mut self.split else {
             let probe = self.serial.search(&[], bound, monitor, &|_| false)?;
             return Ok(probe.unwrap_or_else(|| unreachable!("it is never abandoned")));
-        }
-        let split = self.split.get_or_insert_with(|| Box::new(SplitIteration::new(bound, monitor)));
+        };
         let probe = split.resume(&mut *self.serial.kernel, monitor)?;
-        self.split = None;
+        self.last_subtrees = self.split.take().map(|split| split.subtrees);
         Ok(probe)
+    }
+
+    /// How to split the iteration that begins, if that is worth it.
+    fn subtrees(&mut self, monitor: &Monitor) -> Option<Subtrees<M>> {
+        // Without a look-ahead the order stays the textbook's, so that counts can be compared with published ones.
+        if monitor.tie_break() == TieBreak::Any && self.serial.reach(monitor).is_some() {
+            return Some(Subtrees::largest_first(self.last_subtrees.take()));
+        }
+        let nodes = monitor.count().generated;
+        (nodes >= PARALLEL_FROM && monitor.limits().cores().total() > 1)
+            .then(|| Subtrees::in_move_order(nodes))
     }
 
     /// The same on one thread, but `None` as soon as `abandon` says so.

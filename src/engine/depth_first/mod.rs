@@ -6,5 +6,6 @@ pub(crate) mod ida;
 pub(crate) mod ida_tt;
 mod iteration;
 mod parallel;
+mod subtrees;
 mod textbook_order;
 pub(crate) mod wida;

@@ -1,36 +1,26 @@
-//! One iteration of IDA*, shared between threads.
+//! One iteration of IDA*, split into subtrees for one thread or several.
 //!
-//! The top of the tree is cut into subtrees, kept in move order. The answer is that of the first
-//! subtree to hold one, whichever thread finds an answer soonest, so it is the single thread's.
+//! The threads take the [`Subtrees`] in turn, and a subtree's number here is its turn. The answer is that of the first
+//! subtree to hold one, whichever thread finds an answer soonest, so it does not depend on the number of threads.
 
-use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
-use super::bounded::{DepthFirst, LOOK_AHEAD_FROM};
+use super::bounded::DepthFirst;
+use super::subtrees::Subtrees;
 use crate::engine::kernel::{Probe, TreeKernel};
 use crate::limits::Usage;
-use crate::search::{Monitor, SharedCount, Solution, is_check_due};
+use crate::search::{Monitor, SharedCount, Solution};
 use crate::threads::{join, lock};
 use crate::{Cost, Reason, UNREACHABLE};
 
-/// Subtrees differ in size a thousandfold, so an even share of the work needs many of them.
-const MOST_SUBTREES: u64 = 1 << 13;
-const NODES_PER_SUBTREE: u64 = 1 << 10;
-/// A tree that is still narrow at this depth is not worth cutting further.
-const DEEPEST_CUT: usize = 128;
 /// A thread is not worth starting if a pause is due within this many nodes.
 const NODES_PER_THREAD: u64 = 10_000;
 
 pub(super) struct SplitIteration<'a, M: Copy> {
     bound: Cost,
-    /// The path to each subtree. While the tree is cut, `uncut` comes after these.
-    subtrees: Vec<Vec<M>>,
-    uncut: VecDeque<Vec<M>>,
-    wanted_subtrees: usize,
-    levels_cut: usize,
-    looks_ahead: bool,
+    pub subtrees: Subtrees<M>,
     next_subtree: AtomicUsize,
     next_bound: AtomicU64,
     /// The first subtree known to end the search. Those after it no longer matter.
@@ -49,15 +39,10 @@ struct Paused<'a, M: Copy> {
 }
 
 impl<'a, M: Copy + Ord + Send + Sync> SplitIteration<'a, M> {
-    pub(crate) fn new(bound: Cost, monitor: &Monitor) -> Self {
-        let wanted_subtrees = (monitor.count().generated / NODES_PER_SUBTREE).min(MOST_SUBTREES);
+    pub(crate) fn new(bound: Cost, subtrees: Subtrees<M>) -> Self {
         Self {
             bound,
-            subtrees: vec![Vec::new()],
-            uncut: VecDeque::new(),
-            wanted_subtrees: wanted_subtrees as usize,
-            levels_cut: 0,
-            looks_ahead: monitor.count().generated >= LOOK_AHEAD_FROM,
+            subtrees,
             next_subtree: AtomicUsize::new(0),
             next_bound: AtomicU64::new(UNREACHABLE),
             last_needed: AtomicUsize::new(usize::MAX),
@@ -73,7 +58,7 @@ impl<'a, M: Copy + Ord + Send + Sync> SplitIteration<'a, M> {
         kernel: &mut (dyn TreeKernel<'a, M> + 'a),
         monitor: &mut Monitor,
     ) -> Result<Probe<M>, Reason> {
-        self.cut(kernel, monitor)?;
+        self.subtrees.cut(kernel, self.bound, monitor)?;
         let (this, kernel) = (&*self, &*kernel);
         on_idle_cores(monitor, &|monitor, recruit| this.work(kernel, monitor, recruit));
 
@@ -87,46 +72,12 @@ impl<'a, M: Copy + Ord + Send + Sync> SplitIteration<'a, M> {
         if let Some((_, reason)) = lock(&self.stopped).filter(|&(first, _)| first == last_needed) {
             return Err(reason);
         }
-        let next_bound = self.next_bound.load(Relaxed);
+        let next_bound = self.next_bound.load(Relaxed).min(self.subtrees.next_bound);
         Ok(self.best().map_or(Probe::Exhausted { next_bound }, Probe::Found))
     }
 
     pub(crate) fn best(&self) -> Option<Solution<M>> {
         lock(&self.solved).as_ref().map(|(_, solution)| solution.clone())
-    }
-
-    /// Expands the top of the tree, level by level, until it has enough subtrees.
-    fn cut(
-        &mut self,
-        kernel: &mut dyn TreeKernel<'a, M>,
-        monitor: &mut Monitor,
-    ) -> Result<(), Reason> {
-        let deepest = monitor.limits().depth().unwrap_or(usize::MAX).min(DEEPEST_CUT);
-        loop {
-            while let Some(path) = self.uncut.front() {
-                kernel.set_subtree(path, monitor)?;
-                if kernel.is_goal(0) || self.subtrees.len() >= 4 * self.wanted_subtrees {
-                    self.subtrees.extend(self.uncut.pop_front());
-                    continue;
-                }
-                monitor.poll()?;
-                let expansion = kernel.expand(0..1, 1, self.bound, monitor)?;
-                monitor.add(expansion.count);
-                self.next_bound.fetch_min(expansion.next_bound, Relaxed);
-                for child in 1..=expansion.kept {
-                    if is_check_due::<M>(child) {
-                        monitor.check_within_expansion(0)?;
-                    }
-                    self.subtrees.push([path, kernel.link(child).last_move.as_slice()].concat());
-                }
-                self.uncut.pop_front();
-            }
-            if self.subtrees.len() >= self.wanted_subtrees || self.levels_cut == deepest {
-                return Ok(());
-            }
-            self.uncut = std::mem::take(&mut self.subtrees).into();
-            self.levels_cut += 1;
-        }
     }
 
     /// Searches subtrees until none is left that matters, or until a pause.
@@ -137,9 +88,7 @@ impl<'a, M: Copy + Ord + Send + Sync> SplitIteration<'a, M> {
         recruit: &mut dyn FnMut(),
     ) {
         let mut search = DepthFirst::new(kernel.fork(), None);
-        if self.looks_ahead {
-            search.start_look_ahead();
-        }
+        search.allow_look_ahead();
         loop {
             let subtree = match lock(&self.paused).pop() {
                 Some(paused) => {
@@ -150,7 +99,7 @@ impl<'a, M: Copy + Ord + Send + Sync> SplitIteration<'a, M> {
                 None => self.next_subtree.fetch_add(1, Relaxed),
             };
             let is_needless = || subtree > self.last_needed.load(Relaxed);
-            let Some(path) = self.subtrees.get(subtree) else { return };
+            let Some(path) = self.subtrees.path(subtree) else { return };
             if is_needless() && !search.is_paused() {
                 return;
             }
@@ -159,6 +108,7 @@ impl<'a, M: Copy + Ord + Send + Sync> SplitIteration<'a, M> {
                 Ok(None) => {}
                 Ok(Some(Probe::Exhausted { next_bound })) => {
                     self.next_bound.fetch_min(next_bound, Relaxed);
+                    self.subtrees.set_size(subtree, search.generated);
                 }
                 Ok(Some(Probe::Found(solution))) => self.end(&self.solved, subtree, solution),
                 Err(Reason::Paused) => {

@@ -245,6 +245,10 @@ impl<'a> Monitor<'a> {
         self.context.limits
     }
 
+    pub(crate) fn tie_break(&self) -> TieBreak {
+        self.context.tie_break
+    }
+
     /// The bytes now reserved.
     pub(crate) fn held(&self) -> usize {
         self.usage.bytes()

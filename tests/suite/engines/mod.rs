@@ -21,6 +21,7 @@ mod slack;
 mod stepping;
 mod stopping;
 mod strengths;
+mod subtree_order;
 mod tracing;
 mod traps;
 mod weighted;

@@ -5,7 +5,9 @@ use deepen::limits::Cores;
 use deepen::puzzle::{Rng, walk_from_goal};
 use deepen::puzzles::twisty::{Databases, Definition, Metric, Move, State, Twisty};
 use deepen::setup::Setup;
-use deepen::{Cost, Engine, Heuristic, Limits, Outcome, Problem, Puzzle, Reason, notation};
+use deepen::{
+    Cost, Engine, Heuristic, Limits, Outcome, Problem, Puzzle, Reason, TieBreak, notation,
+};
 use foldhash::HashMap;
 
 const FACE_TURNS: &str = "R U2 F' L D B2 R' U F2 D' L2 B U' R2 F D2 L' B' U R";
@@ -72,10 +74,20 @@ fn solve(
     heuristic: &impl Heuristic<Twisty>,
     cores: usize,
 ) -> Option<(Vec<Move>, u64)> {
+    solve_as(TieBreak::First, puzzle, state, heuristic, cores)
+}
+
+fn solve_as(
+    tie_break: TieBreak,
+    puzzle: &Twisty,
+    state: &State,
+    heuristic: &impl Heuristic<Twisty>,
+    cores: usize,
+) -> Option<(Vec<Move>, u64)> {
     let limits = Limits::new().with_cores(Cores::new(cores)).with_nodes(20_000_000);
     let problem =
         Problem::new(puzzle, state.clone()).with_heuristic(heuristic).with_limits(&limits);
-    let report = Ida::new().search(&problem).unwrap();
+    let report = Ida::new().search(&problem.with_tie_break(tie_break)).unwrap();
     Some((report.solution()?.moves().to_vec(), report.statistics().generated()))
 }
 
@@ -98,6 +110,20 @@ fn the_first_answer_of_a_large_search_is_that_of_the_plain_one() {
         let [one, two] = [1, 2].map(|cores| solve(&cube, &state, &tables, cores).unwrap());
         assert_eq!([&one.0, &two.0], [&expected; 2]);
         assert_ne!(one.1, plain_nodes, "the search was too small to look ahead");
+    }
+}
+
+#[test]
+fn any_answer_of_a_large_search_is_as_short_as_the_first() {
+    let (cube, _) = &puzzles()[0];
+    let tables = Databases::build(cube, 200_000, &Setup::new()).unwrap();
+    let state = scrambled(cube, FACE_TURNS, 11);
+    let (first, first_nodes) = solve(cube, &state, &tables, 1).unwrap();
+    for cores in [1, 2] {
+        let (moves, nodes) = solve_as(TieBreak::Any, cube, &state, &tables, cores).unwrap();
+        assert_eq!(moves.len(), first.len());
+        assert!(cube.is_goal(&moves.iter().fold(state.clone(), |it, &mv| cube.apply(&it, mv))));
+        assert_ne!(nodes, first_nodes, "the search was too small to be reordered");
     }
 }
 
@@ -139,6 +165,18 @@ fn a_large_table_fills_its_memory_and_gives_the_answers_of_a_small_one() {
     let far =
         (0..1000).map(|_| large.estimate(cube, &walk_from_goal(cube, 99, &mut rng).unwrap()).0);
     assert!((9700..9900).contains(&far.sum::<Cost>()));
+}
+
+#[test]
+fn it_adds_little_work_where_only_the_small_table_sees_the_scramble() {
+    let (cube, _) = &puzzles()[0];
+    let tables = Databases::build(cube, 19 << 20, &Setup::new()).unwrap();
+    let state = scrambled(cube, "R2 B D' U' L2 F2 D2 B2 L2 F2 D' U", 12);
+    let plain = |state: &State| tables.estimate(cube, state).0;
+    let (expected, plain_nodes) = solve(cube, &state, &plain, 1).unwrap();
+    let (moves, nodes) = solve(cube, &state, &tables, 1).unwrap();
+    assert_eq!(moves, expected);
+    assert!(nodes < plain_nodes / 2 * 3, "{nodes} against {plain_nodes}");
 }
 
 /// In the quarter metric, symmetry makes the first layer of a table a single entry.

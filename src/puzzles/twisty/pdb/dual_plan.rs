@@ -22,6 +22,8 @@ const NODES_A_CALL: f64 = 20_000.0;
 
 pub(super) struct DualPlan {
     pub rounds: Vec<Round>,
+    /// The look-ups from here on are in no round, because most states skip them.
+    pub first_small_lookup: Option<usize>,
     pub all_moves: MoveSet,
     /// For each move, those that may be made next: on the start's side, and on that of its inverse.
     pub followers: [Vec<MoveSet>; 2],
@@ -79,6 +81,7 @@ impl DualPlan {
         let pairs: u32 = followers[0].iter().map(|set| set.count_ones()).sum();
         Some(Self {
             rounds,
+            first_small_lookup: lookups.all.iter().position(|it| it.skipped_from.is_some()),
             all_moves: move_set(moves, |_| true),
             followers,
             inversion: Inversion::new(rules),

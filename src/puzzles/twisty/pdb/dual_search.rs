@@ -7,7 +7,7 @@
 //! the last move cannot be one that leaves the pattern solved. A look-up of the inverse says the same of the first move.
 
 use super::dual_plan::{DualPlan, FIRST, LAST, MOST_IMAGES, MOST_MOVES, MoveSet, Round};
-use super::lookups::Lookup;
+use super::lookups::{KEPT, Lookup, greatest};
 use crate::Cost;
 use crate::heuristic::{LookAhead, Refutation};
 use crate::puzzles::twisty::puzzle::Twisty;
@@ -149,6 +149,20 @@ impl<'a> DualSearch<'a> {
         self.open.truncate(kept);
     }
 
+    /// Cuts off more children with the small table, which knows what the others miss. Few children need it.
+    #[inline(never)]
+    fn look_up_small_table(&mut self) {
+        let Some(first) = self.plan.first_small_lookup else { return };
+        let (small, children) = (&self.lookups[first..], &self.children);
+        self.open.retain(|child| {
+            let Node { state, distances, slack, .. } = &children[usize::from(child.place)];
+            let is_far =
+                |distances| Some(greatest(distances, &[u8::MAX; KEPT])) >= small[0].skipped_from;
+            distances.iter().any(is_far)
+                || small.iter().all(|it| it.table.distance(it.keys(state)) <= *slack)
+        });
+    }
+
     /// Puts the open children on the stack. False if one is the goal.
     #[inline(never)]
     fn push_open(&mut self) -> bool {
@@ -209,6 +223,7 @@ impl LookAhead<Twisty> for DualSearch<'_> {
             result.expanded += self.expand();
             result.generated += self.open.len() as u64;
             plan.rounds.iter().for_each(|round| self.look_up(round));
+            self.look_up_small_table();
             if !self.push_open() {
                 return result;
             }
