@@ -15,8 +15,8 @@ const MOST_GROWTH: u64 = 8;
 ///
 /// With many distinct costs, an iteration of [`Ida`](crate::engine::Ida) may reach just one more node than
 /// the last. When that happens this engine tries higher bounds, each under a budget of nodes, until
-/// the work has doubled. While iterations double by themselves it is IDA*, node for node. It always
-/// gives the first answer, in memory linear in the depth.
+/// the work has doubled. While iterations double by themselves it is IDA*, node for node. It gives
+/// the first answer whenever IDA* does, in memory linear in the depth.
 ///
 /// ```
 /// use deepen::engine::Bts;
@@ -55,7 +55,7 @@ impl Bts {
 struct BtsDriver<'a, M: Copy> {
     tree: Iterations<'a, M>,
     lower_bound: Cost,
-    /// The first solution under some bound, and so the first answer once it is proved cheapest.
+    /// The solution found under some bound. It is the answer once it is proved cheapest.
     best: Option<Solution<M>>,
     /// The expansions of the last stage, and the bound with which this one began.
     last_stage: u64,

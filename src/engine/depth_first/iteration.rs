@@ -17,7 +17,7 @@ pub(super) struct Iterations<'a, M: Copy> {
     serial: DepthFirst<'a, M>,
     /// The iteration in progress, if it is split into subtrees.
     split: Option<Box<SplitIteration<'a, M>>>,
-    /// Those of the last iteration that was split.
+    /// Those of the last iteration, if their sizes are to order the next.
     last_subtrees: Option<Subtrees<M>>,
     recursive_nodes_left: u64,
 }
@@ -64,14 +64,19 @@ impl<'a, M: Copy + Ord + Send + Sync> Iterations<'a, M> {
             return Ok(probe.unwrap_or_else(|| unreachable!("it is never abandoned")));
         };
         let probe = split.resume(&mut *self.serial.kernel, monitor)?;
-        self.last_subtrees = self.split.take().map(|split| split.subtrees);
+        let ended = self.split.take().filter(|_| self.may_reorder(monitor));
+        self.last_subtrees = ended.map(|split| split.subtrees);
         Ok(probe)
+    }
+
+    /// Without a look-ahead the order stays the textbook's, so that counts can be compared with published ones.
+    fn may_reorder(&mut self, monitor: &Monitor) -> bool {
+        monitor.tie_break() == TieBreak::Any && self.serial.reach(monitor).is_some()
     }
 
     /// How to split the iteration that begins, if that is worth it.
     fn subtrees(&mut self, monitor: &Monitor) -> Option<Subtrees<M>> {
-        // Without a look-ahead the order stays the textbook's, so that counts can be compared with published ones.
-        if monitor.tie_break() == TieBreak::Any && self.serial.reach(monitor).is_some() {
+        if self.may_reorder(monitor) {
             return Some(Subtrees::largest_first(self.last_subtrees.take()));
         }
         let nodes = monitor.count().generated;

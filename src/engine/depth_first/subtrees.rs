@@ -46,7 +46,7 @@ impl<M: Copy + Ord> Subtrees<M> {
     /// Subtrees in the order of their sizes in an `earlier` iteration, largest first.
     ///
     /// A subtree is large where estimates are low, and then has more solutions for each of its nodes. On Rubik's Cube,
-    /// this saves about a quarter of a search's nodes. The idea is from Andrew Skalski's solver vcube.
+    /// this saves a quarter to a third of a search's nodes. The idea is from Andrew Skalski's solver vcube.
     pub(super) fn largest_first(earlier: Option<Self>) -> Self {
         Self::new(NUMBER_TO_COMPARE, earlier.map(Box::new))
     }

@@ -123,7 +123,7 @@ fn any_answer_of_a_large_search_is_as_short_as_the_first() {
         let (moves, nodes) = solve_as(TieBreak::Any, cube, &state, &tables, cores).unwrap();
         assert_eq!(moves.len(), first.len());
         assert!(cube.is_goal(&moves.iter().fold(state.clone(), |it, &mv| cube.apply(&it, mv))));
-        assert_ne!(nodes, first_nodes, "the search was too small to be reordered");
+        assert_ne!(nodes, first_nodes, "the search was too small to be split into subtrees");
     }
 }
 
