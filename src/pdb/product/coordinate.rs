@@ -52,11 +52,8 @@ pub trait Action {
 }
 
 /// A pattern, given as a class and the symmetry that takes that class's first pattern to it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct Member(pub u32);
-
-/// Stands for a neighbour until it has been looked up again.
-const UNKNOWN: Member = Member(u32::MAX);
 
 impl Member {
     #[inline(always)]
@@ -104,7 +101,8 @@ impl Coordinate {
         }
         let mut it =
             Self { moves, symmetries, neighbours: Vec::new(), members: HashMap::default(), memory };
-        let (mut open, mut expanded, mut keys) = (VecDeque::new(), 0, Vec::with_capacity(moves));
+        let (mut open, mut expanded) = (VecDeque::new(), 0);
+        let (mut keys, mut known) = (Vec::new(), Vec::new());
         it.add_class(action, &action.goal(), 0)?;
         open.push_back(action.goal());
         while let Some(state) = open.pop_front() {
@@ -112,19 +110,17 @@ impl Coordinate {
             keys.clear();
             keys.extend((0..moves).map(|mv| action.key(&action.apply(&state, mv), 0)));
             // The look-ups have a loop of their own, so that their cache misses overlap.
-            let first = it.neighbours.len();
-            it.neighbours
-                .extend(keys.iter().map(|key| it.members.get(key).map_or(UNKNOWN, |&it| it)));
-            for (mv, key) in keys.iter().enumerate() {
-                if it.neighbours[first + mv] == UNKNOWN {
-                    // An earlier move may just have led to the same class.
-                    if !it.members.contains_key(key) {
-                        let child = action.apply(&state, mv);
-                        it.add_class(action, &child, expanded + open.len())?;
-                        open.push_back(child);
-                    }
-                    it.neighbours[first + mv] = it.members[key];
+            known.extend(keys.iter().map(|key| it.members.get(key).copied()));
+            for (mv, member) in known.drain(..).enumerate() {
+                // An earlier move may just have led to the same class.
+                if let Some(member) = member.or_else(|| it.members.get(&keys[mv]).copied()) {
+                    it.neighbours.push(member);
+                    continue;
                 }
+                let child = action.apply(&state, mv);
+                let member = it.add_class(action, &child, expanded + open.len())?;
+                it.neighbours.push(member);
+                open.push_back(child);
             }
             if expanded % REVIEW_EVERY == 0 {
                 setup.count(PRICE_OF_A_STEP * (REVIEW_EVERY * (moves + symmetries)) as u32)?;
@@ -136,19 +132,19 @@ impl Coordinate {
         Ok(it)
     }
 
-    /// Notes the images of `state`, which is the first pattern of the class with this `number`.
+    /// Notes the images of `state`, which is the first pattern of the class with this `number`, and gives its member.
     fn add_class<A: Action>(
         &mut self,
         action: &A,
         state: &A::State,
         number: usize,
-    ) -> Result<(), Reason> {
+    ) -> Result<Member, Reason> {
         let class = u32::try_from(number << SYMMETRY_BITS).or(Err(Reason::Memory))?;
         for symmetry in 0..self.symmetries {
             let member = Member(class | symmetry as u32);
             self.members.entry(action.key(state, symmetry)).or_insert(member);
         }
-        Ok(())
+        Ok(Member(class))
     }
 
     /// A coordinate without symmetries, from the `neighbours` of each pattern in turn.

@@ -7,7 +7,7 @@
 //! the last move cannot be one that leaves the pattern solved. A look-up of the inverse says the same of the first move.
 
 use super::dual_plan::{DualPlan, FIRST, LAST, MOST_IMAGES, MOST_MOVES, MoveSet, Round};
-use super::lookups::{KEPT, Lookup, greatest};
+use super::lookups::Lookup;
 use crate::Cost;
 use crate::heuristic::{LookAhead, Refutation};
 use crate::puzzles::twisty::puzzle::Twisty;
@@ -156,9 +156,7 @@ impl<'a> DualSearch<'a> {
         let (small, children) = (&self.lookups[first..], &self.children);
         self.open.retain(|child| {
             let Node { state, distances, slack, .. } = &children[usize::from(child.place)];
-            let is_far =
-                |distances| Some(greatest(distances, &[u8::MAX; KEPT])) >= small[0].skipped_from;
-            distances.iter().any(is_far)
+            distances.iter().any(|it| small[0].is_skipped(it))
                 || small.iter().all(|it| it.table.distance(it.keys(state)) <= *slack)
         });
     }

@@ -155,8 +155,8 @@ impl Databases {
             states.sift(|memo, _| perimeter.distance(memo.pending[0]) as Cost);
         }
         for (number, lookup) in lookups.iter().enumerate() {
-            if let Some(enough) = lookup.skipped_from {
-                states.retain(|memo| greatest(&memo.distances, &[u8::MAX; KEPT]) < enough);
+            if lookup.skipped_from.is_some() {
+                states.retain(|memo| !lookup.is_skipped(&memo.distances));
             }
             if states.is_empty() {
                 return;

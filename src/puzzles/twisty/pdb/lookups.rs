@@ -183,6 +183,12 @@ impl Lookup {
         [self.row.of(state), self.column.of(state)]
     }
 
+    /// Whether it and all later look-ups are skipped for a state with these `distances`.
+    #[inline(always)]
+    pub fn is_skipped(&self, distances: &PerLookup) -> bool {
+        self.skipped_from.is_some_and(|enough| greatest(distances, &[u8::MAX; KEPT]) >= enough)
+    }
+
     #[inline(always)]
     pub fn has_joint_bound(&self) -> bool {
         !self.left_solved.is_empty()
